@@ -1,0 +1,1 @@
+"""Playing cards: the stack with its red/black deal, and the suit count."""

@@ -1,0 +1,47 @@
+"""The ``crabcards`` command. Each sub-command lives in the module of its name."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from crabcards.cli.arguments import build_parser
+from crabcards.cli.terminal import BAD_INPUT, complain
+from crabcards.errors import InputError
+
+# As a shell reports a command that SIGINT or SIGPIPE ended.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line, and give its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            options = build_parser().parse_args(argv)
+            # Imported late, so that one command does not pay for the libraries of the others.
+            status: int = import_module(f"crabcards.cli.{options.name}").run(options)
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        _drop_output()
+        return PIPE_CLOSED
+    except (InputError, ModuleNotFoundError) as error:
+        complain(str(error))
+    except OSError as error:
+        if error.filename is None:
+            _drop_output()
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    return BAD_INPUT
+
+
+def _drop_output() -> None:
+    """Keep Python from trying again, and failing again, to flush stdout as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,76 @@
+"""``crabcards combat --plot``: the sizes of both decks over the rounds."""
+
+import sys
+from pathlib import Path
+
+from crabcards import InputError, Split
+from crabcards.combat.engine import finish
+from crabcards.combat.games import start_engine
+
+try:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        "--plot needs matplotlib: install crabcards[plot], or run: pip install matplotlib"
+    ) from error
+
+SUFFIXES = (".png", ".svg", ".pdf")
+# A longer game is sampled at even steps.
+MAX_POINTS = 2000
+
+
+def check_target(target: str, source: str | None) -> None:
+    """Refuse a file that cannot take the picture, before any game is played."""
+    path = Path(target)
+    if path.suffix.lower() not in SUFFIXES:
+        raise InputError(f"--plot {target}: the name must end in one of {', '.join(SUFFIXES)}")
+    if not path.parent.is_dir():
+        raise InputError(f"--plot {target}: there is no folder {path.parent}")
+    if source and path.resolve() == Path(source).resolve():
+        raise InputError(f"--plot {target}: that is the input file")
+
+
+def draw(split: Split, titles: dict[int, str], target: str) -> None:
+    """Save a panel for each part that has a title."""
+    figure = Figure(figsize=(9, 3.2 * len(titles)), layout="constrained")
+    for row, (part, title) in enumerate(titles.items(), start=1):
+        axes = figure.add_subplot(len(titles), 1, row)
+        draw_game(axes, split, recursive=part == 2)
+        axes.set_title(title, loc="left", fontsize="medium")
+    figure.savefig(target, dpi=120)
+
+
+def draw_game(axes: Axes, split: Split, *, recursive: bool) -> None:
+    """Draw the outermost game, and two turns of its cycle if it is endless."""
+    game = start_engine(split, recursive, sys.maxsize)  # It has already finished once.
+    end = finish(game)
+    period = end.period or 0
+    last = end.rounds + period * (1 if recursive else 2)
+    stride = -(-last // MAX_POINTS)
+    rounds = [*range(0, last, stride), last]
+    sizes = [(len(game.run(number - game.rounds).one), len(game.two)) for number in rounds]
+    for player, colour in enumerate(["#0072b2", "#d55e00"]):
+        axes.plot(
+            rounds,
+            [size[player] for size in sizes],
+            color=colour,
+            linewidth=1.2,
+            marker="o" if last <= 60 else "",
+            markersize=3,
+            label=f"Player {player + 1}",
+        )
+    if period:
+        axes.axvspan(
+            end.rounds, end.rounds + period, color="0.88", label=f"Cycle of {period:,} rounds"
+        )
+    axes.set_xlabel("Rounds played in the outermost game" if recursive else "Rounds played")
+    axes.set_ylabel("Cards")
+    axes.update_datalim([(0, 0), (0, sum(sizes[0]))])
+    axes.margins(x=0.01, y=0.03)
+    for axis in axes.xaxis, axes.yaxis:
+        axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        axis.set_major_formatter("{x:,.0f}")
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))

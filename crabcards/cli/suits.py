@@ -1,0 +1,52 @@
+"""``crabcards suits``: the suit count, and its test of fairness."""
+
+from argparse import Namespace
+from collections import Counter
+from random import Random
+
+from crabcards import Fairness, Suit, count_suits, suit_fairness
+from crabcards.cards.fairness import MIN_EXPECTED
+from crabcards.cli.terminal import DONE, bar, console, print_json, progress, table
+
+# Deals between two reports of progress. One generator serves all, so the counts are the same.
+BATCH = 100_000
+
+
+def run(options: Namespace) -> int:
+    """Count the suits."""
+    rng = Random(options.seed)
+    counts = Counter(dict.fromkeys(Suit, 0))
+    with progress("deals", options.deals) as report:
+        for done in range(0, options.deals, BATCH):
+            counts.update(count_suits(min(BATCH, options.deals - done), rng))
+            report(counts.total())
+    fairness = suit_fairness(counts) if options.test else None
+    if options.json:
+        named = {suit.value.lower(): count for suit, count in counts.items()}
+        test = {"test": vars(fairness)} if fairness else {}
+        print_json({"deals": options.deals, "counts": named, **test})
+        return DONE
+    print("Count of each suit:")
+    for suit, count in counts.items():
+        print(f"{suit.value}: {count}")
+    if fairness:
+        _show_test(counts, fairness)
+    return DONE
+
+
+def _show_test(counts: Counter[Suit], fairness: Fairness) -> None:
+    chart = table("Suit", "Expected", "Difference", "Count", numeric=("Expected", "Difference"))
+    for suit, count in counts.items():
+        drawn = bar(count / max(1, *counts.values()))
+        chart.add_row(
+            suit.value, f"{fairness.expected:.2f}", f"{count - fairness.expected:+.2f}", drawn
+        )
+    print()
+    console().print(chart)
+    if fairness.p_value is None:
+        print(
+            f"Too few deals for the chi-square test: it needs {MIN_EXPECTED * len(Suit)} or more."
+        )
+        return
+    print(f"Chi-square: {fairness.statistic:.3f}, 3 degrees of freedom, p = {fairness.p_value:.3g}")
+    print(f"Fair deals are at least this uneven {fairness.p_value:.1%} of the time.")

@@ -1,0 +1,1 @@
+"""Crab Combat and Recursive Combat."""

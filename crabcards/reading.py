@@ -1,0 +1,37 @@
+"""From bytes to text, for files as editors and shells save them."""
+
+import codecs
+import re
+from typing import BinaryIO
+
+from icontract import ensure
+
+from crabcards.errors import InputError
+
+MAX_BYTES = 2**20
+TOO_LARGE = f"the input is larger than 1 MB ({MAX_BYTES:,} bytes)"
+
+# UTF-32 comes first, because its little-endian mark starts with that of UTF-16.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_BINARY = re.compile("[\x00-\x08\x0e-\x19]")
+
+
+@ensure(lambda result: not _BINARY.search(result), "Text, not binary data")
+@ensure(lambda result: len(result) <= MAX_BYTES, "At most 1 MB")
+def read_text(stream: BinaryIO) -> str:
+    """Decode ``stream`` by its byte order mark, or else as UTF-8, reading no more than 1 MB."""
+    data = stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise InputError(TOO_LARGE)
+    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), "utf-8-sig")
+    # A title may be in any legacy encoding. Among the cards, a replaced byte is refused later.
+    text = data.decode(encoding, errors="replace")
+    if found := _BINARY.search(text):
+        line = len(re.findall(r"\r\n?|\n", text[: found.start()])) + 1
+        raise InputError(f"line {line}: binary data, not text; save the file as UTF-8")
+    return text.removesuffix("\x1a")  # DOS ends a file with Ctrl-Z.

@@ -1,0 +1,16 @@
+"""Strategies for the library's values, and a checker for other people's implementations."""
+
+from importlib.util import find_spec
+
+if find_spec("hypothesis") is None:
+    raise ModuleNotFoundError(
+        "crabcards.testing needs Hypothesis: install crabcards[testing],"
+        " or run: pip install hypothesis",
+        name="hypothesis",
+    )
+
+from crabcards.testing.files import check
+from crabcards.testing.small import all_splits
+from crabcards.testing.strategies import card_names, decks, input_texts, splits, stacks
+
+__all__ = ["all_splits", "card_names", "check", "decks", "input_texts", "splits", "stacks"]

@@ -1,0 +1,25 @@
+"""Words that the contracts of both halves of the library are written in."""
+
+from collections.abc import Mapping
+from numbers import Integral
+
+
+def is_integer(value: object) -> bool:
+    """Tell whether ``value`` is an integer: NumPy's count, and bools do not."""
+    return type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool))
+
+
+def is_sequence(value: object) -> bool:
+    """Tell whether ``value`` is a row of items: no string, mapping, set or iterator."""
+    return type(value) in (list, tuple) or (
+        hasattr(type(value), "__len__")
+        and hasattr(type(value), "__getitem__")
+        and getattr(value, "ndim", 1) == 1
+        and not isinstance(value, str | bytes | bytearray | Mapping)
+    )
+
+
+def unsupported_addition(left: object, right: object) -> TypeError:
+    """Build the error that Python gives for ``left + right`` on unrelated types."""
+    names = f"{type(left).__name__!r} and {type(right).__name__!r}"
+    return TypeError(f"unsupported operand type(s) for +: {names}")
