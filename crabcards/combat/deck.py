@@ -19,7 +19,9 @@ WHEN_BUILT = InvariantCheckEvent.SETATTR
 @invariant(
     lambda self: len(set(self.cards)) == len(self.cards), "Unique cards", check_on=WHEN_BUILT
 )
-@invariant(lambda self: min(self.cards, default=0) >= 0, "No negative cards", check_on=WHEN_BUILT)
+@invariant(
+    lambda self: all(card >= 0 for card in self.cards), "No negative cards", check_on=WHEN_BUILT
+)
 @dataclass(frozen=True, init=False, repr=False, eq=False)
 class Deck:
     """An immutable deck of distinct, non-negative cards. It copies what it is given.

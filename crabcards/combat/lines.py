@@ -10,9 +10,15 @@ from crabcards.words import is_sequence
 
 @ensure(
     lambda lines, result: (
-        ["Player 1:", *map(repr, result[0]), "Player 2:", *map(repr, result[1])] == filled(lines)
+        list(map(repr, result[1])) == filled(lines[lines.index("Player 2:") :])[1:]
     ),
-    "The decks spell out the lines",
+    "Deck 2 spells out the lines under its heading",
+)
+@ensure(
+    lambda lines, result: (
+        list(map(repr, result[0])) == filled(lines[: lines.index("Player 2:")])[1:]
+    ),
+    "Deck 1 spells out the lines under its heading",
 )
 @require(
     lambda lines: lines.count("Player 1:") == lines.count("Player 2:") == 1,

@@ -64,9 +64,8 @@ def play_a_round(split: Split) -> Split:
 @require(lambda split: min(sizes(split)) > 0, "Both players have a card", enabled=True)
 def deal_sub_game(split: Split) -> Split:
     """Copy the decks for the sub-game that decides the next round of Recursive Combat."""
-    card1, *rest1 = split.deck1.cards
-    card2, *rest2 = split.deck2.cards
-    return Split(Deck(rest1[:card1]), Deck(rest2[:card2]))
+    one, two = split.deck1.cards, split.deck2.cards
+    return Split(Deck(one[1 : one[0] + 1]), Deck(two[1 : two[0] + 1]))
 
 
 @ensure(
@@ -85,10 +84,10 @@ def deal_sub_game(split: Split) -> Split:
 @require(lambda split: min(sizes(split)) > 0, "Both players have a card", enabled=True)
 def award_round(split: Split, winner: int) -> Split:
     """Give both top cards to ``winner``, whichever of them is higher."""
-    card1, *rest1 = split.deck1.cards
-    card2, *rest2 = split.deck2.cards
-    won = {1: ([*rest1, card1, card2], rest2), 2: (rest1, [*rest2, card2, card1])}
-    return Split(*map(Deck, won[winner]))
+    one, two = split.deck1.cards, split.deck2.cards
+    if winner == 1:
+        return Split(Deck(one[1:] + (one[0], two[0])), Deck(two[1:]))
+    return Split(Deck(one[1:]), Deck(two[1:] + (two[0], one[0])))
 
 
 @ensure(lambda deck, result: result == sum(accumulate(deck.cards)), "The sum of the prefix sums")

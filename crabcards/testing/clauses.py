@@ -29,16 +29,18 @@ def invariants(cls: type) -> list[Clause]:
     return list(vars(cls).get("__invariants__", []))
 
 
-def old_values(function: Function, values: Mapping[str, Any]) -> SimpleNamespace:
-    """Take the snapshots that the postconditions know as ``OLD``."""
-    snapshots = getattr(find_checker(function), "__postcondition_snapshots__", [])
-    return SimpleNamespace(**{each.name: apply(each.capture, values) for each in snapshots})
-
-
 def apply(condition: Function, values: Mapping[str, Any]) -> Any:
     """Call a lambda of a contract with those of ``values`` that it names."""
     names = condition.__code__.co_varnames[: condition.__code__.co_argcount]
     return condition(**{name: values[name] for name in names})
+
+
+def old_values(
+    function: Function, values: Mapping[str, Any], call: Function = apply
+) -> SimpleNamespace:
+    """Take the snapshots that the postconditions know as ``OLD``."""
+    snapshots = getattr(find_checker(function), "__postcondition_snapshots__", [])
+    return SimpleNamespace(**{each.name: call(each.capture, values) for each in snapshots})
 
 
 def named(function: Function, arguments: Iterable[object]) -> dict[str, Any]:

@@ -14,25 +14,33 @@ from crabcards.combat.words import position
 T = TypeVar("T")
 
 
-def _distinct(items: st.SearchStrategy[T], size: int) -> st.SearchStrategy[list[T]]:
-    return st.lists(items, min_size=size, max_size=size, unique=True)
+def _sizes(least: int, most: int) -> st.SearchStrategy[int]:
+    """Spread sizes evenly, as lists are short if left alone, and give the largest one in nine."""
+    return st.integers(least, most + (most - least) // 8).map(lambda size: min(size, most))
 
 
-def _picks(items: Sequence[T], size: int) -> st.SearchStrategy[list[T]]:
-    return _distinct(st.sampled_from(items), size) if size else st.builds(list)
+@st.composite
+def _picks(draw: st.DrawFn, items: Sequence[T], size: int) -> list[T]:
+    left = list(items)
+    return [left.pop(draw(st.integers(0, len(left) - 1))) for _ in range(size)]
 
 
 @st.composite
 def _cards(draw: st.DrawFn, least: int, most: int, max_card: int | None) -> list[int]:
-    # Left to themselves, lists are short. Drawing the size first makes all sizes alike.
-    size = draw(st.integers(least, most))
+    size = draw(_sizes(least, most))
     # Only cards that are low for their number start sub-games, so draw those often.
     ceiling = draw(st.sampled_from([None, size - 1, size, size + 2, 2 * size + 10]))
     if ceiling is None or (max_card is not None and ceiling > max_card):
         ceiling = max_card
     if ceiling is not None and ceiling <= 100 * size:
         return draw(_picks(range(ceiling + 1), size))
-    return draw(_distinct(st.integers(0, ceiling), size))
+    cards: dict[int, None] = {}
+    for _ in range(size):
+        card = draw(st.integers(0, ceiling))
+        while card in cards:  # Take the next free card, where a filter would reject this one.
+            card = 0 if card == ceiling else card + 1
+        cards[card] = None
+    return list(cards)
 
 
 @require(
@@ -87,7 +95,7 @@ def card_names() -> st.SearchStrategy[str]:
 )
 def stacks(*, min_size: int = 0, max_size: int = 52) -> st.SearchStrategy[Stack]:
     """Generate stacks, a new one each time."""
-    return st.integers(min_size, max_size).flatmap(lambda size: _picks(CARDS, size)).map(Stack)
+    return _sizes(min_size, max_size).flatmap(lambda size: _picks(CARDS, size)).map(Stack)
 
 
 @require(lambda max_size: 2 <= max_size <= MAX_CARDS, "A deal that can be read", enabled=True)
@@ -116,5 +124,6 @@ def texts_of(draw: st.DrawFn, split: Split) -> str:
 
 
 st.register_type_strategy(Deck, decks())
-st.register_type_strategy(Split, splits(allow_empty=True))
+# Most uses of a split need a game that is not over, so an empty deck is rare.
+st.register_type_strategy(Split, st.integers(0, 5).flatmap(lambda n: splits(allow_empty=n == 5)))
 st.register_type_strategy(Stack, stacks())

@@ -1,0 +1,187 @@
+import pickle
+import sys
+import tracemalloc
+from itertools import islice
+
+import pytest
+from hypothesis import given, settings
+
+from crabcards import (
+    EndlessGameError,
+    RoundLimitError,
+    compute_score,
+    play,
+    play_recursive,
+    read_split,
+    rounds,
+)
+from crabcards.combat import engine, steps
+from crabcards.combat.words import position
+from crabcards.testing import splits
+from tests import textbook
+from tests.support import corpus, seeded_deal, split
+
+EXAMPLE = split([9, 2, 6, 3, 1], [5, 8, 4, 7, 10])
+
+
+def classic_score(deal):
+    final = play(deal)
+    return compute_score(final.deck1 + final.deck2)
+
+
+def executed(game, deal):
+    counts = []
+    with engine.watched(counts.append):
+        game(deal)
+    return counts[-1]
+
+
+def test_known_classic_games():
+    assert (classic_score(EXAMPLE), len(list(rounds(EXAMPLE)))) == (306, 29)
+    assert classic_score(split([0, 2], [1, 3])) == 12
+
+
+@pytest.mark.parametrize(
+    ("one", "two", "winner", "score", "by_repetition"),
+    [
+        ([9, 2, 6, 3, 1], [5, 8, 4, 7, 10], 2, 291, False),
+        ([43, 19], [2, 29, 14], 1, 105, True),
+        ([1, 3, 5], [2, 4], 1, 12, True),
+        ([0, 2], [1, 3], 2, 12, False),
+        ([1, 3, 6], [2, 4, 5], 1, 84, False),
+        ([2, 4, 9, 1, 5], [3, 10, 8, 6, 7], 2, 314, False),
+        ([2, 1, 5, 7], [8, 6, 3, 4], 2, 152, False),
+    ],
+)
+def test_known_recursive_games(one, two, winner, score, by_repetition):
+    outcome = play_recursive(split(one, two))
+    assert (outcome.winner, outcome.score, outcome.by_repetition) == (winner, score, by_repetition)
+
+
+@pytest.mark.raising
+@pytest.mark.parametrize("game", [play, lambda deal: list(rounds(deal))])
+@pytest.mark.parametrize(
+    ("deal", "first", "lead_in"),
+    [
+        (split([43, 19], [2, 29, 14]), split([43, 19], [2, 29, 14]), 0),
+        (split([1, 3, 5], [2, 4]), split([5, 2], [1, 4, 3]), 3),
+    ],
+)
+def test_an_endless_deal_raises_its_cycle(game, deal, first, lead_in):
+    with pytest.raises(
+        EndlessGameError, match=f"round {lead_in + 1} on.* every 6 rounds"
+    ) as caught:
+        game(deal)
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (error.start, error.split, error.rounds, error.period) == (deal, first, lead_in, 6)
+
+
+@given(splits(max_size=12, max_card=12))
+def test_the_reference_plays_the_textbooks_rounds(deal):
+    log = []
+    textbook.game(*position(deal), True, log)
+    played = rounds(deal, recursive=True)
+    assert [(r.game, r.round, position(r.split), r.cards, r.winner) for r in played] == log
+
+
+def test_rounds_are_lazy():
+    assert [each.round for each in islice(rounds(seeded_deal(5000, 1)), 3)] == [1, 2, 3]
+
+
+def test_rounds_inside_sub_games_are_checked(monkeypatch):
+    # Round 1 of game 2 has these cards, and no round of game 1 does.
+    build = steps.Deck
+    monkeypatch.setattr(
+        steps, "Deck", lambda cards: build((1, 7, 9, 10) if cards == (1, 7, 10, 9) else cards)
+    )
+    played = []
+    with pytest.raises(AssertionError, match="The winner's card goes under first") as caught:
+        played.extend(rounds(EXAMPLE, recursive=True))
+    assert "Split(Deck([9, 8, 5, 2]), Deck([10, 1, 7]))" in str(caught.value)
+    assert [(each.game, each.round) for each in played] == [(1, number) for number in range(1, 9)]
+
+
+@pytest.mark.parametrize("seed", [24, 95, 122])
+def test_short_full_size_games_against_the_reference(seed):
+    deal = seeded_deal(50, seed)
+    assert play_recursive(deal).score == textbook.score(
+        next(filter(None, textbook.game(*position(deal), True)))
+    )
+
+
+@settings(max_examples=60)
+@given(splits(max_size=14))
+def test_the_size_of_a_batch_changes_nothing(deal):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(engine, "BATCH", 3)
+        outcome = play_recursive(deal)
+    assert outcome == play_recursive(deal)
+
+
+@pytest.mark.usefixtures("without_replay")
+def test_real_inputs_or_seeded_deals():
+    for path, part1, part2 in corpus():
+        deal = read_split(path)
+        assert (classic_score(deal), play_recursive(deal).score) == (part1, part2)
+    for deal in (seeded_deal(30, seed) for seed in range(10)):
+        assert position(play_recursive(deal).split) == textbook.game(*position(deal), True)[:2]
+
+
+@pytest.mark.raising
+@pytest.mark.usefixtures("without_replay")
+@pytest.mark.parametrize(
+    ("game", "deal", "needed"),
+    [
+        (play, EXAMPLE, 29),
+        (play, seeded_deal(500, 0), 8762),
+        (play_recursive, EXAMPLE, 29),
+        # These four pin the engine's own counts, so that a shortcut cannot go missing unseen.
+        (play_recursive, seeded_deal(30, 0), 2046),
+        (play_recursive, split([1, 3, 5], [2, 4]), 40),
+        (play_recursive, split([43, 19], [2, 29, 14]), 17),
+        (play_recursive, seeded_deal(13, 5), 232),
+    ],
+)
+def test_the_limit_is_on_the_rounds_executed(game, deal, needed):
+    assert executed(game, deal) == needed
+    game(deal, max_rounds=needed)
+    with pytest.raises(RoundLimitError, match=f"limit of {needed - 1:,} rounds") as caught:
+        game(deal, max_rounds=needed - 1)
+    assert pickle.loads(pickle.dumps(caught.value)).max_rounds == needed - 1
+
+
+def nested(depth):
+    """Give a deal whose first round starts a sub-game, whose first round starts one, and so on.
+
+    Each top card is the number of cards under it. Player 2 has more, so no two of them clash, and
+    the highest card, so no shortcut applies.
+    """
+    high = 10 * depth
+    one = [*range(depth, 0, -1), high]
+    two = [*range(2 * depth, depth, -1), *range(high + 1, high + depth + 2)]
+    return split(one, two)
+
+
+@pytest.mark.usefixtures("without_replay")
+def test_deep_nesting_needs_no_call_stack():
+    depth = sys.getrecursionlimit() + 50
+    deal = nested(depth)
+    assert next(rounds(deal, recursive=True)).depth == depth
+    with pytest.raises(RoundLimitError):
+        play_recursive(deal, max_rounds=10_000)
+
+
+@pytest.mark.usefixtures("without_replay")
+@pytest.mark.parametrize(("game", "size"), [(play, 2000), (play_recursive, 70)])
+def test_memory_does_not_grow_with_the_rounds(game, size):
+    def peak(max_rounds):
+        deal = seeded_deal(size, 1)
+        tracemalloc.start()
+        try:
+            with pytest.raises(RoundLimitError):
+                game(deal, max_rounds=max_rounds)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak(200_000) < peak(20_000) + 150_000

@@ -1,0 +1,226 @@
+"""For each precondition, calls that it must refuse, as Python source.
+
+It uses no ``assert``, so that it runs under ``python -O`` too.
+"""
+
+import numpy
+
+import crabcards
+import crabcards.testing
+from crabcards.cards.odds import patterns_by_pile_size
+from crabcards.combat.steps import award_round, deal_sub_game
+
+
+def _game(function):
+    return {
+        "A split": [f"{function}(([1], [2]))"],
+        "Not game over for player 1": [f"{function}(split([], [1]))"],
+        "Not game over for player 2": [f"{function}(split([1], []))"],
+    }
+
+
+def _limited(function):
+    return _game(function) | {
+        "An integer limit": [
+            f"{function}(game, max_rounds={limit})" for limit in (1e6, None, True)
+        ],
+        "No negative limit": [f"{function}(game, max_rounds=-1)"],
+    }
+
+
+def _sized(function):
+    return {"Sizes in order": [f"{function}(min_size=5, max_size=4)", f"{function}(min_size=-1)"]}
+
+
+PRECONDITIONS = {
+    "Deck.__init__": {
+        "A sequence of cards": [
+            f"Deck({cards})"
+            for cards in [
+                "''",
+                "'12'",
+                "b'12'",
+                "{1}",
+                "{0: 1}",
+                "iter([1])",
+                "3",
+                "numpy.array(3)",
+            ]
+        ],
+        "Integer cards": [
+            f"Deck([{card}])" for card in ["True", "1.0", "'1'", "[1]", "numpy.True_"]
+        ],
+        "No negative cards": ["Deck([1, -1])"],
+        "Unique cards": ["Deck([1, 2, 1])"],
+    },
+    "Deck.__add__": {
+        "Adds a deck": ["Deck([1]) + [2]"],
+        "Unique cards after the addition": ["Deck([1, 2]) + Deck([2])"],
+    },
+    "Split.__init__": {
+        "Two decks": ["Split([1], Deck([2]))", "Split(Deck([1]), [2])"],
+        "No overlapping cards": ["split([1, 2], [2])"],
+    },
+    "play_a_round": _game("play_a_round"),
+    "rounds": _game("rounds"),
+    "play": _limited("play"),
+    "play_recursive": _limited("play_recursive"),
+    "deal_sub_game": {
+        "Both players have a card": ["deal_sub_game(split([], [0]))"],
+        "Both players have enough cards": [
+            "deal_sub_game(split([2, 5], [1, 6]))",
+            "deal_sub_game(split([1, 5], [2, 6]))",
+        ],
+    },
+    "award_round": {
+        "Both players have a card": ["award_round(split([1], []), 1)"],
+        "Player 1 or player 2": ["award_round(game, 0)", "award_round(game, 3)"],
+    },
+    "compute_score": {"A deck": ["compute_score([1, 2])"]},
+    "EndlessGameError.__init__": {
+        "A count of rounds": ["EndlessGameError(endless, cycle, -1, 6)"],
+        "The deal leads to the split": [
+            "EndlessGameError(endless, cycle, 2, 6)",
+            "EndlessGameError(split([2], [1]), split([2, 1], []), 2, 6)",
+        ],
+        "The split first comes back after one period": [
+            *(f"EndlessGameError(endless, cycle, 3, {period})" for period in (0, 5, 12)),
+            "EndlessGameError(game, game, 0, 100)",
+        ],
+        "No earlier split comes back": ["EndlessGameError(endless, cycle, 9, 6)"],
+    },
+    "parse_lines": {
+        "A sequence of strings": [
+            "parse_lines('Player 1:')",
+            "parse_lines(['Player 1:', 1, 2, 3])",
+        ],
+        "More than three lines": ["parse_lines(['Player 1:', '1', 'Player 2:'])"],
+        "Player 1 comes first": ["parse_lines(['', 'Player 1:', 'Player 2:', '1'])"],
+        "Player 2 follows": ["parse_lines(['Player 1:', '1', '2', '3'])"],
+        "Each line is a heading, a card or blank": [
+            f"parse_lines(['Player 1:', {line!r}, 'Player 2:', '2'])"
+            for line in ["01", "-1", " 1", "1\n", "x", "\N{ARABIC-INDIC DIGIT ONE}"]
+        ],
+        "No repeated heading": [
+            f"parse_lines(['Player 1:', '1', 'Player 2:', 'Player {player}:'])" for player in "12"
+        ],
+    },
+    "parse_split": {"A string": ["parse_split(b'Player 1:')"]},
+    "read_split": {"A path": ["read_split(0)"]},
+    "format_split": {
+        "A split": ["format_split(Deck([1]))"],
+        "Both players have a card": ["format_split(split([1], []))"],
+        "At most 10,000 cards": ["format_split(split([0], range(1, 10_001)))"],
+        "At most 100 digits a card": ["format_split(split([0], [10**100]))"],
+    },
+    "Stack.__init__": {
+        "A list or a tuple": ["Stack('AS')", "Stack('')", "Stack({'AS'})", "Stack(stack)"],
+        "Only the 52 cards": [
+            f"Stack([{card!r}])" for card in ["as", "TH", "1S", "AS ", 5, ["AS"]]
+        ],
+        "Unique cards": ["Stack(['AS', 'KH', 'AS'])"],
+    },
+    "Stack.draw": {
+        "An integer": ["stack.draw(True)", "stack.draw(1.0)", "stack.draw('1')"],
+        "From none to a full deck": ["stack.draw(-1)", "stack.draw(53)"],
+        "No more cards than the stack has": ["stack.draw(4)"],
+    },
+    "Stack.deal": {"An even number of cards": ["stack.deal()"]},
+    "Stack.__add__": {
+        "Adds a stack": ["stack + ['2C']"],
+        "No shared cards": ["stack + stack", "stack + Stack(['2C', 'KH'])"],
+    },
+    "Stack.parse": {"A string": ["Stack.parse(['AS'])"]},
+    "Stack.shuffled": {"A random.Random": ["stack.shuffled(7)"]},
+    "suit_of": {
+        "An integer": ["suit_of(True)", "suit_of(1.5)"],
+        "From 1 to 52": ["suit_of(0)", "suit_of(53)"],
+    },
+    "count_suits": {
+        "An integer": ["count_suits(1e3)"],
+        "No negative number of deals": ["count_suits(-1)"],
+        "A random.Random, if any": [
+            "count_suits(1, 7)",
+            "count_suits(1, numpy.random.RandomState())",
+        ],
+    },
+    "suit_fairness": {
+        "A count for each suit": ["suit_fairness({Suit.CLUBS: 1})", "suit_fairness(list(Suit))"],
+        "Whole, non-negative counts": [
+            f"suit_fairness(dict.fromkeys(Suit, {n}))" for n in (-1, 0.5)
+        ],
+    },
+    "patterns_by_pile_size": {"From none to a full deck": ["patterns_by_pile_size(27)"]},
+    "decks": _sized("decks") | {"Enough distinct cards": ["decks(max_size=5, max_card=3)"]},
+    "splits": _sized("splits")
+    | {
+        "Enough distinct cards": ["splits(max_size=5, max_card=3)"],
+        "Room for a card in each deck": ["splits(max_size=1)"],
+    },
+    "stacks": {
+        "Sizes in order, up to 52": ["stacks(max_size=53)", "stacks(min_size=2, max_size=1)"]
+    },
+    "input_texts": _sized("input_texts") | {"A deal that can be read": ["input_texts(max_size=1)"]},
+    "all_splits": {
+        "No negative size": ["all_splits(-1)"],
+        "No negative cards": ["all_splits(2, lowest=-1)"],
+    },
+    "check": {"A module or a path": ["check(3)"], "Some time to run": ["check('a.py', timeout=0)"]},
+}
+
+_STACK_ERRORS = {"Stack.__init__": "invalid stack", "Stack.__add__": "invalid stack"}
+_STACK_ERRORS |= {"Stack.draw": "invalid number of cards", "Stack.deal": "odd number of cards"}
+
+
+def split(one, two):
+    return crabcards.Split(crabcards.Deck(one), crabcards.Deck(two))
+
+
+def refusal_of(source):
+    """Give what ``source`` raises, and whether it left the stack at hand as it was."""
+    cards = ["AS", "KH", "2D"]
+    names = (
+        vars(crabcards)
+        | vars(crabcards.testing)
+        | {
+            "numpy": numpy,
+            "split": split,
+            "award_round": award_round,
+            "deal_sub_game": deal_sub_game,
+            "patterns_by_pile_size": patterns_by_pile_size,
+            "stack": crabcards.Stack(cards),
+            "game": split([1, 4], [2, 3]),
+            "endless": split([1, 3, 5], [2, 4]),
+            "cycle": split([5, 2], [1, 4, 3]),
+        }
+    )
+    try:
+        eval(source, names)
+    except Exception as error:
+        return error, list(names["stack"]) == cards
+    return None, False
+
+
+def complaint(name, label, source):
+    """Say what is wrong with the refusal of ``source``, if anything is."""
+    error, unchanged = refusal_of(source)
+    if label.startswith("Adds a"):
+        right = type(error) is TypeError and str(error).startswith(
+            "unsupported operand type(s) for +: '"
+        )
+    elif name in _STACK_ERRORS:
+        right = type(error) is AssertionError and str(error) == _STACK_ERRORS[name]
+    else:
+        right = isinstance(error, AssertionError) and f"\n{label}: " in str(error)
+    return None if right and unchanged else f"{source} gave {error!r}"
+
+
+CASES = [
+    (name, label, source)
+    for name, labels in PRECONDITIONS.items()
+    for label, sources in labels.items()
+    for source in sources
+]
+
+if __name__ == "__main__":
+    print(*filter(None, (complaint(*case) for case in CASES)), f"{len(CASES)} tried", sep="\n")

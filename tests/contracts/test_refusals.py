@@ -1,0 +1,33 @@
+import pytest
+
+from crabcards import Stack
+from crabcards.testing import clauses
+from tests.contracts.package import CONTRACTED
+from tests.contracts.refusals import CASES, PRECONDITIONS, complaint
+from tests.support import python
+
+
+@pytest.mark.raising
+@pytest.mark.parametrize(("name", "label", "source"), CASES)
+def test_precondition_refuses_readably_and_changes_nothing(name, label, source):
+    assert complaint(name, label, source) is None
+
+
+def test_every_precondition_has_a_refusal():
+    labels = {
+        name: {c.description for c in clauses.preconditions(f)} for name, f in CONTRACTED.items()
+    }
+    assert {name: set(found) for name, found in PRECONDITIONS.items()} == {
+        name: found for name, found in labels.items() if found
+    }
+
+
+def test_refusals_survive_optimisation():
+    assert python("-O", "-m", "tests.contracts.refusals").stdout == f"{len(CASES)} tried\n"
+
+
+def test_a_tampered_stack_is_caught_at_its_next_call():
+    stack = Stack(["AS"])
+    stack._cards = ("AS", "AS")
+    with pytest.raises(AssertionError, match="Unique cards"):
+        len(stack)

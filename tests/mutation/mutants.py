@@ -1,0 +1,59 @@
+"""cosmic-ray's mutants of the function bodies in ``combat/`` and ``cards/``."""
+
+import ast
+from typing import NamedTuple
+
+from cosmic_ray.ast import ast_nodes, get_ast
+from cosmic_ray.mutating import mutate_code
+from cosmic_ray.plugins import get_operator, operator_names
+
+from tests.contracts.package import definitions
+from tests.support import ROOT
+
+
+class Mutant(NamedTuple):
+    file: str
+    function: str
+    operator: str
+    occurrence: int
+    line: int
+
+    def source(self):
+        original = (ROOT / self.file).read_text(encoding="utf-8")
+        return mutate_code(original, get_operator(self.operator)(), self.occurrence)
+
+    def new_line(self, source):
+        return source.splitlines()[self.line - 1].split("  #")[0].strip()
+
+
+def _code_spans(tree):
+    """Give the span of each body, and those of the annotations, which never run."""
+    bodies = {
+        name: ((node.body[0].lineno, 0), (node.end_lineno, node.end_col_offset))
+        for name, node in definitions(tree.body, "")
+        if isinstance(node, ast.FunctionDef)
+    }
+    notes = [node.annotation for node in ast.walk(tree) if isinstance(node, ast.AnnAssign)]
+    return bodies, [((n.lineno, n.col_offset), (n.end_lineno, n.end_col_offset)) for n in notes]
+
+
+def mutants_of(path):
+    source = path.read_text(encoding="utf-8")
+    bodies, annotations = _code_spans(ast.parse(source))
+    nodes = list(ast_nodes(get_ast(source)))
+    for name in sorted(operator_names()):
+        operator = get_operator(name)
+        if operator.arguments():  # These need to be told which variable to replace.
+            continue
+        places = [start for node in nodes for start, _ in operator().mutation_positions(node)]
+        for occurrence, place in enumerate(places):
+            inside = [function for function, (low, high) in bodies.items() if low <= place < high]
+            if inside and not any(low <= place < high for low, high in annotations):
+                yield Mutant(str(path.relative_to(ROOT)), inside[0], name, occurrence, place[0])
+
+
+def all_mutants():
+    paths = [
+        path for half in ("combat", "cards") for path in (ROOT / "crabcards" / half).glob("*.py")
+    ]
+    return [mutant for path in sorted(paths) for mutant in mutants_of(path)]

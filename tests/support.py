@@ -1,0 +1,64 @@
+"""Small helpers that several groups of tests share."""
+
+import csv
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+
+from crabcards import Deck, Split, play, play_recursive
+
+ROOT = Path(__file__).parent.parent
+EXAMPLE = ROOT / "docs/inputs/example.txt"
+ENDLESS = ROOT / "docs/inputs/endless.txt"
+# What a user has: default contracts only.
+USER_ENVIRONMENT = os.environ | {"ICONTRACT_SLOW": "", "PYTHONPATH": str(ROOT)}
+
+
+def split(one, two):
+    return Split(Deck(one), Deck(two))
+
+
+def seeded_deal(size, seed):
+    cards = Random(seed).sample(range(1, size + 1), size)
+    return split(cards[: size // 2], cards[size // 2 :])
+
+
+def corpus():
+    """Give the path and both answers of each real input in CRABCARDS_CORPUS, if that is set."""
+    folder = os.environ.get("CRABCARDS_CORPUS")
+    if not folder:
+        return []
+    with open(Path(folder, "answers.tsv"), newline="") as table:
+        rows = list(csv.DictReader(table, delimiter="\t"))
+    return [(Path(folder, row["file"]), int(row["part1"]), int(row["part2"])) for row in rows]
+
+
+@contextmanager
+def no_replay():
+    """Take off the one clause that replays a game, for games that are too long for it."""
+    from crabcards.testing.clauses import postconditions
+
+    lists = [postconditions(play), postconditions(play_recursive)]
+    saved = [list(clauses) for clauses in lists]
+    for clauses in lists:
+        clauses[:] = [each for each in clauses if each.description != "Ends as the reference does"]
+    try:
+        yield
+    finally:
+        for clauses, original in zip(lists, saved, strict=True):
+            clauses[:] = original
+
+
+def python(*arguments, env=(), **options):
+    """Run a fresh interpreter as a user would."""
+    return subprocess.run(
+        [sys.executable, *map(str, arguments)],
+        env=USER_ENVIRONMENT | dict(env),
+        capture_output=True,
+        encoding="utf-8",
+        timeout=300,
+        **options,
+    )

@@ -1,0 +1,31 @@
+from itertools import starmap
+
+import pytest
+
+from tests.contracts.package import unevaluated
+from tests.verification.exhaustive import CHECKS
+from tests.verification.table import PUBLISHED, census
+
+
+@pytest.mark.parametrize(
+    ("name", "share", "shares"),
+    [
+        (name, share, shares)
+        for name, check in CHECKS.items()
+        for shares in [check.size // 10_000 + 1]  # So that several processes can take part.
+        for share in range(shares)
+    ],
+)
+def test_contracts_hold_on_every_case(name, share, shares):
+    check = CHECKS[name]
+    cases = list(check.cases())
+    assert len(set(map(repr, cases))) == check.size
+    with unevaluated(*check.covers) as never_run:
+        for case in cases[share * check.size // shares : (share + 1) * check.size // shares]:
+            check.run(case)
+    assert not never_run
+
+
+@pytest.mark.parametrize("n", range(2, 9))
+def test_engine_reproduces_the_published_counts(n):
+    assert census(n, starmap) == PUBLISHED[n]
