@@ -23,4 +23,5 @@ class InputError(ValueError):
 
     @ensure(lambda self, message: str(self) == plain(message), "The message is one plain line")
     def __init__(self, message: str) -> None:
+        """Make ``message`` safe to print."""
         super().__init__(plain(message))

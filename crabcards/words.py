@@ -19,7 +19,7 @@ def is_sequence(value: object) -> bool:
     )
 
 
-def unsupported_addition(left: object, right: object) -> TypeError:
-    """Build the error that Python gives for ``left + right`` on unrelated types."""
+def cannot_add(left: object, right: object) -> str:
+    """Give Python's own message for ``left + right`` on unrelated types."""
     names = f"{type(left).__name__!r} and {type(right).__name__!r}"
-    return TypeError(f"unsupported operand type(s) for +: {names}")
+    return f"unsupported operand type(s) for +: {names}"

@@ -12,7 +12,7 @@ from icontract import ensure, invariant, require, snapshot
 from crabcards.cards.names import BLACK, CARDS, KNOWN, RED, phrases, read_card
 from crabcards.cards.words import Cards, pairs, pile, red_surplus, shuffle_by, spellings, twin
 from crabcards.errors import InputError
-from crabcards.words import is_integer, unsupported_addition
+from crabcards.words import cannot_add, is_integer
 
 
 def deal_pair(piles: tuple[Cards, Cards], pair: tuple[str, str]) -> tuple[Cards, Cards]:
@@ -58,6 +58,7 @@ class Stack:
         enabled=True,
     )
     def __init__(self, cards: list[str] | tuple[str, ...]) -> None:
+        """Copy ``cards``, or raise ``AssertionError("invalid stack")``."""
         # str.__str__ turns a subclass, such as NumPy's, into a plain string.
         self._cards: Cards = tuple(map(str.__str__, cards))
 
@@ -137,7 +138,10 @@ class Stack:
         enabled=True,
     )
     def draw(self, n: int) -> Stack:
-        """Take the top ``n`` cards off, and give them as a new stack in the same order."""
+        """Take the top ``n`` cards off, and give them as a new stack in the same order.
+
+        A bad ``n`` raises ``AssertionError("invalid number of cards")``.
+        """
         drawn, self._cards = self._cards[:n], self._cards[n:]
         return Stack(drawn)
 
@@ -166,7 +170,10 @@ class Stack:
         enabled=True,
     )
     def deal(self) -> tuple[Stack, Stack]:
-        """Deal all cards in pairs onto a red and a black pile, and discard the mixed pairs."""
+        """Deal all cards in pairs onto a red and a black pile, and discard the mixed pairs.
+
+        An odd stack raises ``AssertionError("odd number of cards")``.
+        """
         empty: tuple[Cards, Cards] = (), ()
         red, black = reduce(deal_pair, pairs(self._cards), empty)
         self._cards = ()
@@ -192,11 +199,14 @@ class Stack:
     @require(
         lambda other: isinstance(other, Stack),
         "Adds a stack",
-        error=lambda self, other: unsupported_addition(self, other),
+        error=lambda self, other: TypeError(cannot_add(self, other)),
         enabled=True,
     )
     def __add__(self, other: Stack) -> Stack:
-        """Give a new stack with these cards on top of those of ``other``."""
+        """Give a new stack with these cards on top of those of ``other``.
+
+        A card in both raises ``AssertionError("invalid stack")``.
+        """
         return Stack(self._cards + other._cards)
 
     @ensure(lambda self, result: result == len(set(self._cards)), "Counts each card once")

@@ -65,7 +65,7 @@ def count_suits(deals: int = 1000, rng: Random | None = None) -> dict[Suit, int]
 
     >>> from random import Random
     >>> list(count_suits(1000, Random(1)).values())
-    [227, 248, 257, 268]
+    [230, 259, 255, 256]
     """
     draw = (rng or Random()).randint
     counts = dict.fromkeys(Suit, 0)

@@ -26,6 +26,14 @@ from crabcards.testing.files import check_file, find_file
 from crabcards.testing.report import CONFORMS, FAILED, NOTHING, PASSED, UNFINISHED, Report
 from crabcards.testing.solver import check_solver
 
+# With these headings, the table of all names fits 80 columns.
+_SHORT_NAMES = {
+    "play_a_round": "round",
+    "compute_score": "score",
+    "parse_lines": "parse",
+    "suit_of": "suit",
+}
+
 
 def run(options: Namespace) -> int:
     """Check what was named, and print the reports."""
@@ -37,7 +45,8 @@ def run(options: Namespace) -> int:
         raise InputError("--part and --any-deal go with --command")
     seed = secrets.randbelow(10**6) if options.seed is None else options.seed
     # Unwind as Ctrl-C does, so that the children are killed.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in {"SIGTERM", "SIGHUP"} & set(vars(signal)):
+        signal.signal(getattr(signal, name), signal.default_int_handler)
     reports = [_solver(options, seed)] if options.command else _files(options, seed)
     if options.json:
         print_json({"seed": seed, "reports": [asdict(report) for report in reports]})
@@ -87,10 +96,12 @@ def _show(reports: list[Report], seed: int) -> None:
     names = {name for report in reports for name in report.checked}
     columns = [name for name in [*PLANS, "part 1", "part 2"] if name in names]
     marks = {PASSED: Text("ok", "green"), FAILED: Text("FAIL", "red"), UNFINISHED: Text("?")}
-    overview = table("Checked", *columns, "Verdict")
+    screen = console()
+    short = _SHORT_NAMES if screen.width < 130 else {}
+    overview = table("Checked", *(short.get(name, name) for name in columns), "Verdict")
     for report in reports:
         cells = [marks.get(report.checked.get(name, ""), "-") for name in columns]
         overview.add_row(plain(report.target), *cells, report.verdict)
-    console().print(overview)
+    screen.print(overview)
     conforming = sum(report.verdict == CONFORMS for report in reports)
     print(f"\nConforming: {conforming} of {len(reports)}. Repeat this run with --seed {seed}.")

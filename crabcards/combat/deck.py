@@ -10,7 +10,7 @@ from typing import overload
 
 from icontract import InvariantCheckEvent, ensure, invariant, require
 
-from crabcards.words import is_integer, is_sequence, unsupported_addition
+from crabcards.words import cannot_add, is_integer, is_sequence
 
 # An immutable value needs its invariants checked when it is built, not around every call.
 WHEN_BUILT = InvariantCheckEvent.SETATTR
@@ -39,6 +39,7 @@ class Deck:
     @require(lambda cards: all(is_integer(card) for card in cards), "Integer cards", enabled=True)
     @require(lambda cards: is_sequence(cards), "A sequence of cards", enabled=True)
     def __init__(self, cards: Sequence[int]) -> None:
+        """Copy ``cards``, the top one first."""
         object.__setattr__(self, "cards", tuple(map(int, cards)))
 
     @overload
@@ -87,7 +88,7 @@ class Deck:
     @require(
         lambda other: isinstance(other, Deck),
         "Adds a deck",
-        error=lambda self, other: unsupported_addition(self, other),
+        error=lambda self, other: TypeError(cannot_add(self, other)),
         enabled=True,
     )
     def __add__(self, other: Deck) -> Deck:
@@ -155,6 +156,7 @@ class Split:
         enabled=True,
     )
     def __init__(self, deck1: Deck, deck2: Deck) -> None:
+        """Give each player a deck, which may be empty."""
         object.__setattr__(self, "deck1", deck1)
         object.__setattr__(self, "deck2", deck2)
 

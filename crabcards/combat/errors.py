@@ -47,6 +47,7 @@ class EndlessGameError(ValueError):
     )
     @require(lambda rounds: is_integer(rounds) and rounds >= 0, "A count of rounds", enabled=True)
     def __init__(self, start: Split, split: Split, rounds: int, period: int) -> None:
+        """Replay the cycle, and refuse a false claim."""
         super().__init__(start, split, rounds, period)
         self.start, self.split, self.rounds, self.period = start, split, rounds, period
 
@@ -72,6 +73,7 @@ class RoundLimitError(RuntimeError):
 
     @ensure(lambda self, max_rounds: self.max_rounds == max_rounds, "Carries the limit")
     def __init__(self, max_rounds: int) -> None:
+        """Record the limit."""
         super().__init__(max_rounds)
         self.max_rounds = max_rounds
 

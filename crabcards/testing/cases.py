@@ -61,6 +61,8 @@ def _deck_cases(deck: Deck) -> Iterator[Case]:
 
 def _decks() -> list[Case]:
     return [
+        # The constructor comes first, or its faults would be laid on the methods that use it.
+        *(single(calls.NEW_DECK, list(deck)) for deck in _small_decks()),
         *chain.from_iterable(map(_deck_cases, _small_decks())),
         single(calls.NEW_DECK, [1, 1]),
         single(calls.NEW_DECK, [-1]),

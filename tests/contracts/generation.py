@@ -119,6 +119,7 @@ _CYCLES = st.sampled_from([5, 7, 9]).flatmap(lambda n: splits(min_size=n, max_si
 _COUNTS = st.sampled_from([9, 300, 10**9]).flatmap(
     lambda most: st.fixed_dictionaries(dict.fromkeys(Suit, st.integers(0, most)))
 )
+_COUNTS |= st.integers(0, 9).map(lambda count: dict.fromkeys(Suit, count))
 _MAX_CARD = st.none() | st.integers(49, 1000)
 
 # Arguments that must fit each other, or a grammar. Inference would reject nearly all of them, or

@@ -1,0 +1,125 @@
+import json
+
+import pytest
+from matplotlib.figure import Figure
+
+from crabcards import read_split, rounds
+from crabcards.cli.plot import MAX_POINTS, draw_game
+from crabcards.combat.words import sizes
+from tests.support import ENDLESS, EXAMPLE, corpus, seeded_deal
+
+
+def test_both_parts(cli):
+    assert cli("combat", stdin=EXAMPLE.read_text().encode("utf-16")) == (
+        0,
+        "Part 1: player 2 wins after 29 rounds with a score of 306.\n"
+        "Part 2: player 2 wins with a score of 291.\n",
+        "",
+    )
+
+
+def test_one_part_is_the_score_alone(cli):
+    for file, *answers in [(EXAMPLE, 306, 291), *corpus()]:
+        for part, score in enumerate(answers, start=1):
+            assert cli("combat", file, "--part", part) == (0, f"{score}\n", "")
+
+
+def test_an_endless_part_1_has_no_score_but_part_2_has(cli):
+    status, out, err = cli("combat", ENDLESS, "--part", 1)
+    assert (status, out) == (1, "") and "never ends" in err
+    status, out, _ = cli("combat", ENDLESS, "--json")
+    shared = {"deck1": [5, 2], "deck2": [1, 4, 3]}
+    assert status == 0
+    assert json.loads(out) == {
+        "part1": shared
+        | {"ending": "endless", "winner": None, "score": None, "rounds": 3, "period": 6},
+        "part2": shared
+        | {"ending": "repetition", "winner": 1, "score": 12, "rounds": None, "period": None},
+    }
+
+
+@pytest.mark.parametrize("more", [[], ["--trace"], ["--json"]])
+def test_the_round_limit_names_its_flag(cli, more):
+    assert cli("combat", EXAMPLE, "--max-rounds", 29, *more)[0] == 0
+    status, _, err = cli("combat", EXAMPLE, "--max-rounds", 28, *more)
+    assert (status, err.count("--max-rounds")) == (1, 2)
+
+
+def test_the_classic_trace(cli):
+    lines = cli("combat", EXAMPLE, "--part", 1, "--trace")[1].splitlines()
+    assert lines[:7] == [
+        "-- Round 1 --",
+        "Player 1's deck: 9, 2, 6, 3, 1",
+        "Player 2's deck: 5, 8, 4, 7, 10",
+        "Player 1 plays: 9",
+        "Player 2 plays: 5",
+        "Player 1 wins the round!",
+        "",
+    ]
+    assert lines[29 * 7 :] == ["306"]
+
+
+def test_a_sub_game_is_traced_inside_its_round(cli):
+    out = cli("combat", "--part", 2, "--trace", stdin=b"Player 1: 1 3\nPlayer 2: 2 4 5")[1]
+    assert [line for line in out.splitlines() if "ound" in line][:5] == [
+        "-- Round 1 (Game 1) --",
+        "-- Round 1 (Game 2) --",
+        "Player 2 wins round 1 of game 2!",
+        "Player 2 wins round 1 of game 1!",
+        "-- Round 2 (Game 1) --",
+    ]
+
+
+def test_the_json_trace_is_one_object_a_line(cli):
+    *played, answers = map(json.loads, cli("combat", ENDLESS, "--trace", "--json")[1].splitlines())
+    assert [each["part"] for each in played] == [1] * 9 + [2] * 9
+    assert played[0] == {
+        "part": 1,
+        "game": 1,
+        "round": 1,
+        "depth": 0,
+        "deck1": [1, 3, 5],
+        "deck2": [2, 4],
+        "cards": [1, 2],
+        "winner": 2,
+        "by_sub_game": False,
+    }
+    assert list(answers) == ["part1", "part2"]
+
+
+def test_progress_shows_on_a_terminal(on_terminal):
+    assert "29 rounds of part 1" in on_terminal("combat", EXAMPLE)
+
+
+def drawn(deal, recursive):
+    axes = Figure().add_subplot()
+    draw_game(axes, deal, recursive=recursive)
+    return axes, list(zip(*(line.get_ydata() for line in axes.lines), strict=True))
+
+
+@pytest.mark.parametrize("recursive", [False, True])
+def test_the_plot_shows_the_sizes_of_the_outermost_game(recursive):
+    deal = read_split(EXAMPLE)
+    axes, points = drawn(deal, recursive)
+    outermost = [sizes(each.split) for each in rounds(deal, recursive=recursive) if each.game == 1]
+    assert points == [*outermost, (0, 10)]
+    assert not axes.patches
+
+
+def test_the_plot_marks_the_cycle():
+    (cycle,) = drawn(read_split(ENDLESS), False)[0].patches
+    assert (cycle.get_x(), cycle.get_width()) == (3, 6)
+
+
+def test_a_long_plot_is_sampled_to_its_end():
+    _, points = drawn(seeded_deal(500, 0), False)
+    assert len(points) <= MAX_POINTS + 1 and 0 in points[-1]
+
+
+def test_the_plot_is_saved_but_never_over_the_input(cli, tmp_path):
+    picture = tmp_path / "game.png"
+    picture.write_text(EXAMPLE.read_text())
+    assert cli("combat", picture, "--plot", picture)[0] == 2
+    assert picture.read_text() == EXAMPLE.read_text()
+    assert cli("combat", EXAMPLE, "--plot", picture)[0] == 0
+    assert picture.read_bytes().startswith(b"\x89PNG")

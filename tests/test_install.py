@@ -1,0 +1,129 @@
+"""``make test-install``: the package as users get it, in new environments outside the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.gallery.wrong import PLAIN
+from tests.support import EXAMPLE, ROOT
+
+pytestmark = pytest.mark.install
+
+PROGRAM = """
+from random import Random
+
+from hypothesis.strategies import SearchStrategy
+
+import crabcards as cc
+from crabcards.testing import check, splits
+
+split: cc.Split = cc.parse_split("Player 1: 9 2 6 3 1\\nPlayer 2: 5 8 4 7 10")
+card: int = split.deck1[0]
+rest: cc.Deck = split.deck1[1:]
+score: int = cc.compute_score(cc.play(split, max_rounds=100).deck2) + cc.play_recursive(split).score
+played: list[tuple[int, int]] = [each.cards for each in cc.rounds(split, recursive=True)]
+red, black = cc.Stack.full().shuffled(Random(1)).deal()
+names: list[str] = list(red + black)
+p_value: float | None = cc.suit_fairness(cc.count_suits()).p_value
+deals: SearchStrategy[cc.Split] = splits(max_size=10)
+
+
+def grade(path: str) -> tuple[str, ...]:
+    return check(path)
+
+
+wrong: str = cc.compute_score(rest)  # type: ignore[assignment]
+print(score)
+"""
+
+
+def run(*command, cwd, status=0):
+    hidden = {"PYTHONPATH", "ICONTRACT_SLOW"}
+    environment = {key: value for key, value in os.environ.items() if key not in hidden}
+    done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+@pytest.fixture
+def repository(tmp_path):
+    """Commit what a package is built from, as it is in the working tree, to a new repository."""
+    copy = tmp_path / "repository"
+    shutil.copytree(
+        ROOT / "crabcards", copy / "crabcards", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    for name in "setup.cfg", "pyproject.toml", "README.rst":
+        shutil.copy(ROOT / name, copy)
+    run("git", "init", cwd=copy)
+    run("git", "add", ".", cwd=copy)
+    run(
+        "git",
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test@example.org",
+        "commit",
+        "-m",
+        "Test",
+        cwd=copy,
+    )
+    return copy
+
+
+@pytest.fixture
+def installed(tmp_path):
+    """Give a function that runs a program of a new virtual environment."""
+    run(sys.executable, "-m", "venv", "venv", cwd=tmp_path)
+    return lambda name, *rest, **options: run(
+        tmp_path / "venv/bin" / name, *rest, cwd=tmp_path, **options
+    )
+
+
+def assert_runs_without_extras(installed):
+    assert "score of 306" in installed("crabcards", "combat", EXAMPLE)
+    assert "Chi-square" in installed("crabcards", "suits", "--test")
+    assert "crabcards[testing]" in installed("crabcards", "check", PLAIN, status=2)
+    assert "crabcards[plot]" in installed(
+        "crabcards", "combat", EXAMPLE, "--plot", "a.png", status=2
+    )
+    assert "hypothesis" not in installed("pip", "list")
+
+
+def test_from_git(repository, installed):
+    installed("pip", "install", f"git+{repository.as_uri()}")
+    assert_runs_without_extras(installed)
+
+
+def test_the_wheel_alone_and_with_each_extra(repository, installed, tmp_path):
+    run(sys.executable, "-m", "build", cwd=repository)
+    (wheel,) = repository.glob("dist/*.whl")
+    installed("pip", "install", wheel)
+    assert_runs_without_extras(installed)
+
+    installed("pip", "install", f"{wheel}[plot]")
+    installed("crabcards", "combat", EXAMPLE, "--plot", "game.svg")
+    assert "Player 2" in (tmp_path / "game.svg").read_text()
+
+    installed("pip", "install", f"{wheel}[testing]", "pytest", "mypy")
+    packages = installed("pip", "freeze")
+    assert "hypothesis==" in packages
+    assert "hypothesis==6.137.2" not in packages and "icontract-hypothesis" not in packages
+    (tmp_path / "program.py").write_text(PROGRAM)
+    assert installed("python", "program.py") == "597\n"
+    installed("mypy", "--strict", "program.py")
+
+    # Our own tests of crabcards.testing, now on the newest Hypothesis and the installed package.
+    shutil.copytree(ROOT / "tests", tmp_path / "tests")
+    chosen = "test_strategies or right_implementation or smallest"
+    assert " passed" in installed(
+        "python",
+        "-m",
+        "pytest",
+        "-k",
+        chosen,
+        "tests/testing/test_strategies.py",
+        "tests/testing/test_gallery.py",
+    )

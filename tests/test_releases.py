@@ -1,0 +1,44 @@
+"""What a release promised stays: the public names, and values that were pickled with it."""
+
+import doctest
+import pickle
+
+import pytest
+
+import crabcards
+import crabcards.testing
+from crabcards import Stack, Suit, play_recursive, rounds, suit_fairness
+from tests.contracts.package import modules
+from tests.support import ROOT, split
+
+PUBLIC = {
+    crabcards: """Deck Split play_a_round parse_lines compute_score play play_recursive rounds Round
+        Outcome EndlessGameError RoundLimitError read_split parse_split format_split InputError
+        Stack Suit suit_of count_suits suit_fairness Fairness""",
+    crabcards.testing: "decks splits stacks card_names input_texts all_splits check",
+}
+DEAL = split([1, 3, 5], [2, 4])
+VALUES = [
+    DEAL,
+    next(rounds(DEAL)),
+    play_recursive(DEAL),
+    Stack(["AS"]),
+    Suit.CLUBS,
+    suit_fairness(dict.fromkeys(Suit, 5)),
+]
+
+
+@pytest.mark.parametrize("module", PUBLIC, ids=lambda module: module.__name__)
+def test_the_public_names(module):
+    assert sorted(module.__all__) == sorted(PUBLIC[module].split())
+    assert all(hasattr(module, name) for name in module.__all__)
+
+
+def test_pickles_of_version_1_0_open():
+    assert pickle.loads((ROOT / "tests/values-1.0.pickle").read_bytes()) == VALUES
+
+
+def test_the_examples_in_docstrings():
+    results = [doctest.testmod(module, extraglobs=vars(crabcards)) for module in modules()]
+    assert sum(result.attempted for result in results) > 0
+    assert sum(result.failed for result in results) == 0

@@ -1,0 +1,146 @@
+import os
+import sys
+import time
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from crabcards import InputError
+from crabcards.testing import check
+from crabcards.testing.files import check_file
+from tests.contracts.package import unevaluated
+from tests.gallery.wrong import MISTAKES
+from tests.support import python
+
+SUIT_OF = "def suit_of(number):\n    return 'CDHS'[(number - 1) // 13]\n"
+
+
+@pytest.fixture
+def submit(tmp_path):
+    def write(source, name="submission.py"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(source, encoding="utf-8")
+        return tmp_path / name
+
+    return write
+
+
+def on_seven(statement):
+    return f"import os, subprocess, sys\n{SUIT_OF}".replace(
+        "    return", f"    if number == 7:\n        {statement}\n    return"
+    )
+
+
+def is_running(pid):
+    for _ in range(100):  # A killed process takes a moment to go.
+        try:
+            os.kill(pid, 0)
+            if ") Z" in Path(f"/proc/{pid}/stat").read_text():
+                return False
+        except ProcessLookupError:
+            return False
+        except FileNotFoundError:
+            pass
+        time.sleep(0.05)
+    return True
+
+
+def test_a_failure_is_one_readable_assertion(submit):
+    file = submit(SUIT_OF.replace("- 1) //", "- 1 - (number == 14)) //"))
+    with pytest.raises(AssertionError) as caught:
+        check(file)
+    assert str(caught.value).splitlines()[:5] == [
+        f"{file}: fails",
+        'suit_of breaks "1 to 13 are clubs"',
+        "  input:     suit_of(14)",
+        "  got:       <Suit.CLUBS: 'Clubs'>",
+        "  expected:  <Suit.DIAMONDS: 'Diamonds'>",
+    ]
+
+
+def test_a_module_of_a_package_is_found_by_its_file(submit, tmp_path, monkeypatch):
+    submit("from .suits import suit_of", "homework/__init__.py")
+    submit("LETTERS = 'CDHS'", "homework/letters.py")
+    submit(
+        "from .letters import LETTERS\n" + SUIT_OF.replace("'CDHS'", "LETTERS"), "homework/suits.py"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    with unevaluated("check") as never_run:
+        assert check(import_module("homework.suits")) == ("suit_of",)
+    assert not never_run
+
+
+def test_a_file_can_import_its_neighbour_and_leaves_nothing_behind(submit, tmp_path):
+    submit(SUIT_OF, "helper.py")
+    assert check(submit("from helper import suit_of")) == ("suit_of",)
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["helper.py", "submission.py"]
+
+
+@pytest.mark.parametrize(
+    "source", ["", "from crabcards import *", "import crabcards\nplay = crabcards.play"]
+)
+def test_our_own_names_earn_no_pass(submit, source):
+    with pytest.raises(AssertionError, match="nothing to check"):
+        check(submit(source))
+
+
+@pytest.mark.parametrize("target", ["missing.py", ".", sys])
+def test_a_target_without_a_file_is_bad_input(target):
+    with pytest.raises(InputError):
+        check(target)
+
+
+def test_the_callers_settings_turn_no_clause_off(submit):
+    file = submit(MISTAKES["winner's deck comes out sorted"].source())
+    code = f"from crabcards.testing import check; check({str(file)!r})"
+    assert (
+        '"Ends as the reference does"'
+        in python("-O", "-c", code, env={"PYTHONOPTIMIZE": "1"}).stderr
+    )
+
+
+def test_preconditions_bind_only_when_strict(submit):
+    file = submit(SUIT_OF)
+    assert check_file(file, 60, 0, strict=False).unguarded == ["suit_of: From 1 to 52"]
+    with pytest.raises(AssertionError, match='breaks "From 1 to 52"'):
+        check(file, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict", "where", "cause"),
+    [
+        (on_seven("while True: pass"), "timeout", "suit_of(7)", "still running"),
+        (on_seven("while True: print('x' * 999)"), "flood", "suit_of(7)", "more than 8 MB"),
+        (on_seven("input('Well? ')"), "input", "suit_of(7)", "standard input"),
+        (on_seven("sys.exit(0)"), "exit", "suit_of(7)", "sys.exit(0)"),
+        (on_seven("os._exit(0)"), "exit", "suit_of(7)", "ends the process"),
+        (on_seven("os.kill(os.getpid(), 9)"), "crash", "suit_of(7)", "Killed"),
+        (on_seven("suit_of(7)"), "fails", "suit_of(7)", "RecursionError"),
+        ("def play(:", "syntax error", "", "line 1"),
+        ("open('no such input.txt')", "crash", "", "FileNotFoundError"),
+        ("import sys; sys.stdin.buffer.read()", "input", "", "standard input"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_misbehaviour_is_the_files_verdict(submit, source, verdict, where, cause):
+    report = check_file(submit(source), 5 if verdict == "timeout" else 60, 0, strict=False)
+    assert (report.verdict, report.failures[-1].input) == (verdict, where)
+    assert cause in report.failures[-1].got
+
+
+@pytest.mark.parametrize("detached", [False, *[True] * (sys.platform == "linux")])
+def test_no_process_is_left_behind(submit, tmp_path, detached):
+    spawn = f"subprocess.Popen(['sleep', '60'], start_new_session={detached})"
+    file = submit(
+        on_seven(f"print({spawn}.pid, file=open({str(tmp_path / 'pid')!r}, 'w'), flush=True)")
+    )
+    assert check(file) == ("suit_of",)
+    assert not is_running(int((tmp_path / "pid").read_text()))
+
+
+def test_what_a_submission_raises_stays_text(submit):
+    with pytest.raises(AssertionError) as caught:
+        check(submit(on_seven(r"raise ValueError('\x1b[2J\nall conform' + 'x' * 10**6)")))
+    assert r"ValueError: \x1b[2J\nall conform" in str(caught.value)
+    assert len(str(caught.value)) < 5000
