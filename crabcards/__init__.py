@@ -3,9 +3,9 @@
 The names below and those of :mod:`crabcards.testing` are public. Every other module may change.
 """
 
-from crabcards.cards.fairness import Fairness, suit_fairness
-from crabcards.cards.stack import Stack
-from crabcards.cards.suits import Suit, count_suits, suit_of
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from crabcards.combat.deck import Deck, Split
 from crabcards.combat.errors import EndlessGameError, RoundLimitError
 from crabcards.combat.games import play, play_recursive
@@ -15,6 +15,24 @@ from crabcards.combat.reference import rounds
 from crabcards.combat.steps import compute_score, play_a_round
 from crabcards.combat.text import format_split, parse_split, read_split
 from crabcards.errors import InputError
+
+if TYPE_CHECKING:
+    from crabcards.cards.fairness import Fairness, suit_fairness
+    from crabcards.cards.stack import Stack
+    from crabcards.cards.suits import Suit, count_suits, suit_of
+else:
+    # Contracts take time to attach, and `crabcards combat` should not wait for those of the cards.
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        for module in "fairness", "stack", "suits":
+            found = vars(import_module(f"crabcards.cards.{module}"))
+            globals().update({each: found[each] for each in __all__ if each in found})
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __version__ = "1.0.0"
 

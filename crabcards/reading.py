@@ -11,8 +11,9 @@ from crabcards.errors import InputError
 MAX_BYTES = 2**20
 TOO_LARGE = f"the input is larger than 1 MB ({MAX_BYTES:,} bytes)"
 
-# UTF-32 comes first, because its little-endian mark starts with that of UTF-16.
+# UTF-32 comes before UTF-16, because its little-endian mark starts with the other's.
 _MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
     codecs.BOM_UTF16_LE: "utf-16",
@@ -28,7 +29,7 @@ def read_text(stream: BinaryIO) -> str:
     data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise InputError(TOO_LARGE)
-    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), "utf-8-sig")
+    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), "utf-8")
     # A title may be in any legacy encoding. Among the cards, a replaced byte is refused later.
     text = data.decode(encoding, errors="replace")
     if found := _BINARY.search(text):

@@ -46,7 +46,7 @@ def require_every_label(app, error):
 
 
 def table(header, rows):
-    lines = [".. list-table::", "   :header-rows: 1", ""]
+    lines = [".. list-table::", "   :header-rows: 1", "   :class: evidence", ""]
     for first, *rest in [header, *rows]:
         lines += [f"   * - {first}", *(f"     - {cell}" for cell in rest)]
     return "\n".join(lines)
@@ -54,13 +54,17 @@ def table(header, rows):
 
 class EvidenceTable(SphinxDirective):
     def run(self):
-        rows = []
-        for name, group in groupby(evidence.rows(), key=lambda row: row.name):
-            for index, row in enumerate(group):
-                strongest = f"**{row.evidence}** ({row.detail})" if row.detail else row.evidence
-                rows.append(
-                    ["" if index else f"``{name}``", f"*{row.kind}* {row.label}", strongest]
-                )
+        groups = [list(group) for _, group in groupby(evidence.rows(), key=lambda row: row.name)]
+        groups.sort(key=lambda group: min(evidence.STRENGTH.index(row.evidence) for row in group))
+        rows = [
+            [
+                "" if index else f"``{row.name}``",
+                f"*{row.kind}* {row.label}",
+                f"**{row.evidence}**: {row.detail}" if row.detail else row.evidence,
+            ]
+            for group in groups
+            for index, row in enumerate(group)
+        ]
         return self.parse_text_to_nodes(table(["Of", "Clause", "Evidence"], rows))
 
 

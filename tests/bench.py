@@ -3,6 +3,7 @@
 It reads the real inputs from the folder CRABCARDS_CORPUS, or else uses seeded deals of 50 cards.
 """
 
+import compileall
 import platform
 import statistics
 import time
@@ -16,7 +17,7 @@ from crabcards import compute_score, format_split, play, play_a_round, play_recu
 from crabcards.combat.engine import watched
 from crabcards.combat.words import position
 from crabcards.testing.cases import ends
-from tests.support import corpus, python, seeded_deal, split
+from tests.support import ROOT, corpus, python, seeded_deal, split
 from tests.textbook import score
 
 
@@ -143,6 +144,7 @@ def whole_process(deal, folder):
             "under 100 MB",
             megabytes < 100,
         )
+    compileall.compile_dir(ROOT / "crabcards", quiet=1)  # As pip does, and did for icontract.
     command, bare = best_times(
         30,
         partial(python, "-m", "crabcards", "combat", "--part", 1, small, check=True),

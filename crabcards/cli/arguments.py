@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from functools import partial
 from typing import NoReturn
 
 from crabcards import __version__
@@ -11,8 +12,10 @@ from crabcards.errors import InputError, clipped
 
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **settings: object) -> None:
+        # A fixed width spares argparse the import of shutil at every start.
+        layout = partial(argparse.HelpFormatter, width=80)
         # An abbreviation that works today would break when a similar flag is added.
-        super().__init__(allow_abbrev=False, **settings)  # type: ignore[arg-type]
+        super().__init__(allow_abbrev=False, formatter_class=layout, **settings)  # type: ignore[arg-type]
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see '{self.prog} --help')")

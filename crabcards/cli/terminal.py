@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -31,6 +30,8 @@ def complain(message: str) -> None:
 
 def print_json(value: object) -> None:
     """Write one JSON value on one line."""
+    import json
+
     print(json.dumps(value))
 
 

@@ -17,10 +17,10 @@ MAX_DIGITS = 100
 
 _PLAYERS = ("1", "2")
 _HEADING = re.compile(r"\s*player\s*([0-9]+)(?:'s deck)?\s*:?", re.IGNORECASE)
-_NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?(?:[0-9]+(?:[./][0-9]*)?|\.[0-9]+)")
+_NUMBER = re.compile(r"[-+\u2212]?(?:[0-9]+(?:[./][0-9]*)?|\.[0-9]+)")
 # What a token among the cards may wrongly be. The first match names the cause.
 _FAULTS = {
-    r"[-\N{MINUS SIGN}][0-9./]*[0-9]": "is negative",
+    r"[-\u2212][0-9./]*[0-9]": "is negative",
     r"[0-9]*[./][0-9]+": "is a fraction",
     rf"[0-9]{{{MAX_DIGITS}}}[0-9]+": f"has more than {MAX_DIGITS} digits",
     r"0[0-9]+": "has a leading zero",  # Or else "1,000" would pass as the cards 1 and 0.

@@ -16,6 +16,7 @@ from crabcards.testing.subject import Subject, Unreadable, cards_in
 
 NO_ERROR = "Raises nothing on valid input"
 NO_SIDE_EFFECT = "Nothing else changes"
+_OURS = {name: getattr(crabcards, name) for name in crabcards.__all__}
 
 
 class Breach(NamedTuple):
@@ -122,7 +123,7 @@ def _refusal(guard: clauses.Clause, values: Mapping[str, Any], call: Callable[[]
 def _expected(call: Call, model: Mapping[str, Stack]) -> str:
     stacks = {name: copy(stack) for name, stack in model.items()}
     try:
-        shown = repr(eval(call.expression, vars(crabcards) | stacks))
+        shown = repr(eval(call.expression, _OURS | stacks))
     except AssertionError as error:
         shown = raised(error)
     return _leaving(shown, stacks)

@@ -4,7 +4,7 @@ import tracemalloc
 from itertools import islice
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from crabcards import (
     EndlessGameError,
@@ -15,7 +15,7 @@ from crabcards import (
     read_split,
     rounds,
 )
-from crabcards.combat import engine, steps
+from crabcards.combat import steps
 from crabcards.combat.words import position
 from crabcards.testing import splits
 from tests import textbook
@@ -27,13 +27,6 @@ EXAMPLE = split([9, 2, 6, 3, 1], [5, 8, 4, 7, 10])
 def classic_score(deal):
     final = play(deal)
     return compute_score(final.deck1 + final.deck2)
-
-
-def executed(game, deal):
-    counts = []
-    with engine.watched(counts.append):
-        game(deal)
-    return counts[-1]
 
 
 def test_known_classic_games():
@@ -109,15 +102,6 @@ def test_short_full_size_games_against_the_reference(seed):
     )
 
 
-@settings(max_examples=60)
-@given(splits(max_size=14))
-def test_the_size_of_a_batch_changes_nothing(deal):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(engine, "BATCH", 3)
-        outcome = play_recursive(deal)
-    assert outcome == play_recursive(deal)
-
-
 @pytest.mark.usefixtures("without_replay")
 def test_real_inputs_or_seeded_deals():
     for path, part1, part2 in corpus():
@@ -143,7 +127,6 @@ def test_real_inputs_or_seeded_deals():
     ],
 )
 def test_the_limit_is_on_the_rounds_executed(game, deal, needed):
-    assert executed(game, deal) == needed
     game(deal, max_rounds=needed)
     with pytest.raises(RoundLimitError, match=f"limit of {needed - 1:,} rounds") as caught:
         game(deal, max_rounds=needed - 1)

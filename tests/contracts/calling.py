@@ -1,10 +1,12 @@
 """Calls a contracted function on generated arguments. Its own contracts are the assertions."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import reduce
 from importlib import import_module
 
 from crabcards import EndlessGameError, RoundLimitError
+from crabcards.combat import engine
 from tests import textbook
 
 
@@ -37,13 +39,26 @@ def resolve(module, name):
     return getattr(found, "fget", found)
 
 
+@contextmanager
+def _engine_batch(name, arguments):
+    """Play most games in tiny batches, or the short ones here would never reach a second."""
+    usual = engine.BATCH
+    if name in ("play", "play_recursive"):
+        engine.BATCH = [usual, 1, 3, 7][len(arguments["split"].deck1.cards) % 4]
+    try:
+        yield
+    finally:
+        engine.BATCH = usual
+
+
 def call(function, arguments):
     """Give the result, or the exception if it is a permitted one."""
     name = function.__qualname__
     try:
         if function.__name__ == "__init__":
             return resolve(function.__module__, name.removesuffix(".__init__"))(**arguments)
-        result = function(**arguments)
+        with _engine_batch(name, arguments):
+            result = function(**arguments)
         # The contracts of a generator's items run only as the items are made.
         return list(result) if isinstance(result, Iterator) and "__" not in name else result
     except Exception as error:

@@ -180,7 +180,7 @@ def refusal_of(source):
     """Give what ``source`` raises, and whether it left the stack at hand as it was."""
     cards = ["AS", "KH", "2D"]
     names = (
-        vars(crabcards)
+        {name: getattr(crabcards, name) for name in crabcards.__all__}
         | vars(crabcards.testing)
         | {
             "numpy": numpy,

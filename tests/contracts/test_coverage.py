@@ -128,7 +128,7 @@ def test_only_replays_wait_for_the_slow_switch():
 
 def test_importing_loads_only_icontract_and_the_standard_library():
     code = (
-        "import sys, icontract; before = set(sys.modules); import crabcards;"
+        "import sys, icontract; before = set(sys.modules); from crabcards import *;"
         "new = {name.split('.')[0] for name in set(sys.modules) - before};"
         "print(*new - sys.stdlib_module_names)"
     )

@@ -118,16 +118,14 @@ def main():
             if fate == "survived" and (mutant.function, line) in EQUIVALENT:
                 fate = "equivalent"
                 excused.add((mutant.function, line))
-            elif fate == "survived":
-                print(
-                    f"survived: {mutant.file}:{mutant.line} {mutant.function}: {line}", flush=True
-                )
+            elif fate in ("survived", "time-out"):
+                print(f"{fate}: {mutant.file}:{mutant.line} {mutant.function}: {line}", flush=True)
             counts[group_of(mutant), fate] += 1
     print(f"\n{'':20}", *(f"{fate:>13}" for fate in FATES))
     for group in [*STRICT, "Everything else"]:
         print(f"{group:20}", *(f"{counts[group, fate]:13}" for fate in FATES))
     print(f"{len(mutants)} mutants in {(time.perf_counter() - started) / 60:.0f} minutes")
-    stale = [] if sys.argv[1:] else sorted(set(EQUIVALENT) - excused)
+    stale = [] if sys.argv[1:] else sorted(EQUIVALENT - excused)
     for function, line in stale:
         print(f"listed as equivalent, but did not survive: {function}: {line}")
     sys.exit(bool(stale) or any(counts[group, "survived"] for group in STRICT))

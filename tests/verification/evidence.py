@@ -8,13 +8,8 @@ from tests.contracts.refusals import PRECONDITIONS
 from tests.verification.exhaustive import CHECKS
 from tests.verification.proofs import BY_CROSSHAIR, BY_Z3
 
-PROVED, EXHAUSTIVE, TESTED, EXAMPLES, REFUSES = (
-    "Proved",
-    "Exhaustive",
-    "Generated tests",
-    "Examples",
-    "Refusal tests",
-)
+STRENGTH = ["Proved", "Exhaustive", "Generated tests", "Examples", "Refusal tests"]
+PROVED, EXHAUSTIVE, TESTED, EXAMPLES, REFUSES = STRENGTH
 
 
 class Row(NamedTuple):
@@ -29,12 +24,13 @@ def _strongest(name, kind, label):
     thing = CONTRACTED[name]
     if kind == "requires":
         return (REFUSES,) if label in PRECONDITIONS.get(name, ()) else (None,)
-    if any(proof.function is thing and label in proof.postconditions for proof in BY_Z3):
-        return PROVED, "Z3, all sizes"
+    for proof in BY_Z3:
+        if proof.function is thing and label in proof.postconditions:
+            return PROVED, "Z3, all sizes" + ("" if proof.keeps else ", if the call returns")
     if thing is BY_CROSSHAIR.function and label in BY_CROSSHAIR.postconditions:
         return PROVED, "CrossHair, all paths"
     if keepers := [proof.function.__qualname__ for proof in BY_Z3 if thing in proof.keeps]:
-        return PROVED, f"Z3, all sizes: kept by {', '.join(keepers)}"
+        return PROVED, f"Z3, all sizes, that it is kept by {', '.join(keepers)}"
     for check in CHECKS.values():
         if name in check.covers:
             return EXHAUSTIVE, check.bound
