@@ -17,6 +17,9 @@ PIPE_CLOSED = 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and give its exit status."""
+    for name in "stdout", "stderr":
+        if getattr(sys, name) is None:  # The caller closed it.
+            setattr(sys, name, io.StringIO())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -25,8 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             # Imported late, so that one command does not pay for the libraries of the others.
             status: int = import_module(f"crabcards.cli.{options.name}").run(options)
         finally:
-            if sys.stdout:
-                sys.stdout.flush()
+            sys.stdout.flush()
         return status
     except KeyboardInterrupt:
         return INTERRUPTED

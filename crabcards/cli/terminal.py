@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from crabcards.errors import InputError, plain
+from crabcards.errors import plain
 from crabcards.reading import read_text
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def print_json(value: object) -> None:
 def read_stdin() -> str:
     """Read standard input as a file would be read."""
     if sys.stdin is None:
-        raise InputError("standard input is closed")
+        return ""  # The caller closed it.
     return read_text(sys.stdin.buffer)
 
 

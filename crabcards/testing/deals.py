@@ -6,13 +6,13 @@ from math import factorial
 from random import Random
 
 from crabcards import Deck, RoundLimitError, Split, compute_score, play, play_recursive, rounds
-from crabcards.combat.words import position
+from crabcards.combat.words import hand, higher, opponent, position
 from crabcards.testing.cases import ends
 
 # Deals of each size. Ten is the least even size with cycles, which many mistakes need.
-SAMPLES = {2: 2, 4: 24, 6: 30, 8: 40, 10: 120, 12: 50, 14: 10, 16: 10, 20: 10, 30: 4, 40: 2, 50: 2}
-# Up to this size, half of the deals are the longest of several, as those show the most mistakes.
-PICKED_UP_TO, PICKED_FROM = 12, 8
+SAMPLES = {2: 2, 4: 24, 6: 20, 8: 30, 10: 100, 12: 25, 14: 10, 16: 10, 20: 10, 30: 4, 40: 2, 50: 2}
+# Up to this size, part 2 picks its deals from many more, for the rare events that trip solvers.
+PICKED_UP_TO, DRAWN_PER_PICK = 12, 25
 # A solver without any shortcut plays this many rounds in a moment.
 MAX_ROUNDS = 10_000
 
@@ -30,11 +30,12 @@ class Deals:
         for size, count in self.samples.items():
             if count == factorial(size) and not self.any_deal:
                 yield from (_cut(cards, size // 2) for cards in permutations(range(1, size + 1)))
-                continue
-            for index in range(count):
-                picked = index % 2 and size <= PICKED_UP_TO and self.part == 2
-                deals = [self._draw(size) for _ in range(PICKED_FROM if picked else 1)]
-                yield max(deals, key=_length) if picked else deals[0]
+            elif self.part == 2 and size <= PICKED_UP_TO:
+                yield from _eventful(
+                    [self._draw(size) for _ in range(count * DRAWN_PER_PICK)], count
+                )
+            else:
+                yield from (self._draw(size) for _ in range(count))
 
     def answer(self, split: Split) -> int:
         """Give the score that a solver should print."""
@@ -89,3 +90,28 @@ def _cut(cards: tuple[int, ...], at: int) -> Split:
 
 def _length(split: Split) -> int:
     return sum(1 for _ in islice(rounds(split, recursive=True), MAX_ROUNDS))
+
+
+def _events(split: Split) -> tuple[int, ...]:
+    """Count the rounds, the depth, the upsets by sub-games, and the decks that come back alone."""
+    played = list(rounds(split, recursive=True))
+    upsets = sum(each.winner != higher(each.split) for each in played)
+    # In a cycle every deck comes back, so look only at the games that end with an empty deck.
+    finite = {each.game for each in played if len(hand(each.split, opponent(each.winner))) == 1}
+    decks = [
+        (each.game, player, hand(each.split, player))
+        for each in played
+        for player in (1, 2)
+        if each.game in finite
+    ]
+    return len(played), max(each.depth for each in played), upsets, len(decks) - len(set(decks))
+
+
+def _eventful(deals: list[Split], count: int) -> Iterator[Split]:
+    """Take turns between the deal with the most of each kind of event, and any deal at all."""
+    left = [(*_events(deal), 0) for deal in deals]
+    for turn in range(count):
+        scores = [events[turn % len(events)] for events in left]
+        best = scores.index(max(scores))
+        del left[best]
+        yield deals.pop(best)

@@ -62,6 +62,11 @@ def test_a_closed_pipe_and_ctrl_c_are_quiet(tmp_path, stop, status):
         assert (child.stderr.read(), child.wait()) == (b"", status)
 
 
+def test_closed_streams_give_no_traceback(cli, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    assert cli("suits", "--test")[::2] == (0, "")
+
+
 @pytest.mark.parametrize(
     ("library", "arguments", "extra"),
     [
