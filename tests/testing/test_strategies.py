@@ -1,5 +1,7 @@
 """These need only Hypothesis and pytest, so that they run on the newest Hypothesis too."""
 
+from random import Random
+
 import pytest
 from hypothesis import find, given
 from hypothesis import strategies as st
@@ -32,13 +34,13 @@ def test_bounds_are_kept(dense, sparse, deal, stack, text):
         (st.from_type(Split), lambda deal: len(deal.deck2) >= 2, split([0], [1, 2])),
         (st.from_type(Split), lambda deal: sizes(deal) == (0, 0), split([], [])),
         (st.from_type(Stack), lambda stack: len(stack) >= 2, Stack(["2C", "3C"])),
-        (card_names(), lambda card: len(card) == 3, "10C"),
+        (card_names(), lambda card: not card.endswith("C"), "2D"),
         (input_texts(), bool, "Player 1:\n0\n\nPlayer 2:\n1\n"),
     ],
     ids=lambda value: type(value).__name__,
 )
 def test_values_shrink(strategy, wanted, smallest):
-    assert find(strategy, wanted) == smallest
+    assert find(strategy, wanted, random=Random(0)) == smallest
 
 
 def test_all_splits_come_once_and_smallest_first():
