@@ -4,7 +4,10 @@ from icontract import SLOW
 
 from tests.support import no_replay
 
-settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+# Hypothesis would suppress a health check of its own accord where the variable CI is set.
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[]
+)
 settings.load_profile("seeded")
 
 

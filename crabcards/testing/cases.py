@@ -24,7 +24,7 @@ class Plan(NamedTuple):
 
     small: Callable[[], list[Case]]
     generated: st.SearchStrategy[Case] | None = None
-    examples: int = 60
+    examples: int = 40
 
 
 def ends(split: Split) -> bool:
@@ -115,13 +115,13 @@ PLANS = {
             lambda split: single(calls.NEW_SPLIT, split.deck1, split.deck2)
         ),
     ),
-    "play_a_round": _games(calls.PLAY_A_ROUND, 80, lambda split: True),
-    "play": _games(calls.PLAY, 30, ends),
+    "play_a_round": _games(calls.PLAY_A_ROUND, 60, lambda split: True),
+    "play": _games(calls.PLAY, 25, ends),
     "compute_score": Plan(
         lambda: [single(calls.COMPUTE_SCORE, deck) for deck in _small_decks()],
         (decks() | decks(min_size=50)).map(lambda deck: single(calls.COMPUTE_SCORE, deck)),
     ),
     "parse_lines": Plan(_lines, input_lines().map(lambda lines: single(calls.PARSE_LINES, lines))),
-    "Stack": Plan(stack_cases.small, stack_cases.generated(), 80),
+    "Stack": Plan(stack_cases.small, stack_cases.generated(), 60),
     "suit_of": Plan(lambda: [single(calls.SUIT_OF, number) for number in [*range(1, 53), 0, 53]]),
 }

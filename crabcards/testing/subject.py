@@ -50,12 +50,8 @@ class Subject:
         """Give the types that we supply for the cases of ``name``."""
         if name in ("play_a_round", "play") and not self.defines("Split"):
             return ["Deck", "Split"]  # Our splits take only our decks.
-        return (
-            ["Deck"]
-            if name in ("Split", "play_a_round", "play", "compute_score")
-            and not self.defines("Deck")
-            else []
-        )
+        takes_decks = name in ("Split", "play_a_round", "play", "compute_score")
+        return ["Deck"] if takes_decks and not self.defines("Deck") else []
 
     def namespace(self, name: str) -> dict[str, Any]:
         """Give the names among which the cases of ``name`` run."""
@@ -73,11 +69,7 @@ class Subject:
         elif kind is int:
             if is_integer(value):
                 return int(value)
-        elif (
-            isinstance(value, kind)
-            or type(value).__name__ == kind.__name__
-            or self._is_theirs(value, kind)
-        ):
+        elif self._is_a(value, kind):
             if kind is Split:
                 return _build(Split, _deck(value.deck1), _deck(value.deck2))
             if kind is Stack:
@@ -85,9 +77,11 @@ class Subject:
             return _deck(value) if kind is Deck else value
         raise Unreadable(WRONG_TYPE, f"{value!r} ({type(value).__name__})")
 
-    def _is_theirs(self, value: object, kind: type) -> bool:
+    def _is_a(self, value: object, kind: type) -> bool:
+        """Accept our class, the file's, or one of that name which the file does not import."""
         theirs = self.names.get(kind.__name__)
-        return isinstance(theirs, type) and isinstance(value, theirs)
+        classes = (kind, theirs) if isinstance(theirs, type) else kind
+        return isinstance(value, classes) or type(value).__name__ == kind.__name__
 
     def command(self, name: str = "", case: Case = ()) -> str:
         """Give a shell line that loads the file, runs ``case`` and prints what it gives."""
