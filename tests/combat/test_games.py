@@ -167,4 +167,5 @@ def test_memory_does_not_grow_with_the_rounds(game, size):
         finally:
             tracemalloc.stop()
 
-    assert peak(200_000) < peak(20_000) + 150_000
+    # Keeping even one pointer for each round would take 1,600,000 bytes.
+    assert peak(200_000) < min(peak(20_000) + 150_000, 500_000)

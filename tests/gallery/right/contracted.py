@@ -28,7 +28,7 @@ class Deck(DBC):
 
 
 class Split(DBC):
-    @require(lambda deck1, deck2: set(deck1).isdisjoint(deck2))
+    @require(lambda deck1, deck2: len(set(deck1.cards + deck2.cards)) == len(deck1) + len(deck2))
     def __init__(self, deck1: Deck, deck2: Deck) -> None:
         self.deck1 = deck1
         self.deck2 = deck2
