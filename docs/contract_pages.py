@@ -27,7 +27,8 @@ def put_labels_first(app, doctree):
             continue
         for item in field.findall(nodes.list_item):
             condition, label = item.children
-            code = condition.astext()
+            # Inline code takes a backslash for an escape, and docutils keeps it as a NUL.
+            code = "".join(condition.findall(nodes.Text)).replace("\0", "\\")
             text, _, error = label.astext()[1:-1].partition("; raise ")
             heading = nodes.paragraph("", "", nodes.strong(text=text))
             heading += nodes.Text(f" (or else {error})" if error else "")

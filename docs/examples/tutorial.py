@@ -2,7 +2,7 @@
 
 from icontract import ensure
 
-from crabcards import Deck, Split
+from crabcards import Split
 
 
 def lower_card_wins(split):
@@ -21,7 +21,7 @@ def losers_card_first(split):
 
 def specified(play):
     @ensure(
-        lambda split, result: set(result.deck1 + result.deck2) == set(split.deck1 + split.deck2),
+        lambda split, result: pool(result) == pool(split),
         "No new cards",
     )
     @ensure(
@@ -40,6 +40,10 @@ def specified(play):
         return play(split)
 
     return checked
+
+
+def pool(split):
+    return set(split.deck1) | set(split.deck2)
 
 
 def gains(old, new):
@@ -73,5 +77,5 @@ def with_order(play):
     return checked
 
 
-def winners_deck(old, new) -> Deck:
+def winners_deck(old, new):
     return new.deck1 if gains(old, new) == (1, -1) else new.deck2
