@@ -3,6 +3,11 @@
 from collections.abc import Mapping
 from numbers import Integral
 
+from icontract import InvariantCheckEvent
+
+# An immutable value needs its invariants checked when it is built, not around every call.
+WHEN_BUILT = InvariantCheckEvent.SETATTR
+
 
 def is_integer(value: object) -> bool:
     """Tell whether ``value`` is an integer: NumPy's count, and bools do not."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from random import Random
 
 from crabcards import Deck, Split, play, play_recursive
+from crabcards.testing.clauses import postconditions
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "docs/inputs/example.txt"
@@ -39,8 +40,6 @@ def corpus():
 @contextmanager
 def no_replay():
     """Take off the one clause that replays a game, for games that are too long for it."""
-    from crabcards.testing.clauses import postconditions
-
     lists = [postconditions(play), postconditions(play_recursive)]
     saved = [list(clauses) for clauses in lists]
     for clauses in lists:

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import erfc, exp, isclose, pi, sqrt
 
-from icontract import InvariantCheckEvent, ensure, invariant, require
+from icontract import ensure, invariant, require
 
 from crabcards.cards.suits import Suit
 from crabcards.cards.words import chi_square_tail
-from crabcards.words import is_integer
+from crabcards.words import WHEN_BUILT, is_integer
 
 # The usual rule for the chi-square approximation: expect at least 5 in each class.
 MIN_EXPECTED = 5
@@ -20,12 +20,12 @@ MIN_EXPECTED = 5
         or isclose(self.p_value, chi_square_tail(self.statistic), abs_tol=1e-12)
     ),
     "The p-value is the chi-square tail for 3 degrees of freedom",
-    check_on=InvariantCheckEvent.SETATTR,
+    check_on=WHEN_BUILT,
 )
 @invariant(
     lambda self: (self.p_value is None) == (self.expected < MIN_EXPECTED),
     "No p-value from too few deals",
-    check_on=InvariantCheckEvent.SETATTR,
+    check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
 class Fairness:

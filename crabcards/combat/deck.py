@@ -8,12 +8,9 @@ from copy import copy
 from dataclasses import dataclass
 from typing import overload
 
-from icontract import InvariantCheckEvent, ensure, invariant, require
+from icontract import ensure, invariant, require
 
-from crabcards.words import cannot_add, is_integer, is_sequence
-
-# An immutable value needs its invariants checked when it is built, not around every call.
-WHEN_BUILT = InvariantCheckEvent.SETATTR
+from crabcards.words import WHEN_BUILT, cannot_add, is_integer, is_sequence
 
 
 @invariant(

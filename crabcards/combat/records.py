@@ -5,8 +5,9 @@ from itertools import accumulate
 
 from icontract import ensure, invariant
 
-from crabcards.combat.deck import WHEN_BUILT, Split
+from crabcards.combat.deck import Split
 from crabcards.combat.words import can_recurse, hand, higher, sizes, top
+from crabcards.words import WHEN_BUILT
 
 
 @invariant(

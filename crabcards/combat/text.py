@@ -10,7 +10,7 @@ from crabcards.combat.deck import Deck, Split
 from crabcards.combat.lines import parse_lines
 from crabcards.combat.words import numbers_under, pool, position, sizes
 from crabcards.errors import InputError, clipped
-from crabcards.reading import MAX_BYTES, TOO_LARGE, read_text
+from crabcards.reading import LINE_BREAK, MAX_BYTES, TOO_LARGE, read_text
 
 MAX_CARDS = 10_000
 MAX_DIGITS = 100
@@ -37,7 +37,7 @@ def _split_line(line: str) -> tuple[str | None, list[str]]:
 
 def _below_title(text: str) -> Iterator[tuple[int, str | None, list[str]]]:
     """Yield the number, the heading's player and the tokens of each line below the title."""
-    lines = [_split_line(line) for line in re.split(r"\r\n?|\n", text)]
+    lines = [_split_line(line) for line in LINE_BREAK.split(text)]
     numeric = [all(map(_NUMBER.fullmatch, tokens)) for _, tokens in lines]
     # "Player 1 vs Player 2" is a title, unless it is the only heading that player 1 has.
     headless = set(_PLAYERS) - {lines[i][0] for i, is_numeric in enumerate(numeric) if is_numeric}
@@ -103,7 +103,7 @@ def parse_split(text: str) -> Split:
             deck.append(card)
     for player in _PLAYERS:
         if player not in decks:
-            last = len(re.split(r"\r\n?|\n", text.rstrip()))
+            last = len(LINE_BREAK.split(text.rstrip()))
             raise InputError(f"line {last}: the input ends with 'Player {player}:' missing")
         if not decks[player]:
             raise InputError(f"line {line_of[player]}: the deck of player {player} is empty")

@@ -6,7 +6,7 @@ from math import factorial
 from random import Random
 
 from crabcards import Deck, RoundLimitError, Split, compute_score, play, play_recursive, rounds
-from crabcards.combat.words import hand, higher, opponent, position
+from crabcards.combat.words import hand, higher, opponent, position, sizes
 from crabcards.testing.cases import ends
 
 # Deals of each size. Ten is the least even size with cycles, which many mistakes need.
@@ -80,7 +80,7 @@ class Deals:
             outcome = play_recursive(split, max_rounds=MAX_ROUNDS // 2)
         except RoundLimitError:
             return False
-        short = len(split.deck1 + split.deck2) <= PICKED_UP_TO or _length(split) < MAX_ROUNDS
+        short = sum(sizes(split)) <= PICKED_UP_TO or _length(split) < MAX_ROUNDS
         return short and (self.any_deal or not outcome.by_repetition)
 
 

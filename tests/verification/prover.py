@@ -108,9 +108,9 @@ class World:
     def assume(self, clause, values):
         know(formula(self.evaluate(clause.condition, values)))
 
-    def prove(self, clause, values, label):
+    def prove(self, clause, values):
         if Path.current.possible(z3.Not(formula(self.evaluate(clause.condition, values)))):
-            self.refuted.add(label)
+            self.refuted.add(clause.description)
 
     def invariants(self):
         return [(clause, each) for each in self.built for clause in clauses.invariants(each.real)]
@@ -141,11 +141,11 @@ def induction_over_pairs(world, law):
         mark, cards = marked
         if mark != "pairs":
             raise Unsupported("reduce over anything but pairs")
-        world.prove(law, state(start, ()), law.description)
+        world.prove(law, state(start, ()))
         piles, dealt = (Tuple.fresh("red"), Tuple.fresh("black")), Tuple.fresh("dealt")
         pair = Int(z3.Int("first")), Int(z3.Int("second"))
         world.assume(law, state(piles, dealt))
-        world.prove(law, state(step(piles, pair), [dealt, pair]), law.description)
+        world.prove(law, state(step(piles, pair), [dealt, pair]))
         final = Tuple.fresh("final red"), Tuple.fresh("final black")
         world.assume(law, state(final, cards))
         return final
@@ -173,9 +173,9 @@ def refuted_clauses(proof, faults=()):
         old = clauses.old_values(proof.function, values, world.evaluate)
         result = rebind(proof.function, world.names, faults)(**values)
         for label in proof.postconditions:
-            world.prove(proof.postcondition(label), values | {"result": result, "OLD": old}, label)
+            world.prove(proof.postcondition(label), values | {"result": result, "OLD": old})
         for clause, each in world.invariants() if proof.keeps else []:
-            world.prove(clause, {"self": each}, clause.description)
+            world.prove(clause, {"self": each})
         Path.current.require_consistent()
         return world.refuted
 
