@@ -43,7 +43,7 @@ def colour_patterns(most):
 
 CHECKS = {
     "splits": Exhaustive(
-        "all splits of up to 7 cards",
+        "in both games on all splits of 1..n, up to n = 7",
         (
             *("play_a_round", "play", "play_recursive", "compute_score", "award_round"),
             *("Deck", "Deck.__init__", "Split", "Split.__init__", "Round", "Outcome"),
