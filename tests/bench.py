@@ -14,9 +14,9 @@ from tempfile import TemporaryDirectory
 from icontract import SLOW
 
 from crabcards import compute_score, format_split, play, play_a_round, play_recursive, read_split
+from crabcards.checker.python.cases import ends
 from crabcards.combat.engine import watched
 from crabcards.combat.words import position
-from crabcards.testing.cases import ends
 from tests.support import ROOT, corpus, python, seeded_deal, split
 from tests.textbook import score
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 from crabcards import Deck, Split, play, play_recursive
-from crabcards.testing.clauses import postconditions
+from crabcards.contracts import postconditions
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "docs/inputs/example.txt"

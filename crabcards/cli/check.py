@@ -9,6 +9,11 @@ from dataclasses import asdict
 from threading import Event
 
 from crabcards import InputError
+from crabcards.checker.python.cases import PLANS
+from crabcards.checker.python.files import check_file, find_file
+from crabcards.checker.reports import CONFORMS, FAILED, NOTHING, PASSED, UNFINISHED, Report
+from crabcards.checker.solver.deals import Deals
+from crabcards.checker.solver.judge import check_solver
 from crabcards.cli.terminal import (
     BAD_INPUT,
     DONE,
@@ -20,11 +25,6 @@ from crabcards.cli.terminal import (
     table,
 )
 from crabcards.errors import plain
-from crabcards.testing.cases import PLANS
-from crabcards.testing.deals import Deals
-from crabcards.testing.files import check_file, find_file
-from crabcards.testing.report import CONFORMS, FAILED, NOTHING, PASSED, UNFINISHED, Report
-from crabcards.testing.solver import check_solver
 
 # With these headings, the table of all names fits 80 columns.
 _SHORT_NAMES = {

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crabcards import InputError, format_split, parse_lines, parse_split, read_split
+from crabcards.generation.strategies import texts_of
 from crabcards.reading import MAX_BYTES, read_text
 from crabcards.testing import splits
-from crabcards.testing.strategies import texts_of
 from tests.contracts.package import unevaluated
 from tests.support import split
 

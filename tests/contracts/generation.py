@@ -27,10 +27,11 @@ from crabcards import (
     rounds,
     suit_fairness,
 )
+from crabcards import contracts as clauses
 from crabcards.cards.words import spellings
+from crabcards.checker.python.cases import input_lines
 from crabcards.combat.words import position
-from crabcards.testing import card_names, clauses, decks, input_texts, splits, stacks
-from crabcards.testing.cases import input_lines
+from crabcards.testing import card_names, decks, input_texts, splits, stacks
 from tests import textbook
 from tests.contracts.inference_patch import as_filter
 from tests.contracts.package import CONTRACTED

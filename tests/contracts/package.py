@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 import crabcards
-from crabcards.testing import clauses
+from crabcards import contracts as clauses
 from tests.contracts.calling import resolve
 
 

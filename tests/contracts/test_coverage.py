@@ -28,17 +28,13 @@ EXEMPT = {
     ],
     "Four constants": ["cards.suits.Suit"],
     "Parts of strategies, whose values pass the contracts of the constructors": [
-        "testing.strategies._*",
-        "testing.strategies.card_names",
-        "testing.strategies.texts_of",
+        "generation.strategies._*",
+        "generation.strategies.card_names",
+        "generation.strategies.texts_of",
     ],
     "Glue between the clauses and other people's code and processes, tested by the gallery": [
-        *(
-            f"testing.{module}.*"
-            for module in ["calls", "cases", "stack_cases", "clauses", "judge"]
-        ),
-        *(f"testing.{module}.*" for module in ["subject", "search", "worker", "process", "report"]),
-        *(f"testing.{module}.*" for module in ["deals", "solver", "files"]),
+        "checker.*",
+        "contracts.*",
     ],
 }
 PATTERNS = [f"crabcards.{pattern}" for patterns in EXEMPT.values() for pattern in patterns]

@@ -8,7 +8,7 @@ import pytest
 from icontract._represent import generate_message
 
 from crabcards import Deck, Stack, Suit
-from crabcards.testing import clauses
+from crabcards import contracts as clauses
 from tests.contracts.calling import call
 from tests.contracts.generation import sample
 from tests.contracts.package import CONTRACTED, clauses_of

@@ -1,7 +1,7 @@
 import pytest
 
 from crabcards import Stack
-from crabcards.testing import clauses
+from crabcards import contracts as clauses
 from tests.contracts.package import CONTRACTED
 from tests.contracts.refusals import CASES, PRECONDITIONS, complaint
 from tests.support import python

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from crabcards.testing.cases import PLANS
+from crabcards.checker.python.cases import PLANS
 
 HERE = Path(__file__).parent
 PLAIN = HERE / "right/plain.py"

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from crabcards import InputError
+from crabcards.checker.python.files import check_file
 from crabcards.testing import check
-from crabcards.testing.files import check_file
 from tests.contracts.package import unevaluated
 from tests.gallery.wrong import MISTAKES
 from tests.support import python

@@ -4,9 +4,9 @@ import subprocess
 
 import pytest
 
+from crabcards.checker.python.cases import PLANS
+from crabcards.checker.python.files import check_file
 from crabcards.testing import check
-from crabcards.testing.cases import PLANS
-from crabcards.testing.files import check_file
 from tests.gallery.wrong import HERE, MISTAKES
 from tests.support import USER_ENVIRONMENT
 

@@ -5,10 +5,10 @@ import sys
 import pytest
 
 from crabcards import InputError, parse_split, play_recursive
+from crabcards.checker.python.cases import ends
+from crabcards.checker.solver.deals import Deals
+from crabcards.checker.solver.judge import check_solver
 from crabcards.combat.words import pool, sizes
-from crabcards.testing.cases import ends
-from crabcards.testing.deals import Deals
-from crabcards.testing.solver import check_solver
 from tests.gallery.wrong import SOLVER, SOLVER_MISTAKES, changed
 
 pytestmark = pytest.mark.usefixtures("without_replay")

@@ -6,8 +6,9 @@ from itertools import combinations_with_replacement, permutations
 from typing import NamedTuple
 
 from crabcards import Stack, play_a_round
+from crabcards import contracts as clauses
 from crabcards.combat.words import pool
-from crabcards.testing import all_splits, clauses
+from crabcards.testing import all_splits
 from tests.support import split
 from tests.verification.exhaustive import colour_patterns
 

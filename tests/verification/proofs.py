@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from crabcards import Deck, Split, Stack, play_a_round, suit_of
+from crabcards import contracts as clauses
 from crabcards.cards.stack import deal_pair
 from crabcards.combat.steps import award_round, deal_sub_game
-from crabcards.testing import clauses
 from tests.verification.prover import a_deck, a_player, a_split, a_stack, an_integer
 
 

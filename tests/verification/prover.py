@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import z3
 
 import crabcards
+from crabcards import contracts as clauses
 from crabcards.cards.words import red_surplus
-from crabcards.testing import clauses
 from tests.verification.rebind import rebind
 from tests.verification.symbolic import (
     Bool,

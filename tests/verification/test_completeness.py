@@ -1,6 +1,6 @@
 import pytest
 
-from crabcards.testing import clauses
+from crabcards import contracts as clauses
 from tests.verification.completeness import STUDIES, counts
 
 

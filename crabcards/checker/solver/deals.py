@@ -6,8 +6,8 @@ from math import factorial
 from random import Random
 
 from crabcards import Deck, RoundLimitError, Split, compute_score, play, play_recursive, rounds
+from crabcards.checker.python.cases import ends
 from crabcards.combat.words import hand, higher, opponent, position, sizes
-from crabcards.testing.cases import ends
 
 # Deals of each size. Ten is the least even size with cycles, which many mistakes need.
 SAMPLES = {2: 2, 4: 24, 6: 20, 8: 30, 10: 100, 12: 25, 14: 10, 16: 10, 20: 10, 30: 4, 40: 2, 50: 2}

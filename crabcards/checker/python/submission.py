@@ -11,8 +11,8 @@ from typing import Any
 
 import crabcards
 from crabcards import Deck, Split, Stack, Suit
-from crabcards.testing import clauses
-from crabcards.testing.calls import Case
+from crabcards import contracts as clauses
+from crabcards.checker.python.calls import Case
 from crabcards.words import is_integer
 
 WRONG_TYPE = "Returns the specified type"

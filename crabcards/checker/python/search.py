@@ -8,9 +8,9 @@ from random import Random
 from hypothesis import Phase, Verbosity, find, settings
 from hypothesis.errors import Flaky, NoSuchExample
 
-from crabcards.testing.calls import Case, Variable
-from crabcards.testing.cases import Plan
-from crabcards.testing.judge import Breach
+from crabcards.checker.python.calls import Case, Variable
+from crabcards.checker.python.cases import Plan
+from crabcards.checker.python.judge import Breach
 
 Judge = Callable[[Case], Breach | None]
 

@@ -13,8 +13,8 @@ from typing import Any
 from icontract import ensure, require
 
 from crabcards import InputError
-from crabcards.testing import process
-from crabcards.testing.report import (
+from crabcards.checker import process
+from crabcards.checker.reports import (
     CONFORMS,
     FAILED,
     FAILS,
@@ -97,7 +97,7 @@ def check_file(
             "HYPOTHESIS_STORAGE_DIRECTORY": folder,
         }
         finished = process.run(
-            [sys.executable, "-P", "-m", "crabcards.testing.worker", json.dumps(job)],
+            [sys.executable, "-P", "-m", "crabcards.checker.python.worker", json.dumps(job)],
             Path(os.devnull),
             process.Limits(timeout, MAX_OUTPUT, lambda: journal.stat().st_size, cancel),
             environment,

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from hypothesis import strategies as st
 
 from crabcards import Deck, Split, format_split
+from crabcards.checker.python import calls, stack_cases
+from crabcards.checker.python.calls import Case, single
 from crabcards.combat.engine import finish
 from crabcards.combat.games import MAX_ROUNDS, start_engine
 from crabcards.combat.words import filled, pool
-from crabcards.testing import calls, stack_cases
-from crabcards.testing.calls import Case, single
-from crabcards.testing.small import all_splits
-from crabcards.testing.strategies import decks, splits
+from crabcards.generation.small_splits import all_splits
+from crabcards.generation.strategies import decks, splits
 
 # The clauses of our own that a specified function is not held to.
 EXTRAS = {"Leaves other types to Python"}

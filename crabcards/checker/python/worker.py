@@ -12,11 +12,11 @@ from typing import Any, NoReturn, TextIO
 
 from icontract import SLOW
 
-from crabcards.testing.calls import Case
-from crabcards.testing.cases import PLANS
-from crabcards.testing.judge import Breach, judge, raised
-from crabcards.testing.search import smallest_breach
-from crabcards.testing.subject import Subject
+from crabcards.checker.python.calls import Case
+from crabcards.checker.python.cases import PLANS
+from crabcards.checker.python.judge import Breach, judge, raised
+from crabcards.checker.python.search import smallest_breach
+from crabcards.checker.python.submission import Subject
 
 
 class _WantsInput(BaseException):

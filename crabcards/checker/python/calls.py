@@ -14,7 +14,7 @@ from crabcards import (
     play_a_round,
     suit_of,
 )
-from crabcards.testing.clauses import Function
+from crabcards.contracts import Function
 
 
 class Operation(NamedTuple):

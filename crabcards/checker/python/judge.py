@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import crabcards
 from crabcards import Deck, Split, Stack
-from crabcards.testing import clauses
-from crabcards.testing.calls import Call, Case, Variable
-from crabcards.testing.cases import EXTRAS
-from crabcards.testing.subject import Subject, Unreadable, cards_in
+from crabcards import contracts as clauses
+from crabcards.checker.python.calls import Call, Case, Variable
+from crabcards.checker.python.cases import EXTRAS
+from crabcards.checker.python.submission import Subject, Unreadable, cards_in
 
 NO_ERROR = "Raises nothing on valid input"
 NO_SIDE_EFFECT = "Nothing else changes"

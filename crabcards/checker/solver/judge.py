@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from crabcards import InputError, Split, format_split
-from crabcards.testing import process
-from crabcards.testing.deals import Deals
-from crabcards.testing.report import CONFORMS, FAILED, FAILS, PASSED, Failure, Report, stopped
+from crabcards.checker import process
+from crabcards.checker.reports import CONFORMS, FAILED, FAILS, PASSED, Failure, Report, stopped
+from crabcards.checker.solver.deals import Deals
 
 # A solver may print every round of a game.
 MAX_OUTPUT = 64 * 2**20

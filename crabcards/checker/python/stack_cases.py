@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from crabcards import Stack
 from crabcards.cards.names import CARDS
-from crabcards.testing import calls
-from crabcards.testing.calls import Call, Case, Operation, Variable, single
-from crabcards.testing.strategies import stacks
+from crabcards.checker.python import calls
+from crabcards.checker.python.calls import Call, Case, Operation, Variable, single
+from crabcards.generation.strategies import stacks
 
 # An operation, the index of its stack, and the count to draw or the index of the other stack.
 Step = tuple[Operation, int, int]

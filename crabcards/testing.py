@@ -9,8 +9,8 @@ if find_spec("hypothesis") is None:
         name="hypothesis",
     )
 
-from crabcards.testing.files import check
-from crabcards.testing.small import all_splits
-from crabcards.testing.strategies import card_names, decks, input_texts, splits, stacks
+from crabcards.checker.python.files import check
+from crabcards.generation.small_splits import all_splits
+from crabcards.generation.strategies import card_names, decks, input_texts, splits, stacks
 
 __all__ = ["all_splits", "card_names", "check", "decks", "input_texts", "splits", "stacks"]

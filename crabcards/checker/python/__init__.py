@@ -1,0 +1,1 @@
+"""Checks Python files, each in a child interpreter."""

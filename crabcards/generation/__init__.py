@@ -1,0 +1,1 @@
+"""Inputs for tests: strategies, small cases, and tests generated from contracts."""
