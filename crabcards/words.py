@@ -3,17 +3,29 @@
 from collections.abc import Mapping
 from numbers import Integral
 
-from icontract import InvariantCheckEvent
-
-# An immutable value needs its invariants checked when it is built, not around every call.
-WHEN_BUILT = InvariantCheckEvent.SETATTR
+from icontract import SLOW, ensure
 
 
+@ensure(
+    lambda value, result: result == (type(value) is not bool and isinstance(value, Integral)),
+    "Any integral type but bool",
+    enabled=SLOW,
+)
 def is_integer(value: object) -> bool:
     """Tell whether ``value`` is an integer: NumPy's count, and bools do not."""
     return type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool))
 
 
+@ensure(
+    lambda value, result: not (result and isinstance(value, str | bytes | set | dict | int)),
+    "No text, set, dictionary or number",
+    enabled=SLOW,
+)
+@ensure(
+    lambda value, result: result or not isinstance(value, list | tuple | range),
+    "Every list, tuple and range",
+    enabled=SLOW,
+)
 def is_sequence(value: object) -> bool:
     """Tell whether ``value`` is a row of items: no string, mapping, set or iterator."""
     return type(value) in (list, tuple) or (
@@ -24,6 +36,13 @@ def is_sequence(value: object) -> bool:
     )
 
 
+@ensure(
+    lambda left, right, result: (
+        result.split("'")[1::2] == [type(x).__name__ for x in (left, right)]
+    ),
+    "Names both types in order",
+    enabled=SLOW,
+)
 def cannot_add(left: object, right: object) -> str:
     """Give Python's own message for ``left + right`` on unrelated types."""
     names = f"{type(left).__name__!r} and {type(right).__name__!r}"

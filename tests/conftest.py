@@ -1,12 +1,16 @@
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 from icontract import SLOW
 
 from tests.support import no_replay
 
-# Hypothesis would suppress a health check of its own accord where the variable CI is set.
+# All health checks stay on, wherever the variable CI is set too, but the one that reads the clock.
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[]
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
 

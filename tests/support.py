@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 
-from crabcards import Deck, Split, play, play_recursive
-from crabcards.contracts import postconditions
+from crabcards import Deck, Split, game_length, play, play_recursive
+from crabcards.contracts import listed
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "docs/inputs/example.txt"
@@ -40,10 +40,10 @@ def corpus():
 @contextmanager
 def no_replay():
     """Take off the one clause that replays a game, for games that are too long for it."""
-    lists = [postconditions(play), postconditions(play_recursive)]
+    lists = [listed(game, "postconditions") for game in (play, play_recursive, game_length)]
     saved = [list(clauses) for clauses in lists]
     for clauses in lists:
-        clauses[:] = [each for each in clauses if each.description != "Ends as the reference does"]
+        clauses[:] = [each for each in clauses if "the reference" not in each.description]
     try:
         yield
     finally:

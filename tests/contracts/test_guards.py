@@ -1,0 +1,180 @@
+"""The guards hold in threads, in callbacks and under subclasses, or else we fail loudly."""
+
+import shutil
+import threading
+from contextvars import copy_context
+from pathlib import Path
+from random import Random
+
+import icontract
+import pytest
+from icontract import DBC, ViolationError, invariant, require
+
+from crabcards import (
+    Deck,
+    InputError,
+    Outcome,
+    Round,
+    Split,
+    Stack,
+    contracts,
+    play,
+    play_recursive,
+    rounds,
+    suit_fairness,
+    count_suits,
+    Fairness,
+)
+from crabcards.combat.meter import watched
+from tests.contracts.package import recorded
+from tests.support import python, split
+
+DEAL = split([1, 4], [2, 3])
+
+
+def test_a_thread_with_a_copied_context_has_its_own_calls_in_progress():
+    refusals = []
+
+    def other():
+        for call in lambda: positive(-1), lambda: play(split([], [1])), lambda: len(tampered):
+            with pytest.raises(ViolationError):
+                call()
+            refusals.append(call)
+
+    @require(lambda number: number > 0)
+    def positive(number):
+        if number > 0:  # As asyncio.to_thread does.
+            thread = threading.Thread(target=copy_context().run, args=[other])
+            thread.start()
+            thread.join()
+
+    class Waits(Random):
+        def shuffle(self, cards):
+            tampered._cards = ("AS", "AS")
+            with watched(lambda rounds: positive(1)):
+                play(DEAL)
+            tampered._cards = ("AS",)
+
+    tampered = Stack(["AS"])
+    with recorded("_PerThread.__init__") as calls:
+        tampered.shuffled(Waits())
+    assert len(refusals) == 3
+    assert all(calls.values())
+
+
+def test_a_guard_holds_while_its_own_function_is_running():
+    def watcher(rounds):
+        with watched(bool), pytest.raises(ViolationError, match="Not game over"):
+            play(split([], [1]))
+        refusals.append(rounds)
+
+    refusals = []
+    with watched(watcher):
+        play(DEAL)
+    assert refusals
+
+
+def test_a_broken_repr_is_reported_once():
+    code = (
+        "import crabcards.combat.deck as d; d.literal_eval = lambda text: None; repr(d.Deck([1]))"
+    )
+    assert python("-c", code).stderr.count("Evaluates to an equal deck") == 1
+
+
+@pytest.mark.parametrize(
+    ("cls", "arguments"),
+    [
+        (Deck, [[1]]),
+        (Split, [DEAL.deck1, DEAL.deck2]),
+        (Stack, [["AS"]]),
+        (Round, vars(next(rounds(DEAL))).values()),
+        (Outcome, vars(play_recursive(DEAL)).values()),
+        (Fairness, vars(suit_fairness(count_suits(20))).values()),
+    ],
+    ids=lambda value: getattr(value, "__name__", ""),
+)
+@pytest.mark.parametrize("more", [(), (DBC,)])
+def test_the_invariant_of_a_subclass_binds_it_alone(cls, arguments, more):
+    before = len(contracts.invariants(cls))
+    with recorded("_with_invariant") as calls:
+
+        @invariant(lambda self: False, "Never")
+        class Mine(cls, *more):
+            pass
+
+    with pytest.raises(ViolationError, match="Never"):
+        Mine(*arguments)
+    assert cls(*arguments) == cls(*arguments)
+    assert len(contracts.invariants(cls)) == before == len(contracts.invariants(Mine)) - 1
+    assert all(calls.values())
+
+
+@pytest.mark.parametrize(
+    ("name", "result"),
+    [
+        ("__str__", "#"),
+        ("__repr__", "#"),
+        ("__len__", 0),
+        ("__iter__", iter(())),
+        ("__eq__", False),
+        ("__contains__", False),
+        ("__getitem__", 0),
+    ],
+)
+def test_a_subclass_may_override_any_method(name, result):
+    def overriding(cls):
+        return type("Mine", (cls,), {name: lambda self, *_: result, "__hash__": cls.__hash__})
+
+    stack = overriding(Stack)(["2D", "3D", "AS", "KS"])
+    assert Stack.__eq__(stack, Stack(["2D", "3D", "AS", "KS"])) is True
+    assert (Stack.__len__(stack), Stack.__str__(stack)) == (4, "2D 3D AS KS")
+    assert Stack.__contains__(stack, "AS") and Stack.__repr__(stack).startswith("Stack(['2D'")
+    assert len(stack.shuffled(Random(1)) + Stack(["4C"])) == len(Stack(["4C"]) + stack) == 5
+    assert (stack.draw(2), stack.deal()) == (Stack(["2D", "3D"]), (Stack([]), Stack(["AS", "KS"])))
+
+    deck = overriding(Deck)([2, 1])
+    assert Deck.__eq__(Deck([2, 1]), deck) is True
+    assert play(Split(deck, Deck([0]))).deck1 + Deck([]) == [1, 2, 0]
+    assert overriding(InputError)("bad").args == ("bad",)
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        "__preconditions__",
+        "__postconditions__",
+        "__postcondition_snapshots__",
+        "__invariants__",
+        "condition_args",
+        "_IN_PROGRESS",
+        "find_checker",
+    ],
+)
+def test_a_renamed_part_of_icontract_is_loud(part, tmp_path):
+    copy = shutil.copytree(Path(icontract.__file__).parent, tmp_path / "icontract")
+    for file in copy.glob("*.py"):
+        file.write_text(file.read_text().replace(part, f"{part}x"))
+    (tmp_path / "wrong.py").write_text("def suit_of(number): return 'C'")
+    environment = {"PYTHONPATH": f"{tmp_path}:{Path(contracts.__file__).parent.parent}"}
+    done = python("-m", "crabcards", "check", tmp_path / "wrong.py", env=environment)
+    assert done.returncode != 0 and "conforms" not in done.stdout
+    assert "pip install --force-reinstall icontract" in done.stderr.splitlines()[-1]
+
+
+def test_hypothesis_is_imported_even_if_we_cannot_be():
+    code = "import sys; sys.modules['crabcards'] = None; import hypothesis, _crabcards_hypothesis"
+    assert python("-c", code).returncode == 0
+
+
+def test_the_hooks_run_under_their_clauses(monkeypatch):
+    monkeypatch.setattr(icontract._metaclass, "_register_for_hypothesis", None)
+    seen = []
+    with recorded("watch_classes", "verify_reading") as calls:
+        contracts.watch_classes(seen.append)
+        contracts.verify_reading()
+
+    class Mine(DBC):
+        pass
+
+    assert seen == [Mine]
+    assert all(calls.values())
