@@ -6,9 +6,13 @@ The names below and those of :mod:`crabcards.testing` are public. Every other mo
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from icontract import ensure
+
+# First, since it repairs icontract for all that follows.
+from crabcards import contracts as contracts
 from crabcards.combat.deck import Deck, Split
 from crabcards.combat.errors import EndlessGameError, RoundLimitError
-from crabcards.combat.games import play, play_recursive
+from crabcards.combat.games import game_length, play, play_recursive
 from crabcards.combat.lines import parse_lines
 from crabcards.combat.records import Outcome, Round
 from crabcards.combat.reference import rounds
@@ -22,6 +26,7 @@ if TYPE_CHECKING:
     from crabcards.cards.suits import Suit, count_suits, suit_of
 else:
     # Contracts take time to attach, and `crabcards combat` should not wait for those of the cards.
+    @ensure(lambda name, result: result.__name__ == name, "The function or class of that name")
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
@@ -30,11 +35,12 @@ else:
             globals().update({each: found[each] for each in __all__ if each in found})
         return globals()[name]
 
+    @ensure(lambda result: set(result) >= set(__all__), "Every public name")
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})
 
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "Deck",
@@ -50,6 +56,7 @@ __all__ = [
     "compute_score",
     "count_suits",
     "format_split",
+    "game_length",
     "parse_lines",
     "parse_split",
     "play",

@@ -10,7 +10,8 @@ from typing import overload
 
 from icontract import ensure, invariant, require
 
-from crabcards.words import WHEN_BUILT, cannot_add, is_integer, is_sequence
+from crabcards.contracts import WHEN_BUILT
+from crabcards.words import cannot_add, is_integer, is_sequence
 
 
 @invariant(
@@ -33,7 +34,11 @@ class Deck:
     @ensure(lambda self, cards: self.cards == tuple(cards), "Holds the given cards in order")
     @require(lambda cards: len(set(cards)) == len(cards), "Unique cards", enabled=True)
     @require(lambda cards: all(card >= 0 for card in cards), "No negative cards", enabled=True)
-    @require(lambda cards: all(is_integer(card) for card in cards), "Integer cards", enabled=True)
+    @require(
+        lambda cards: all(type(card) is int or is_integer(card) for card in cards),
+        "Integer cards",
+        enabled=True,
+    )
     @require(lambda cards: is_sequence(cards), "A sequence of cards", enabled=True)
     def __init__(self, cards: Sequence[int]) -> None:
         """Copy ``cards``, the top one first."""
@@ -106,7 +111,8 @@ class Deck:
     )
     @ensure(
         lambda self, other, result: (
-            not isinstance(other, Deck | list) or result == (self.cards == tuple(other))
+            not isinstance(other, Deck | list)
+            or result == (self.cards == (other.cards if isinstance(other, Deck) else tuple(other)))
         ),
         "Equal by cards and order",
     )

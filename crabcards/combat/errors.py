@@ -5,8 +5,9 @@ A postcondition never sees a raise, so these errors check their own claims as th
 
 from icontract import ensure, require
 
+from crabcards.combat.cycles import after, first_return
 from crabcards.combat.deck import Split
-from crabcards.combat.words import after, first_return, position
+from crabcards.combat.words import position
 from crabcards.words import is_integer
 
 

@@ -7,7 +7,7 @@ from icontract import ensure, invariant
 
 from crabcards.combat.deck import Split
 from crabcards.combat.words import can_recurse, hand, higher, sizes, top
-from crabcards.words import WHEN_BUILT
+from crabcards.contracts import WHEN_BUILT
 
 
 @invariant(

@@ -99,4 +99,8 @@ def compute_score(deck: Deck) -> int:
     >>> compute_score(Deck([3, 2, 10]))
     23
     """
-    return sum(weight * card for weight, card in enumerate(reversed(deck.cards), start=1))
+    score, weight = 0, len(deck.cards)
+    for card in deck.cards:
+        score += weight * card
+        weight -= 1
+    return score

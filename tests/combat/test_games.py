@@ -10,12 +10,14 @@ from crabcards import (
     EndlessGameError,
     RoundLimitError,
     compute_score,
+    game_length,
     play,
     play_recursive,
     read_split,
     rounds,
 )
 from crabcards.combat import steps
+from crabcards.combat.meter import watched
 from crabcards.combat.words import position
 from crabcards.testing import splits
 from tests import textbook
@@ -32,6 +34,8 @@ def classic_score(deal):
 def test_known_classic_games():
     assert (classic_score(EXAMPLE), len(list(rounds(EXAMPLE)))) == (306, 29)
     assert classic_score(split([0, 2], [1, 3])) == 12
+    assert (game_length(EXAMPLE), game_length(EXAMPLE, recursive=True)) == (29, 17)
+    assert game_length(split([1, 3, 5], [2, 4]), recursive=True) == 9
 
 
 @pytest.mark.parametrize(
@@ -52,7 +56,7 @@ def test_known_recursive_games(one, two, winner, score, by_repetition):
 
 
 @pytest.mark.raising
-@pytest.mark.parametrize("game", [play, lambda deal: list(rounds(deal))])
+@pytest.mark.parametrize("game", [play, game_length, lambda deal: list(rounds(deal))])
 @pytest.mark.parametrize(
     ("deal", "first", "lead_in"),
     [
@@ -114,23 +118,35 @@ def test_real_inputs_or_seeded_deals():
 @pytest.mark.raising
 @pytest.mark.usefixtures("without_replay")
 @pytest.mark.parametrize(
-    ("game", "deal", "needed"),
+    ("game", "deal"),
     [
-        (play, EXAMPLE, 29),
-        (play, seeded_deal(500, 0), 8762),
-        (play_recursive, EXAMPLE, 29),
-        # These four pin the engine's own counts, so that a shortcut cannot go missing unseen.
-        (play_recursive, seeded_deal(30, 0), 2046),
-        (play_recursive, split([1, 3, 5], [2, 4]), 40),
-        (play_recursive, split([43, 19], [2, 29, 14]), 17),
-        (play_recursive, seeded_deal(13, 5), 232),
+        (play, EXAMPLE),
+        (play, seeded_deal(500, 0)),
+        (game_length, EXAMPLE),
+        (play_recursive, EXAMPLE),
+        (play_recursive, seeded_deal(30, 0)),
+        (play_recursive, split([1, 3, 5], [2, 4])),
+        (play_recursive, split([43, 19], [2, 29, 14])),
     ],
 )
-def test_the_limit_is_on_the_rounds_executed(game, deal, needed):
+def test_the_limit_is_on_the_rounds_executed(game, deal):
+    counts = []
+    with watched(counts.append):
+        game(deal)
+    needed = counts[-1]
+    assert game is play_recursive or needed == game_length(deal)
     game(deal, max_rounds=needed)
     with pytest.raises(RoundLimitError, match=f"limit of {needed - 1:,} rounds") as caught:
         game(deal, max_rounds=needed - 1)
     assert pickle.loads(pickle.dumps(caught.value)).max_rounds == needed - 1
+
+
+@pytest.mark.raising
+@pytest.mark.usefixtures("without_replay")
+def test_the_shortcuts_save_rounds():
+    deal, log = seeded_deal(40, 3), []
+    textbook.game(*position(deal), True, log)
+    play_recursive(deal, max_rounds=len(log) // 2)
 
 
 def nested(depth):
