@@ -10,7 +10,6 @@ from crabcards.errors import InputError
 
 MAX_BYTES = 2**20
 TOO_LARGE = f"the input is larger than 1 MB ({MAX_BYTES:,} bytes)"
-LINE_BREAK = re.compile(r"\r\n?|\n")
 
 # UTF-32 comes before UTF-16, because its little-endian mark starts with the other's.
 _MARKS = {
@@ -34,6 +33,6 @@ def read_text(stream: BinaryIO) -> str:
     # A title may be in any legacy encoding. Among the cards, a replaced byte is refused later.
     text = data.decode(encoding, errors="replace")
     if found := _BINARY.search(text):
-        line = len(LINE_BREAK.findall(text[: found.start()])) + 1
+        line = len(re.findall(r"\r\n?|\n", text[: found.start()])) + 1
         raise InputError(f"line {line}: binary data, not text; save the file as UTF-8")
     return text.removesuffix("\x1a")  # DOS ends a file with Ctrl-Z.

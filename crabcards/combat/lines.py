@@ -2,10 +2,19 @@
 
 import re
 
-from icontract import ensure, require
+from icontract import SLOW, ensure, require
 
-from crabcards.combat.words import filled
 from crabcards.words import is_sequence
+
+
+@ensure(
+    lambda lines, result: "".join(result) == "".join(lines) and "" not in result,
+    "The same text, with no blank line",
+    enabled=SLOW,
+)
+def filled(lines: list[str]) -> list[str]:
+    """Give the lines that are not blank."""
+    return [line for line in lines if line]
 
 
 @ensure(

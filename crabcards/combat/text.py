@@ -2,58 +2,107 @@
 
 import os
 import re
-from collections.abc import Iterator
+from itertools import islice
 
 from icontract import ensure, require
 
+from crabcards.combat import layouts
 from crabcards.combat.deck import Deck, Split
+from crabcards.combat.layouts import MAX_CARDS, PLAYERS, Section, numbers_under
 from crabcards.combat.lines import parse_lines
-from crabcards.combat.words import numbers_under, pool, position, sizes
-from crabcards.errors import InputError, clipped
-from crabcards.reading import LINE_BREAK, MAX_BYTES, TOO_LARGE, read_text
+from crabcards.combat.words import pool, position, sizes
+from crabcards.display import clipped
+from crabcards.errors import InputError
+from crabcards.reading import MAX_BYTES, TOO_LARGE, read_text
 
-MAX_CARDS = 10_000
 MAX_DIGITS = 100
 
-_PLAYERS = ("1", "2")
-_HEADING = re.compile(r"\s*player\s*([0-9]+)(?:'s deck)?\s*:?", re.IGNORECASE)
-_NUMBER = re.compile(r"[-+\u2212]?(?:[0-9]+(?:[./][0-9]*)?|\.[0-9]+)")
-# What a token among the cards may wrongly be. The first match names the cause.
+# A quote inside a number is no separator, or else 1'234 would pass as two cards.
+_WORD = re.compile(rf"(?:[^{layouts.SEPARATORS}]++|(?<=[0-9])[\"'](?=[0-9])){{1,99}}+")
+_ONE_NUMBER = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){2,33}|[0-9]++,[0-9]+")
+_THOUSANDS = re.compile(r"(?<![0-9])[1-9][0-9]{0,2}(?:[, ][0-9]{3}){1,33}(?![0-9])")
+_PADDED = re.compile(r"(?<![0-9])0[0-9]")
+# What a word among the cards may wrongly be. The first match names the cause.
 _FAULTS = {
     r"[-\u2212][0-9./]*[0-9]": "is negative",
     r"[0-9]*[./][0-9]+": "is a fraction",
+    r"[0-9]+[, ][0-9, ]+": "may be one number or several",
     rf"[0-9]{{{MAX_DIGITS}}}[0-9]+": f"has more than {MAX_DIGITS} digits",
-    r"0[0-9]+": "has a leading zero",  # Or else "1,000" would pass as the cards 1 and 0.
-    r"[0-9]*[^0-9].*": "is not a number",
+    r"[0-9]*+[^0-9].*": "is not a number",
 }
 
 
-def _split_line(line: str) -> tuple[str | None, list[str]]:
-    """Give the player whom the line's heading names, if it has one, and the other tokens."""
-    heading = _HEADING.match(line)
-    player, rest = (heading[1], line[heading.end() :]) if heading else (None, line)
-    return player, rest.replace(",", " ").split()
-
-
-def _below_title(text: str) -> Iterator[tuple[int, str | None, list[str]]]:
-    """Yield the number, the heading's player and the tokens of each line below the title."""
-    lines = [_split_line(line) for line in LINE_BREAK.split(text)]
-    numeric = [all(map(_NUMBER.fullmatch, tokens)) for _, tokens in lines]
-    # "Player 1 vs Player 2" is a title, unless it is the only heading that player 1 has.
-    headless = set(_PLAYERS) - {lines[i][0] for i, is_numeric in enumerate(numeric) if is_numeric}
-    in_title = True
-    for index, (player, tokens) in enumerate(lines):
-        if player in headless or (numeric[index] and (player or tokens)):
-            in_title = False
-        if not in_title:
-            yield index + 1, player, tokens
-
-
-def _read_card(token: str, line: int) -> int:
+@ensure(lambda word, result: str(result) == (word.lstrip("0") or "0"), "Spelt as the word is")
+@require(lambda word: re.fullmatch(r".+", word), "One word", enabled=True)
+def _read_card(word: str, line: int) -> int:
     for pattern, fault in _FAULTS.items():
-        if re.fullmatch(pattern, token):
-            raise InputError(f"line {line}: {clipped(token)!r} {fault}; cards are 0, 1, 2, ...")
-    return int(token)
+        if re.fullmatch(pattern, word):
+            raise InputError(f"line {line}: {clipped(word)!r} {fault}; cards are 0, 1, 2, ...")
+    return int(word)
+
+
+@ensure(
+    lambda row, result: all(word in row.replace('"', "") for word in result[:9] if '"' not in word),
+    "Parts of the line",
+)
+@require(lambda row: re.fullmatch(r"[^\r\n]+", row), "One line", enabled=True)
+def _words(row: str, line: int) -> list[str]:
+    """Cut a line into the words that should each be a card, a few more than a deal may have."""
+    from_sheet = '"' in row or ";" in row
+    words: list[str] = []
+    for cell in layouts.cells(row, ";" if ";" in row else ",", line) if from_sheet else [row]:
+        # Within one cell of a spreadsheet, the comma of 1,5 is part of the number.
+        word = _ONE_NUMBER if from_sheet and _ONE_NUMBER.fullmatch(cell) else _WORD
+        words += (found[0] for found in islice(word.finditer(cell), MAX_CARDS + 1 - len(words)))
+    return words
+
+
+@ensure(
+    lambda parts, result: len(parts) == len(result) == 2 and all(result), "Two decks with cards"
+)
+def _read_decks(parts: list[Section], last_line: int) -> list[list[int]]:
+    decks: dict[str, list[int]] = {}
+    line_of: dict[str, int] = {}
+    line_of_card: dict[int, int] = {}
+    for part in parts:
+        if part.player in decks:
+            first = line_of[part.player]
+            raise InputError(f"line {part.line}: repeated heading, first on line {first}")
+        if part.player not in PLAYERS:
+            raise InputError(f"line {part.line}: a third heading, 'Player {clipped(part.player)}'")
+        decks[part.player], line_of[part.player] = [], part.line
+        for line, row in layouts.filled_lines(layouts.unbracketed(part), part.line):
+            for card in (_read_card(word, line) for word in _words(row, line)):
+                if card in line_of_card:
+                    first = line_of_card[card]
+                    raise InputError(f"line {line}: duplicate card {card}, first on line {first}")
+                line_of_card[card] = line
+                if len(line_of_card) > MAX_CARDS:
+                    raise InputError(f"line {line}: more than {MAX_CARDS:,} cards")
+                decks[part.player].append(card)
+    for player in PLAYERS:
+        if player not in decks:
+            raise InputError(f"line {last_line}: the input ends with 'Player {player}:' missing")
+        if not decks[player]:
+            raise InputError(f"line {line_of[player]}: the deck of player {player} is empty")
+    return [decks[player] for player in PLAYERS]
+
+
+@ensure(
+    lambda parts: (
+        any(_PADDED.search(_THOUSANDS.sub("", part.text)) for part in parts)
+        or not any(_PADDED.search(part.text) for part in parts)
+    ),
+    "Zeros pad the cards, or no number starts with one",
+)
+def _refuse_thousands(parts: list[Section]) -> None:
+    """Refuse 1,000 as the cards 1 and 0, unless other cards show that zeros are padding."""
+    if any(_PADDED.search(_THOUSANDS.sub("", part.text)) for part in parts):
+        return
+    for part in parts:
+        for found in _THOUSANDS.finditer(part.text):
+            if _PADDED.search(found[0]):
+                _read_card(found[0], part.line + part.text.count("\n", 0, found.start()))
 
 
 @ensure(
@@ -75,39 +124,12 @@ def parse_split(text: str) -> Split:
     """
     if len(text) > MAX_BYTES:
         raise InputError(TOO_LARGE)
-    text = text.lstrip("\ufeff")
+    text = layouts.tidied(text)
     if not text.strip():
         raise InputError("line 1: the input is empty")
-    decks: dict[str, list[int]] = {}
-    line_of: dict[str, int] = {}
-    line_of_card: dict[int, int] = {}
-    deck = None
-    for line, player, tokens in _below_title(text):
-        if player in decks:
-            raise InputError(f"line {line}: repeated heading, first on line {line_of[player]}")
-        if player in _PLAYERS:
-            deck = decks[player] = []
-            line_of[player] = line
-        elif player:
-            raise InputError(f"line {line}: a third heading, 'Player {clipped(player)}'")
-        if deck is None:
-            raise InputError(f"line {line}: cards above the first heading, such as 'Player 1:'")
-        for token in tokens:
-            card = _read_card(token, line)
-            if card in line_of_card:
-                first = line_of_card[card]
-                raise InputError(f"line {line}: duplicate card {card}, first on line {first}")
-            line_of_card[card] = line
-            if len(line_of_card) > MAX_CARDS:
-                raise InputError(f"line {line}: more than {MAX_CARDS:,} cards")
-            deck.append(card)
-    for player in _PLAYERS:
-        if player not in decks:
-            last = len(LINE_BREAK.split(text.rstrip()))
-            raise InputError(f"line {last}: the input ends with 'Player {player}:' missing")
-        if not decks[player]:
-            raise InputError(f"line {line_of[player]}: the deck of player {player} is empty")
-    return Split(*(Deck(decks[player]) for player in _PLAYERS))
+    parts = layouts.sections(layouts.below_title(text))
+    _refuse_thousands(parts)
+    return Split(*map(Deck, _read_decks(parts, text.rstrip().count("\n") + 1)))
 
 
 @ensure(lambda result: min(sizes(result)) > 0, "Both players have a card")

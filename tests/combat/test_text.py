@@ -1,15 +1,16 @@
 import io
+import tracemalloc
 from contextlib import suppress
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crabcards import InputError, format_split, parse_lines, parse_split, read_split
-from crabcards.generation.strategies import texts_of
+from crabcards.generation.strategies import text_of
 from crabcards.reading import MAX_BYTES, read_text
 from crabcards.testing import splits
-from tests.contracts.package import unevaluated
 from tests.support import split
 
 CLEAN = "Player 1:\n9\n0\n\nPlayer 2:\n5\n10\n"
@@ -32,9 +33,63 @@ CLEAN = "Player 1:\n9\n0\n\nPlayer 2:\n5\n10\n"
 )
 def test_files_as_people_save_them(tmp_path, data):
     (tmp_path / "deal").write_bytes(data)
-    with unevaluated("read_split", "read_text") as never_run:
-        assert read_split(tmp_path / "deal") == split([9, 0], [5, 10])
-    assert not never_run
+    assert read_split(tmp_path / "deal") == split([9, 0], [5, 10])
+
+
+FORMS = [
+    "9,0\n5,10",
+    "9\n0\n\n5\n10\n",
+    "player1 = [9,0];\nplayer2 = [5,10];\n",
+    "let mut deck_two: Vec<u32> = vec![5, 10];\nlet p1 = VecDeque::from(vec![9, 0]);",
+    "me = deque([9, 0])\ncrab = deque([5, 10])",
+    "[[9, 0], [5, 10]]",
+    "decks = [\n  [\n    9,\n    0\n  ],\n  [5, 10],\n]",
+    '{"player2": [5, 10], "player1": [9, 0]}',
+    "Split(Deck([9, 0]), Deck([5, 10]))",
+    "Player 1,Player 2\n9,5\n0,10\n,\n",
+    '"Player 2"\t\t"Player 1"\n5\t\t9\n10\t\t0',
+    "Player 1;9;0;\nPlayer 2;5;10;\n",
+    '"Player 1:"\n"9"\n"0"\n""\n"Player 2:"\n"5"\n"10"\n',
+    "Player 1\u2019s deck: 09, 00\nPlayer 2\u2019s deck: 05, 10\n",
+    "Player 1: 009,000\nPlayer 2: 005,010",
+]
+TITLES = [
+    "",
+    "--- Day 22: 50 cards ---\n",
+    "2020-12-22\n\n",
+    "Player 1 vs Player 2\n",
+    "Día 22,,\n",
+]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_in_each_encoding_and_under_each_title(tmp_path, form):
+    for title, end, encoding in product(
+        TITLES, ["\n", "\r\n", "\r"], ["utf-8-sig", "utf-16", "cp1252"]
+    ):
+        (tmp_path / "deal").write_bytes((title + form).replace("\n", end).encode(encoding))
+        assert read_split(tmp_path / "deal") == split([9, 0], [5, 10]), (title, end, encoding)
+
+
+@pytest.mark.parametrize(
+    "text", ["Player 1,Player 2\n4,2\n1,5\n6,\n", "Player 2;Player 1\n2;4\n5;1\n;6", "4,1,6\n2,5,"]
+)
+def test_a_spreadsheet_has_empty_cells_after_the_shorter_deck(text):
+    assert parse_split(text) == split([4, 1, 6], [2, 5])
+
+
+@pytest.mark.parametrize(
+    "filling", ["\n", " \r\n", ",\n", '""\n', ";", "\u0100;", "Player 1,", "a1\n"]
+)
+def test_memory_stays_in_proportion(filling):
+    room = filling * ((MAX_BYTES - 30) // len(filling.encode()))
+    for text in "Player 1: 1\nPlayer 2: 2\n" + room, room + "\n1\n2":
+        tracemalloc.start()
+        with suppress(InputError):
+            parse_split(text)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert peak < 25 * MAX_BYTES
 
 
 @pytest.mark.raising
@@ -48,7 +103,31 @@ def test_files_as_people_save_them(tmp_path, data):
         (b"Player 1: -1\nPlayer 2: 3", "line 1: '-1' is negative"),
         (b"Player 1: 1.5\nPlayer 2: 3", "line 1: '1.5' is a fraction"),
         (b"Player 1: 1/2\nPlayer 2: 3", "line 1: '1/2' is a fraction"),
-        (b"Player 1: 1,000\nPlayer 2: 3", "line 1: '000' has a leading zero"),
+        (b"Player 1: 1,000\nPlayer 2: 3", "line 1: '1,000' may be one number or several"),
+        (b"Player 1;1,5;4\nPlayer 2;3", "line 1: '1,5' may be one number or several"),
+        (b'Player 1,"1,234"\nPlayer 2,3', "line 1: '1,234' may be one number or several"),
+        (b"Player 1: 1'234\nPlayer 2: 3", 'line 1: "1\'234" is not a number'),
+        (b"Player 1: 9, 2, 6, x\nPlayer 1: 3, 1\nPlayer 2: 5 8", "line 1: 'x' is not a number"),
+        (b"Player 2 four\nPlayer 1: 3\nPlayer 2: 5", "line 1: 'four' is not a number"),
+        (b"Player 1: 1\nPlayer 2: 2\n\nGame 2\nPlayer 1: 2\nPlayer 2: 1", "line 5: several deals"),
+        (b"Player 1,Player 2\n1,2\nPlayer 1,Player 2\n2,1", "line 3: several deals"),
+        (b"4 1\n2 3\n\n1 2\n3 4", "line 1: several deals"),
+        (b"Title\n4\n\n1\n\n2\n\n3", "line 2: several deals"),
+        (b"4 1\n6 2\n5 3\n", "line 1: more than two lines of cards: rows or columns, and whose?"),
+        (b"\n4 1 6", "line 2: the cards of only one player"),
+        (b"4x\n1\n\n2", "line 1: '4x' is not a number"),
+        (b"4, 1, six\n7\n\n2", "line 1: 'six' is not a number"),
+        (b"Me: 4 1\n6\n\n2", "line 1: 'Me:' is not a number"),
+        (b"\n4 1\n2 3\nThe end", "line 4: 'The' is not a number"),
+        (b"[[4, 1],\n[2, ", "line 2: the list of player 2 is not closed"),
+        (b"p1 = [\n4,\nx]\np2 = [1]", "line 3: 'x' is not a number"),
+        (b"Player 1 (25)\n4\nPlayer 2\n5", "line 1: '(25)' is not a number"),
+        (b",Player 1,Player 2\n0,4,5", "line 2: '0' is not one card of one player"),
+        (b"Player 1,Player 2\n4 1,5", "line 2: '4 1' is not one card of one player"),
+        (b"Player 1,Player 2\n4,\n5,6", "line 3: an empty cell stands above '6'"),
+        (b"\nPlayer 1,Player 2\n\n4,1\n5,4", "line 5: duplicate card 4, first on line 4"),
+        (b"Player 1: 1" + b";" * 50_001, "line 1: more than 50,000 cells"),
+        (b'Player 1: "' + b"1" * 200_000, "line 1: field larger than"),
         (b"Player 1: 1_0\nPlayer 2: 3", "line 1: '1_0' is not a number"),
         (b"Player 1: 1\xff\nPlayer 2: 3", "line 1: '1\ufffd' is not a number"),
         (b"Player 1: \x1b[2J\nPlayer 2: 3", r"line 1: '\x1b[2J' is not a number"),
@@ -66,6 +145,7 @@ def test_files_as_people_save_them(tmp_path, data):
             f"line 2: '{'9' * 40}...' has more than 100 digits",
         ),
     ],
+    ids=lambda value: repr(value)[:50],
 )
 def test_bad_files_name_the_line_and_the_cause(tmp_path, data, message):
     (tmp_path / "deal").write_bytes(data)
@@ -94,13 +174,22 @@ def test_a_large_input_is_not_read_to_its_end():
 
 @given(st.data(), splits())
 def test_every_layout_reads_back(data, deal):
-    assert parse_split(data.draw(texts_of(deal))) == parse_split(format_split(deal)) == deal
+    assert parse_split(text_of(data.draw, deal)) == parse_split(format_split(deal)) == deal
 
 
 @settings(max_examples=500)
 @given(
     st.lists(
-        st.sampled_from(["Player 1", "player 2:", "Player", "'s deck", *"0129 ,.-x\n\r\x85\ufeff"])
+        st.sampled_from(
+            [
+                "Player 1",
+                "player 2:",
+                "Player",
+                "'s deck",
+                "p1 = [",
+                *'0129 ,.-x\n\r\x85\ufeff;\t"[]',
+            ]
+        )
     )
 )
 def test_any_text_is_read_under_contract_or_refused(pieces):
