@@ -2,16 +2,34 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import erfc, exp, isclose, pi, sqrt
+from math import erfc, exp, isclose, lgamma, log, pi, sqrt
 
-from icontract import ensure, invariant, require
+from icontract import SLOW, ensure, invariant, require
 
 from crabcards.cards.suits import Suit
-from crabcards.cards.words import chi_square_tail
-from crabcards.words import WHEN_BUILT, is_integer
+from crabcards.contracts import WHEN_BUILT
+from crabcards.words import is_integer
 
 # The usual rule for the chi-square approximation: expect at least 5 in each class.
 MIN_EXPECTED = 5
+
+
+@ensure(
+    lambda statistic, result: isclose(
+        result - erfc(sqrt(statistic / 2)),
+        exp(-statistic / 2) * sqrt(statistic / pi * 2),
+        abs_tol=1e-12,
+    ),
+    "Exceeds the tail for 1 degree of freedom by the known step",
+    enabled=SLOW,
+)
+@require(lambda statistic: 0 <= statistic <= 1e300, "A finite statistic", enabled=SLOW)
+def chi_square_tail(statistic: float) -> float:
+    """Give P(X > ``statistic``) for 3 degrees of freedom, by the incomplete gamma series."""
+    half = min(statistic, 100) / 2  # The tail beyond 100 is under 1e-20.
+    if half == 0:
+        return 1.0
+    return 1 - sum(exp((k + 1.5) * log(half) - half - lgamma(k + 2.5)) for k in range(150))
 
 
 @invariant(

@@ -4,17 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from copy import copy
-from functools import reduce
 from random import Random
 
-from icontract import ensure, invariant, require, snapshot
+from icontract import SLOW, ensure, invariant, require, snapshot
 
-from crabcards.cards.names import BLACK, CARDS, KNOWN, RED, phrases, read_card
-from crabcards.cards.words import Cards, pairs, pile, red_surplus, shuffle_by, spellings, twin
+from crabcards.cards.names import BLACK, CARDS, KNOWN, RED, phrases, read_card, spellings
+from crabcards.cards.words import Cards, pairs, pile, red_surplus, shuffle_by, twin
 from crabcards.errors import InputError
 from crabcards.words import cannot_add, is_integer
 
 
+@ensure(
+    lambda piles, pair, result: (
+        result == (pile(pair, RED) + piles[0], pile(pair, BLACK) + piles[1])
+    ),
+    "A pair of one colour goes on top of its pile",
+    enabled=SLOW,
+)
+@require(lambda pair: pair[0] in KNOWN and pair[1] in KNOWN, "Two of the 52 cards", enabled=SLOW)
 def deal_pair(piles: tuple[Cards, Cards], pair: tuple[str, str]) -> tuple[Cards, Cards]:
     """Put a red pair on the red pile and a black pair on the black one, or discard the pair."""
     red, black = piles
@@ -38,7 +45,10 @@ class Stack:
     (Stack(['2D', '10H']), Stack(['AS', 'KC']))
     """
 
-    @ensure(lambda self, cards: tuple(self) == tuple(cards), "Holds the given cards in order")
+    # The clauses read this and call no method of `self`, which a subclass may have overridden.
+    _cards: Cards
+
+    @ensure(lambda self, cards: self._cards == tuple(cards), "Holds the given cards in order")
     @require(
         lambda cards: len(set(cards)) == len(cards),
         "Unique cards",
@@ -60,10 +70,10 @@ class Stack:
     def __init__(self, cards: list[str] | tuple[str, ...]) -> None:
         """Copy ``cards``, or raise ``AssertionError("invalid stack")``."""
         # str.__str__ turns a subclass, such as NumPy's, into a plain string.
-        self._cards: Cards = tuple(map(str.__str__, cards))
+        self._cards = tuple(map(str.__str__, cards))
 
     @staticmethod
-    @ensure(lambda result: tuple(result) == CARDS, "All 52 cards, by suit and then by rank")
+    @ensure(lambda result: result._cards == CARDS, "All 52 cards, by suit and then by rank")
     def full() -> Stack:
         """Build a full deck, from ``2C`` up to ``AC``, then diamonds, hearts and spades."""
         return Stack(CARDS)
@@ -79,7 +89,7 @@ class Stack:
     @ensure(lambda text, result: len(result) == len(phrases(text)), "One card for each phrase")
     @require(lambda text: isinstance(text, str), "A string", enabled=True)
     def parse(text: str) -> Stack:
-        """Read cards as people type them, separated by commas, spaces or lines.
+        """Read cards as people type them and libraries print them: see :ref:`spellings`.
 
         >>> Stack.parse("as, Th 2♦ Queen of Clubs")
         Stack(['AS', '10H', '2D', 'QC'])
@@ -94,13 +104,13 @@ class Stack:
             phrase_of[card] = phrase
         return Stack(list(phrase_of))
 
-    @snapshot(lambda self: tuple(self), name="cards")
+    @snapshot(lambda self: self._cards, name="cards")
     @snapshot(lambda rng: twin(rng), name="rng")
     @ensure(lambda self, result: result is not self, "A new stack")
-    @ensure(lambda self, OLD: tuple(self) == OLD.cards, "This stack is unchanged")
+    @ensure(lambda self, OLD: self._cards == OLD.cards, "This stack is unchanged")
     @ensure(
         lambda result, OLD: (
-            OLD.rng is None or tuple(result) == shuffle_by(copy(OLD.rng), OLD.cards)
+            OLD.rng is None or result._cards == shuffle_by(copy(OLD.rng), OLD.cards)
         ),
         "In the order that the generator gives",
     )
@@ -112,15 +122,15 @@ class Stack:
         rng.shuffle(cards)
         return Stack(cards)
 
-    @snapshot(lambda self: tuple(self), name="cards")
+    @snapshot(lambda self: self._cards, name="cards")
     @ensure(lambda self, result: result is not self, "A new stack")
     @ensure(
-        lambda self, result, OLD: tuple(result) + tuple(self) == OLD.cards,
+        lambda self, result, OLD: result._cards + self._cards == OLD.cards,
         "The drawn cards were on top of those that are left",
     )
     @ensure(lambda n, result: len(result) == n, "Draws n cards")
     @require(
-        lambda self, n: n <= len(self),
+        lambda self, n: n <= len(self._cards),
         "No more cards than the stack has",
         error=lambda: AssertionError("invalid number of cards"),
         enabled=True,
@@ -145,26 +155,26 @@ class Stack:
         drawn, self._cards = self._cards[:n], self._cards[n:]
         return Stack(drawn)
 
-    @snapshot(lambda self: tuple(self), name="cards")
+    @snapshot(lambda self: self._cards, name="cards")
     @ensure(
         lambda self, result: self is not result[0] is not result[1] is not self,
         "Two new stacks",
     )
     @ensure(
-        lambda result, OLD: tuple(result[1]) == pile(OLD.cards, BLACK),
+        lambda result, OLD: result[1]._cards == pile(OLD.cards, BLACK),
         "The black pile is the black pairs, the last on top",
     )
     @ensure(
-        lambda result, OLD: tuple(result[0]) == pile(OLD.cards, RED),
+        lambda result, OLD: result[0]._cards == pile(OLD.cards, RED),
         "The red pile is the red pairs, the last on top",
     )
     @ensure(
         lambda result, OLD: len(result[0]) - len(result[1]) == red_surplus(OLD.cards),
         "The red/black law",
     )
-    @ensure(lambda self: len(self) == 0, "No card is left")
+    @ensure(lambda self: len(self._cards) == 0, "No card is left")
     @require(
-        lambda self: len(self) % 2 == 0,
+        lambda self: len(self._cards) % 2 == 0,
         "An even number of cards",
         error=lambda: AssertionError("odd number of cards"),
         enabled=True,
@@ -174,24 +184,25 @@ class Stack:
 
         An odd stack raises ``AssertionError("odd number of cards")``.
         """
-        empty: tuple[Cards, Cards] = (), ()
-        red, black = reduce(deal_pair, pairs(self._cards), empty)
+        piles: tuple[Cards, Cards] = (), ()
+        for pair in pairs(self._cards):
+            piles = deal_pair(piles, pair)
         self._cards = ()
-        return Stack(red), Stack(black)
+        return Stack(piles[0]), Stack(piles[1])
 
-    @snapshot(lambda self: tuple(self), name="left")
-    @snapshot(lambda other: tuple(other), name="right")
+    @snapshot(lambda self: self._cards, name="left")
+    @snapshot(lambda other: other._cards, name="right")
     @ensure(lambda self, other, result: self is not result is not other, "A new stack")
     @ensure(
-        lambda self, other, OLD: (tuple(self), tuple(other)) == (OLD.left, OLD.right),
+        lambda self, other, OLD: (self._cards, other._cards) == (OLD.left, OLD.right),
         "The operands are unchanged",
     )
     @ensure(
-        lambda result, OLD: tuple(result) == OLD.left + OLD.right,
+        lambda result, OLD: result._cards == OLD.left + OLD.right,
         "The left stack is on top of the right one",
     )
     @require(
-        lambda self, other: set(self) & set(other) == set(),
+        lambda self, other: set(self._cards) & set(other._cards) == set(),
         "No shared cards",
         error=lambda: AssertionError("invalid stack"),
         enabled=True,
@@ -220,7 +231,7 @@ class Stack:
         return iter(self._cards)
 
     @ensure(
-        lambda self, card, result: result == (tuple(self).count(card) > 0),
+        lambda self, card, result: result == (self._cards.count(card) > 0),
         "Finds just its own cards",
     )
     def __contains__(self, card: object) -> bool:
@@ -233,7 +244,7 @@ class Stack:
     )
     @ensure(
         lambda self, other, result: (
-            not isinstance(other, Stack) or result == (str(self) == str(other))
+            not isinstance(other, Stack) or result == (list(self._cards) == list(other._cards))
         ),
         "Equal by cards and order",
     )
@@ -242,7 +253,7 @@ class Stack:
         return self._cards == other._cards if isinstance(other, Stack) else NotImplemented
 
     @ensure(
-        lambda self, result: result.split(" ") == (list(self) or [""]),
+        lambda self, result: result.split(" ") == (list(self._cards) or [""]),
         "The cards from the top, with one space between them",
     )
     def __str__(self) -> str:
@@ -250,7 +261,7 @@ class Stack:
         return " ".join(self._cards)
 
     @ensure(
-        lambda self, result: result == "Stack(" + repr(list(self)) + ")",
+        lambda self, result: result == "Stack(" + repr(list(self._cards)) + ")",
         "Builds an equal stack from a list",
     )
     def __repr__(self) -> str:

@@ -58,6 +58,15 @@ def test_a_seed_repeats_a_shuffle():
         ("Ace of Spades, ten  OF\nhearts 2 of clubs", "AS 10H 2C"),
         ("\ufeff AS ,\r\n", "AS"),
         ("", ""),
+        ("7h4c9d 10sAS", "7H 4C 9D 10S AS"),
+        ("C7 H10 ♠A ♡2♣3", "7C 10H AS 2H 3C"),
+        ("7-H, Q-S d-4", "7H QS 4D"),
+        ("\U0001f0a1 \U0001f0ba\U0001f0dd", "AS 10H QC"),
+        ("[ 9 ❤ ] , [ 4 ♠ ] T❤\ufe0f", "9H 4S 10H"),
+        ("[ 7d, 2c ]", "7D 2C"),
+        ("['2D', '10H']", "2D 10H"),
+        ('[Card("As"), Card("Ace of Hearts")]', "AS AH"),
+        (repr(Stack(["2D", "10H"])), "2D 10H"),
     ],
 )
 def test_cards_as_people_type_them(text, cards):
@@ -73,13 +82,20 @@ def test_cards_as_people_type_them(text, cards):
         ("1S", "'1S' is not a card"),
         ("AS KH Ace", "'Ace' is not a card"),
         ("Ace of", "'Ace' is not a card"),
-        ("ASKH", "'ASKH' is not a card"),
+        ("ASKX", "'ASKX' is not a card"),
+        ("♠ A K", "'K' is not a card"),
+        ("\U0001f0ac", "is the knight of spades, which is not one of the 52"),
+        ("AS\U0001f0cf", "is the black joker, which is not one of the 52"),
         ("Th KS 10♥", "10H is given twice, as 'Th' and '10♥'"),
     ],
 )
 def test_parse_names_the_card_at_fault(text, message):
     with pytest.raises(InputError, match=re.escape(message)):
         Stack.parse(text)
+
+
+def test_a_whole_deck_may_run_together():
+    assert Stack.parse("".join(f"{card[:-1]}-{card[-1]}" for card in Stack.full())) == Stack.full()
 
 
 def test_the_exact_odds_match_the_real_deal_and_the_known_mean():
