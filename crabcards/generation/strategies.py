@@ -1,31 +1,44 @@
 """Hypothesis strategies that build valid values outright, and so reject nothing."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import TypeVar
 
-from hypothesis import strategies as st
-from icontract import require
+from icontract import ensure, require
 
-from crabcards import Deck, Split, Stack
+from crabcards import Deck, Split, Stack, parse_split
 from crabcards.cards.names import CARDS
-from crabcards.combat.text import MAX_CARDS
+from crabcards.combat.layouts import MAX_CARDS
 from crabcards.combat.words import position
+from crabcards.generation import requirements  # noqa: F401
+
+# isort: split
+from hypothesis import strategies as st
 
 T = TypeVar("T")
 
 
+@require(lambda least, most: 0 <= least <= most, "Sizes in order", enabled=True)
 def _sizes(least: int, most: int) -> st.SearchStrategy[int]:
     """Spread sizes evenly, as lists are short if left alone, and give the largest one in nine."""
     return st.integers(least, most + (most - least) // 8).map(lambda size: min(size, most))
 
 
-@st.composite
+@ensure(lambda size, result: len(set(result)) == len(result) == size, "So many, each once")
+@require(lambda items, size: 0 <= size <= len(items), "Enough to pick from", enabled=True)
 def _picks(draw: st.DrawFn, items: Sequence[T], size: int) -> list[T]:
     left = list(items)
     return [left.pop(draw(st.integers(0, len(left) - 1))) for _ in range(size)]
 
 
-@st.composite
+@ensure(
+    lambda max_card, result: max_card is None or max(result, default=0) <= max(0, max_card),
+    "No card is too high",
+)
+@ensure(
+    lambda least, most, result: least <= len(set(result)) == len(result) <= most,
+    "So many, each once",
+)
 def _cards(draw: st.DrawFn, least: int, most: int, max_card: int | None) -> list[int]:
     size = draw(_sizes(least, most))
     # Only cards that are low for their number start sub-games, so draw those often.
@@ -33,7 +46,7 @@ def _cards(draw: st.DrawFn, least: int, most: int, max_card: int | None) -> list
     if ceiling is None or (max_card is not None and ceiling > max_card):
         ceiling = max_card
     if ceiling is not None and ceiling <= 100 * size:
-        return draw(_picks(range(ceiling + 1), size))
+        return _picks(draw, range(ceiling + 1), size)
     cards: dict[int, None] = {}
     for _ in range(size):
         card = draw(st.integers(0, ceiling))
@@ -53,7 +66,7 @@ def decks(
     *, min_size: int = 0, max_size: int = 50, max_card: int | None = None
 ) -> st.SearchStrategy[Deck]:
     """Generate decks of dense, sparse and huge cards. They shrink to few and low cards."""
-    return _cards(min_size, max_size, max_card).map(Deck)
+    return st.composite(_cards)(min_size, max_size, max_card).map(Deck)
 
 
 @require(
@@ -75,14 +88,18 @@ def splits(
     Each player has a card, unless ``allow_empty`` is set.
     """
     margin = 0 if allow_empty else 1
-
-    def cut(cards: list[int]) -> st.SearchStrategy[Split]:
-        places = st.integers(margin, len(cards) - margin) | st.just(len(cards) // 2)
-        return places.map(lambda at: Split(Deck(cards[:at]), Deck(cards[at:])))
-
-    return _cards(max(min_size, 2 * margin), max_size, max_card).flatmap(cut)
+    cards = st.composite(_cards)(max(min_size, 2 * margin), max_size, max_card)
+    return cards.flatmap(lambda each: st.composite(_cut)(each, margin))
 
 
+@ensure(lambda cards, result: sum(position(result), ()) == tuple(cards), "The cards in order")
+@ensure(lambda margin, result: min(map(len, position(result))) >= margin, "Enough for each")
+def _cut(draw: st.DrawFn, cards: list[int], margin: int) -> Split:
+    at = draw(st.integers(margin, len(cards) - margin) | st.just(len(cards) // 2))
+    return Split(Deck(cards[:at]), Deck(cards[at:]))
+
+
+@ensure(lambda result: not result.is_empty, "There is a name to draw")
 def card_names() -> st.SearchStrategy[str]:
     """Generate the 52 names that :class:`~crabcards.Stack` accepts. They shrink to ``'2C'``."""
     return st.sampled_from(CARDS)
@@ -95,35 +112,66 @@ def card_names() -> st.SearchStrategy[str]:
 )
 def stacks(*, min_size: int = 0, max_size: int = 52) -> st.SearchStrategy[Stack]:
     """Generate stacks, a new one each time."""
-    return _sizes(min_size, max_size).flatmap(lambda size: _picks(CARDS, size)).map(Stack)
+    return (
+        _sizes(min_size, max_size)
+        .flatmap(lambda size: st.composite(_picks)(CARDS, size))
+        .map(Stack)
+    )
 
 
 @require(lambda max_size: 2 <= max_size <= MAX_CARDS, "A deal that can be read", enabled=True)
 @require(lambda min_size, max_size: 0 <= min_size <= max_size, "Sizes in order", enabled=True)
 def input_texts(*, min_size: int = 0, max_size: int = 50) -> st.SearchStrategy[str]:
     """Generate texts that :func:`~crabcards.parse_split` reads. They shrink to the tidy layout."""
-    return splits(min_size=min_size, max_size=max_size).flatmap(texts_of)
+    return splits(min_size=min_size, max_size=max_size).flatmap(st.composite(text_of))
 
 
-@st.composite
-def texts_of(draw: st.DrawFn, split: Split) -> str:
+@ensure(lambda split, result: parse_split(result) == split, "Reads back as the same deal")
+@require(lambda split: all(position(split)), "Both players have a card", enabled=True)
+def text_of(draw: st.DrawFn, split: Split) -> str:
     """Write ``split`` in one of the ways that people do."""
 
+    @ensure(lambda _ARGS, result: result in _ARGS, "One of the choices")
     def one_of(*choices: str) -> str:
         return draw(st.sampled_from(choices))
 
-    sections = [
-        one_of("Player {}:", "player {}", " PLAYER{} :", "Player {}'s deck:").format(player)
-        + one_of("\n", " ", "\t \n\n")
-        + one_of("\n", " ", ",", ", ", " \n\n  ").join(map(str, cards))
-        for player, cards in enumerate(position(split), start=1)
+    layout = one_of("headings", "headings", "rows", "columns", "code", "lines", "blocks", "lists")
+    heading = one_of(
+        "Player {}:", "player {}", " PLAYER{} :", "Player {}'s deck:", "Player {}\u2019s deck"
+    )
+    rows = [
+        [heading.format(player), *map(str, cards)]
+        for player, cards in enumerate(position(split), 1)
     ]
+    in_order = [cards for _, *cards in rows]
+    rows = draw(st.permutations(rows))
+    if layout == "headings":
+        gap, joint = one_of("\n", " ", "\t \n\n"), one_of("\n", " ", ",", ", ", " \n\n  ")
+        text = one_of("\n\n", "\n").join(name + gap + joint.join(cards) for name, *cards in rows)
+    elif layout in ("rows", "columns"):
+        delimiter, cell = one_of(",", ";", "\t"), one_of("{}", '"{}"')
+        columns = list(zip_longest(*rows, fillvalue=""))
+        table = columns if layout == "columns" else zip(*columns, strict=True)
+        text = "\n".join(delimiter.join(map(cell.format, line)) for line in table)
+    elif layout == "code":
+        form = one_of("player{} = [{}];", "let deck{} = vec![{}];", "p{} = deque([\n{}\n])")
+        text = "\n".join(form.format(n, ", ".join(cards)) for n, cards in enumerate(in_order, 1))
+    else:
+        form, joint = {
+            "lines": ("{}\n{}", one_of(" ", ",", "\t")),
+            "blocks": ("{}\n\n{}", "\n"),
+            "lists": (one_of("[[{}], [{}]]", "[{}]\n[{}]", "[\n[\n{}\n],\n[\n{}\n]\n]"), ", "),
+        }[layout]
+        text = form.format(*map(joint.join, in_order))
     title = one_of("", "Day 22\n", "\n2020-12-22\n\n", "Player 1 vs Player 2\n")
-    text = title + one_of("\n\n", "\n").join(draw(st.permutations(sections))) + one_of("\n", "")
+    text = title + text + one_of("\n", "")
     return one_of("", "\ufeff") + text.replace("\n", one_of("\n", "\r\n", "\r"))
 
 
-st.register_type_strategy(Deck, decks())
+# Built on first use, since Hypothesis may still be importing itself.
+st.register_type_strategy(Deck, lambda _: decks())
 # Most uses of a split need a game that is not over, so an empty deck is rare.
-st.register_type_strategy(Split, st.integers(0, 5).flatmap(lambda n: splits(allow_empty=n == 5)))
-st.register_type_strategy(Stack, stacks())
+st.register_type_strategy(
+    Split, lambda _: st.integers(0, 5).flatmap(lambda n: splits(allow_empty=n == 5))
+)
+st.register_type_strategy(Stack, lambda _: stacks())
