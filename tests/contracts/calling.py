@@ -1,50 +1,65 @@
-"""Calls a contracted function on generated arguments. Its own contracts are the assertions."""
+"""Calls a contracted function as its generated test does, but without loading Hypothesis."""
 
-from collections.abc import Iterator
+from collections import deque
 from contextlib import contextmanager
 from functools import reduce
 from importlib import import_module
+from inspect import isgenerator
 
-from crabcards import EndlessGameError, RoundLimitError
+from crabcards import EndlessGameError, InputError, RoundLimitError
 from crabcards.combat import engine
 from tests import textbook
 
 
-def _deal_is_endless(error, split, recursive=False, **_):
-    return error.start == split and not recursive
+def _of_a_game(error, arguments, recursive=None):
+    split, recursive = arguments["split"], arguments.get("recursive", recursive)
+    if isinstance(error, EndlessGameError):
+        return error.start == split and not recursive
+    # To notice and locate a cycle, the engine may execute its rounds several times.
+    log = []
+    textbook.game(split.deck1.cards, split.deck2.cards, recursive, log)
+    limit = arguments.get("max_rounds")
+    return isinstance(error, RoundLimitError) and error.max_rounds == limit < 50 * len(log)
 
 
-def _limit_is_tight(recursive):
-    """To notice and locate a cycle, the engine may execute its rounds several times."""
-
-    def permitted(error, split, max_rounds=None):
-        log = []
-        textbook.game(split.deck1.cards, split.deck2.cards, recursive, log)
-        return error.max_rounds == max_rounds and max_rounds < 50 * len(log)
-
-    return permitted
+def _passes_the_limit(error, arguments):
+    return isinstance(error, RoundLimitError) and arguments["self"].rounds > error.max_rounds
 
 
-# The only exceptions that a generated call may raise, and when.
-PERMITTED = {
-    ("play", EndlessGameError): _deal_is_endless,
-    ("rounds", EndlessGameError): _deal_is_endless,
-    ("play", RoundLimitError): _limit_is_tight(recursive=False),
-    ("play_recursive", RoundLimitError): _limit_is_tight(recursive=True),
+#: The only exceptions that a generated call may raise, and when.
+RAISES = {
+    **dict.fromkeys(["play", "game_length", "rounds", "events"], _of_a_game),
+    "play_recursive": lambda error, arguments: _of_a_game(error, arguments, recursive=True),
+    "Meter.add": _passes_the_limit,
+    **dict.fromkeys(
+        [
+            "sections",
+            "_by_column",
+            "_by_place",
+            "unbracketed",
+            "_read_card",
+            "_read_decks",
+            "_refuse_thousands",
+            "read_card",
+        ],
+        lambda error, arguments: isinstance(error, InputError),
+    ),
+    "read_text": lambda error, arguments: isinstance(error, InputError),
 }
 
 
 def resolve(module, name):
-    found = reduce(getattr, name.split("."), import_module(module))
+    """Give a function or a class, or None if it is local to a function."""
+    found = reduce(
+        lambda owner, part: getattr(owner, part, None), name.split("."), import_module(module)
+    )
     return getattr(found, "fget", found)
 
 
 @contextmanager
-def _engine_batch(name, arguments):
-    """Play most games in tiny batches, or the short ones here would never reach a second."""
-    usual = engine.BATCH
-    if name in ("play", "play_recursive"):
-        engine.BATCH = [usual, 1, 3, 7][len(arguments["split"].deck1.cards) % 4]
+def batches_of(rounds):
+    """Play in tiny batches, or the short games of the tests would never reach a second."""
+    usual, engine.BATCH = engine.BATCH, rounds
     try:
         yield
     finally:
@@ -52,17 +67,17 @@ def _engine_batch(name, arguments):
 
 
 def call(function, arguments):
-    """Give the result, or the exception if it is a permitted one."""
     name = function.__qualname__
+    is_game = name in ("play", "play_recursive", "game_length")
+    batch = [engine.BATCH, 1, 3, 7][len(arguments["split"].deck1.cards) % 4 if is_game else 0]
+    if function.__name__ == "__init__":
+        function = resolve(function.__module__, name.removesuffix(".__init__"))
     try:
-        if function.__name__ == "__init__":
-            return resolve(function.__module__, name.removesuffix(".__init__"))(**arguments)
-        with _engine_batch(name, arguments):
-            result = function(**arguments)
-        # The contracts of a generator's items run only as the items are made.
-        return list(result) if isinstance(result, Iterator) and "__" not in name else result
+        with batches_of(batch):
+            if isgenerator(result := function(**arguments)):
+                deque(result, maxlen=0)
     except Exception as error:
-        permitted = PERMITTED.get((name, type(error)))
-        if permitted and permitted(error, **arguments):
-            return error
-        raise
+        if isinstance(error, AssertionError) or not RAISES.get(name, lambda *_: False)(
+            error, arguments
+        ):
+            raise

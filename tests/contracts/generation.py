@@ -1,17 +1,21 @@
 """The arguments for each contracted function: inferred from its contracts wherever that works."""
 
 import inspect
+import io
+import tempfile
+from collections import deque
 from contextlib import contextmanager
 from copy import deepcopy
+from functools import cache
+from importlib import import_module
+from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
-import icontract_hypothesis
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.internal.conjecture import providers
 from hypothesis.internal.constants_ast import Constants
-from hypothesis.statistics import collector
 
 from crabcards import (
     Deck,
@@ -23,27 +27,33 @@ from crabcards import (
     Split,
     Stack,
     Suit,
+    contracts,
     play_recursive,
     rounds,
     suit_fairness,
 )
-from crabcards import contracts as clauses
-from crabcards.cards.words import spellings
-from crabcards.checker.python.cases import input_lines
-from crabcards.combat.words import position
-from crabcards.testing import card_names, decks, input_texts, splits, stacks
+from crabcards.cards.names import BLACK, RED, spellings
+from crabcards.checker.python.search import INPUT_LINES
+from crabcards.combat import engine, layouts
+from crabcards.combat.course import Course, course
+from crabcards.combat.meter import Meter
+from crabcards.combat.reference import Opening, Referee, Table
+from crabcards.combat.steps import play_a_round
+from crabcards.combat.words import pool, position
+from crabcards.generation.discovery import targets_of
+from crabcards.generation.inference import arguments_for
+from crabcards.testing import card_names, decks, generated_tests, input_texts, splits, stacks
 from tests import textbook
-from tests.contracts.inference_patch import as_filter
+from tests.contracts.calling import RAISES
 from tests.contracts.package import CONTRACTED
 from tests.support import split
 
-# These touch files or processes, so the tests beside each name stand in for generated ones.
-EXAMPLES_ONLY = {
-    "read_text": "tests/combat/test_text.py",
-    "read_split": "tests/combat/test_text.py",
-    "check": "tests/testing/test_check.py",
-}
-GENERATED = sorted(set(CONTRACTED) - set(EXAMPLES_ONLY))
+MODULES = sorted({import_module(thing.__module__) for thing in CONTRACTED.values()}, key=str)
+#: Everything that ``generated_tests`` finds in the library.
+TARGETS = {name: each for module in MODULES for name, each in targets_of(module).items()}
+# These repair icontract for the whole process, so tests/contracts/test_guards.py stands in.
+EXAMPLES_ONLY = ["watch_classes", "_with_invariant", "_PerThread.__init__", "verify_reading"]
+GENERATED = sorted(set(TARGETS) - set(EXAMPLES_ONLY))
 
 
 def _named(*names):
@@ -68,9 +78,7 @@ def _about_to_recurse(draw):
     one, two = position(draw(splits(min_size=4, max_size=30)))
     top1 = draw(st.integers(0, len(one)))
     top2 = draw(st.integers(0, len(two)).filter(lambda top: top != top1))
-    return {
-        "split": split([top1, *(card + 31 for card in one)], [top2, *(card + 31 for card in two)])
-    }
+    return split([top1, *(card + 31 for card in one)], [top2, *(card + 31 for card in two)])
 
 
 @st.composite
@@ -99,8 +107,9 @@ def _two_stacks(draw):
 @st.composite
 def typed_cards(draw):
     words = [draw(st.sampled_from(sorted(spellings(card)))) for card in draw(stacks(max_size=12))]
-    separator = draw(st.sampled_from([" ", ",", ", ", "\r\n", "\ufe0f "]))
-    return draw(st.sampled_from([str.lower, str.upper, str.title]))(separator.join(words))
+    separator = draw(st.sampled_from([" ", ",", ", ", "\r\n", "\ufe0f ", "', '"]))
+    text = draw(st.sampled_from([str.lower, str.upper, str.title]))(separator.join(words))
+    return draw(st.sampled_from(["{}", "[{}]", "Stack(['{}'])"])).format(text)
 
 
 def _bounds(least, most):
@@ -109,126 +118,287 @@ def _bounds(least, most):
 
 
 def _sequences(values, kinds):
-    return st.builds(lambda value, kind: {"cards": kind(value)}, values, st.sampled_from(kinds))
+    return st.builds(lambda value, kind: kind(value), values, st.sampled_from(kinds))
 
 
 def _with(strategy, **more):
     return st.builds(lambda first, rest: first | rest, strategy, st.fixed_dictionaries(more))
 
 
-_CYCLES = st.sampled_from([5, 7, 9]).flatmap(lambda n: splits(min_size=n, max_size=n)).map(_cycle)
-_COUNTS = st.sampled_from([9, 300, 10**9]).flatmap(
-    lambda most: st.fixed_dictionaries(dict.fromkeys(Suit, st.integers(0, most)))
-)
-_COUNTS |= st.integers(0, 9).map(lambda count: dict.fromkeys(Suit, count))
-_MAX_CARD = st.none() | st.integers(49, 1000)
+@st.composite
+def _games(draw, recursive=st.booleans(), goes_on=False):  # noqa: B008
+    """Generate a game of the engine, some way in."""
+    deal, recursive = position(draw(_SMALL)), draw(recursive)
+    game, before = engine.Game(deal, recursive), None
+    for _ in range(draw(st.integers(1, 12))):
+        if not game.has_ended():
+            before = deepcopy(game)
+            engine.advance(game, draw(st.integers(1, 20)), Meter(10**9))
+    return before if goes_on else game
 
-# Arguments that must fit each other, or a grammar. Inference would reject nearly all of them, or
-# would never reach the interesting case, such as two equal decks.
-JOINT = {
-    "Deck.__init__": _sequences(decks(), [list, tuple]),
-    "Deck.__add__": splits(allow_empty=True).map(_decks_of).map(_named("self", "other")),
-    "Deck.__eq__": _comparison(decks(), Deck),
-    "Deck.__getitem__": _deck_and_index(),
-    "Split.__init__": splits(allow_empty=True).map(_decks_of).map(_named("deck1", "deck2")),
-    "EndlessGameError.__init__": _CYCLES,
-    "deal_sub_game": _about_to_recurse(),
-    "parse_lines": st.fixed_dictionaries({"lines": input_lines()}),
-    "parse_split": st.fixed_dictionaries({"text": input_texts()}),
-    "Stack.__init__": _sequences(stacks(), [list, tuple]),
-    "Stack.__add__": _two_stacks(),
-    "Stack.__eq__": _comparison(stacks(), Stack),
-    "Stack.__contains__": st.fixed_dictionaries(
-        {"self": stacks(), "card": card_names() | st.text()}
-    ),
-    "Stack.parse": st.fixed_dictionaries({"text": typed_cards()}),
-    "phrases": st.fixed_dictionaries({"text": typed_cards() | st.text("of ,\nA")}),
-    "suit_fairness": st.fixed_dictionaries({"counts": _COUNTS}),
-    "decks": _with(_bounds(0, 50), max_card=_MAX_CARD),
-    "splits": _with(_bounds(2, 50), max_card=_MAX_CARD, allow_empty=st.booleans()),
-    "stacks": _bounds(0, 52),
-    "input_texts": _bounds(2, 50),
-}
 
+def _played_out(deal):
+    game = engine.Game(position(deal), False)
+    while not game.has_ended():
+        engine.advance(game, 100, Meter(10**9))
+    return game
+
+
+def _flat(game):
+    """Play on to a round that needs no sub-game, or else give a game that has none."""
+    return engine.Game(game.position(), False) if game.sub_deal() else game
+
+
+def _about_to_drop(game):
+    game.one += game.one[0], game.two[0]
+    return game
+
+
+@st.composite
+def _nearly_locked(draw):
+    """Generate a locked position, or one that just fails to be."""
+    even, odd = draw(st.integers(0, 7)), draw(st.integers(0, 8))
+    if draw(st.integers(0, 3)):
+        even, odd = even // 2 * 2, odd // 2 * 2 + 1
+    winners = [(0, at) for at in range(0, even, 2)] + [(1, at) for at in range(1, odd, 2)]
+    others = [(0, at) for at in range(1, even, 2)] + [(1, at) for at in range(0, odd, 2)]
+    order = draw(st.permutations(others)) + draw(st.permutations(winners))
+    if draw(st.booleans()) and len(others) * len(winners):
+        order[len(others) - 1 : len(others) + 1] = order[len(others)], order[len(others) - 1]
+    lowest = draw(st.integers(0, 3))
+    return {
+        name: [lowest + order.index((deck, at)) for at in range(size)]
+        for deck, (name, size) in enumerate([("even", even), ("odd", odd)])
+    }
+
+
+@st.composite
+def _referees(draw):
+    referee = Referee(draw(_SMALL), draw(st.booleans()))
+    for _ in range(draw(st.integers(0, 12))):
+        twin = deepcopy(referee)
+        twin.step()
+        referee = referee if twin.is_done() else twin
+    return referee
+
+
+def _file(text):
+    file = Path(_FOLDER.name, f"{abs(hash(text))}.txt")
+    file.write_bytes(text.encode())
+    return file
+
+
+_FOLDER = tempfile.TemporaryDirectory()
 # Bounds on sizes. The reference replays these games, and a recursive one grows exponentially.
 _SMALL = (
     splits(max_size=20)
     | splits(min_size=5, max_size=12, max_card=12)
     | splits(min_size=16, max_size=20, max_card=20)
 )
-SPLITS_FOR = {"play": splits() | _SMALL, "play_recursive": _SMALL, "rounds": _SMALL}
-INTEGERS_BELOW = {"deals": 2000, "max_size": 5, "limit": 100}
-
-st.register_type_strategy(Random, st.builds(Random, st.integers(0, 2**32)))
-st.register_type_strategy(RoundLimitError, st.builds(RoundLimitError, st.integers(0)))
-st.register_type_strategy(EndlessGameError, _CYCLES.map(lambda cycle: EndlessGameError(**cycle)))
-st.register_type_strategy(Outcome, splits(max_size=10).map(play_recursive))
-st.register_type_strategy(Fairness, _COUNTS.map(suit_fairness))
-st.register_type_strategy(
-    Round, splits(max_size=10).flatmap(lambda s: st.sampled_from(list(rounds(s, recursive=True))))
+_DEALS = _SMALL.map(position)
+_LIMITS = st.just(10**9) | st.integers(0)
+_CYCLES = st.sampled_from([5, 7, 9]).flatmap(lambda n: splits(min_size=n, max_size=n)).map(_cycle)
+_COUNTS = st.sampled_from([9, 300, 10**9]).flatmap(
+    lambda most: st.fixed_dictionaries(dict.fromkeys(Suit, st.integers(0, most)))
 )
+_COUNTS |= st.integers(0, 9).map(lambda count: dict.fromkeys(Suit, count))
+_MAX_CARD = st.none() | st.integers(49, 1000)
+_EVEN_STACKS = stacks().map(lambda stack: tuple(stack)[len(stack) % 2 :])
+_TEXTS = input_texts(max_size=12)
+_BODIES = _TEXTS.map(layouts.tidied).map(layouts.below_title)
+_SECTIONS = _BODIES.map(layouts.sections)
+_NOISE = st.text('Player 12:,;"[]\n x0')
+_ROWS = st.text('12,; "\tx', min_size=1)
+_FUNCTIONS = st.sampled_from([Stack.draw, Stack.deal, play_a_round, Deck.__len__, position, len])
+_CLAUSES = st.sampled_from(contracts.preconditions(Stack.draw))
+_DRAW = st.builds(lambda data: data.draw, st.data())
+_ANYTHING = st.sampled_from([0, True, 1.5, "a", b"a", [1], (), range(2), {1}, {}, None, Deck([1])])
+
+#: The strategies that we wrote: for some parameters by name, or for all of them at once.
+#: Inference would reject nearly all of these arguments, or never reach the case that matters.
+STRATEGIES = {
+    "__getattr__": {"name": st.sampled_from(["Stack", "Suit", "suit_of", "Fairness"])},
+    "_with_checker": {"func": st.builds(lambda: lambda: None)},
+    "Clause.evaluate": {"self": _CLAUSES, "values": st.just({"self": Stack([]), "n": 1})},
+    "_clause": {"contract": st.sampled_from(contracts.listed(Stack.deal, "postconditions"))},
+    "listed": {
+        "function": _FUNCTIONS,
+        "kind": st.sampled_from(["preconditions", "postconditions"]),
+    },
+    "precondition_groups": {"function": _FUNCTIONS},
+    "preconditions": {"function": _FUNCTIONS},
+    "postconditions": {"function": _FUNCTIONS},
+    "snapshots": {"function": _FUNCTIONS},
+    "bare": {"function": _FUNCTIONS},
+    "invariants": {"cls": st.sampled_from([Deck, Stack, int])},
+    "name_of": {"clause": _CLAUSES},
+    "is_integer": {"value": _ANYTHING},
+    "is_sequence": {"value": _ANYTHING},
+    "cannot_add": {"left": _ANYTHING, "right": _ANYTHING},
+    "read_text": {"stream": (st.binary() | _TEXTS.map(str.encode)).map(io.BytesIO)},
+    "Deck.__init__": {"cards": _sequences(decks(), [list, tuple])},
+    "Deck.__add__": splits(allow_empty=True).map(_decks_of).map(_named("self", "other")),
+    "Deck.__eq__": _comparison(decks(), Deck),
+    "Deck.__getitem__": _deck_and_index(),
+    "Split.__init__": splits(allow_empty=True).map(_decks_of).map(_named("deck1", "deck2")),
+    "holder": splits().flatmap(
+        lambda s: st.fixed_dictionaries(
+            {"split": st.just(s), "card": st.sampled_from(sorted(pool(s)))}
+        )
+    ),
+    "can_recurse": {"split": splits() | _about_to_recurse() | splits(max_size=8, max_card=8)},
+    "deal_sub_game": {"split": _about_to_recurse()},
+    "turn_over": _DEALS.map(lambda deal: map(deque, deal)).map(_named("one", "two")),
+    "after": {"split": _SMALL, "rounds": st.integers(0, 40)},
+    "first_return": {
+        "split": _SMALL | _CYCLES.map(lambda cycle: cycle["split"]),
+        "within": st.integers(0, 40),
+    },
+    "EndlessGameError.__init__": _CYCLES,
+    "watched": {"watcher": st.just(print)},
+    "Meter.add": {"self": st.builds(Meter, st.integers(0, 9)), "rounds": st.integers(1, 9)},
+    "Game.__init__": {"deal": _DEALS},
+    "Game.sub_deal": {"self": _games(goes_on=True)},
+    "Game.sweep": {"self": _games(goes_on=True).map(_flat)},
+    "Game.award": {"self": _games(goes_on=True)},
+    "Game._drop": {"self": _games(goes_on=True).map(_about_to_drop), "played": st.just(1)},
+    "is_locked": _nearly_locked(),
+    "is_decided": {
+        "game": _games(recursive=st.just(True)) | _DEALS.map(lambda deal: engine.Game(deal, True))
+    },
+    "first_wins": {"deal": splits(min_size=1, max_size=14, allow_empty=True).map(position)},
+    "advance": {"game": _games(goes_on=True)},
+    "skip": {"deal": _DEALS, "rounds": st.integers(0, 60)},
+    "first_to_return": {"cycle": _CYCLES.map(lambda cycle: _played_out(cycle["start"]))},
+    "finish": {"deal": _DEALS},
+    "Table.move_to": _SMALL.map(lambda deal: {"self": Table(1, deal), "split": play_a_round(deal)}),
+    "events": {"split": _SMALL},
+    "rounds": {"split": _SMALL},
+    "replayed": {"split": _SMALL},
+    "course": {"split": _SMALL},
+    "play": {"split": splits() | _SMALL, "max_rounds": _LIMITS},
+    "play_recursive": {"split": _SMALL, "max_rounds": _LIMITS},
+    "game_length": {"split": _SMALL, "max_rounds": _LIMITS},
+    "parse_lines": {"lines": INPUT_LINES},
+    "tidied": {"text": _TEXTS | _NOISE},
+    "_heading_for": {"variable": st.sampled_from(["p1 ", "let deck_two", "x"])},
+    "below_title": {"text": _TEXTS.map(layouts.tidied) | _NOISE},
+    "sections": {"body": _BODIES | _NOISE},
+    "_by_column": {"table": _NOISE.map("Player 1,Player 2\n".__add__), "line": st.integers(1, 9)},
+    "_by_place": {"body": st.text("12, \n[]")},
+    "_pieces": {"body": _NOISE, "gap": st.just("\n")},
+    "unbracketed": {"section": _SECTIONS.flatmap(st.sampled_from)},
+    "filled_lines": {"text": _NOISE},
+    "cells": {"row": _ROWS},
+    "numbers_under": {"text": _TEXTS},
+    "_read_card": {"word": st.text("012x-.", min_size=1)},
+    "_words": {"row": _ROWS},
+    "_read_decks": {"parts": _SECTIONS},
+    "_refuse_thousands": {
+        "parts": st.lists(st.builds(layouts.Section, st.just("1"), st.just(1), st.text("10, ")))
+    },
+    "parse_split": {"text": input_texts()},
+    "read_split": {"path": _TEXTS.map(_file)},
+    "Stack.__init__": {"cards": _sequences(stacks(), [list, tuple])},
+    "Stack.__add__": _two_stacks(),
+    "Stack.__eq__": _comparison(stacks(), Stack),
+    "Stack.__contains__": {"card": card_names() | st.text()},
+    "Stack.parse": {"text": typed_cards()},
+    "unpunctuated": {"text": typed_cards() | st.text()},
+    "phrases": {"text": typed_cards() | st.text("of ,\nAS7h")},
+    "read_card": {
+        "phrase": card_names().flatmap(lambda card: st.sampled_from(sorted(spellings(card))))
+        | st.text()
+    },
+    "pairs": {"cards": _EVEN_STACKS},
+    "pile": {"cards": _EVEN_STACKS, "colour": st.sampled_from([RED, BLACK])},
+    "red_surplus": {"cards": stacks().map(tuple)},
+    "deal_pair": {"pair": st.tuples(card_names(), card_names())},
+    "count_suits": {"deals": st.integers(0, 2000)},
+    "quarter_counts": {"deals": st.integers(0, 200)},
+    "suit_fairness": {"counts": _COUNTS},
+    "chi_square_tail": {"statistic": st.floats(0, 120) | st.floats(0, 1e300)},
+    "decks": _with(_bounds(0, 50), max_card=_MAX_CARD),
+    "splits": _with(_bounds(2, 50), max_card=_MAX_CARD, allow_empty=st.booleans()),
+    "stacks": _bounds(0, 52),
+    "input_texts": _bounds(2, 50),
+    "all_splits": {"max_size": st.integers(0, 4)},
+    "_picks": {"draw": _DRAW, "items": st.just(range(9)), "size": st.integers(0, 9)},
+    "_cards": {
+        "draw": _DRAW,
+        "least": st.integers(0, 5),
+        "most": st.integers(5, 9),
+        "max_card": _MAX_CARD,
+    },
+    "_cut": {"draw": _DRAW, "cards": decks(min_size=2).map(list), "margin": st.integers(0, 1)},
+    "text_of": {"draw": _DRAW},
+}
+
+#: How the types that no annotation can describe are built.
+TYPES = {
+    Random: st.builds(Random, st.integers(0, 2**32)),
+    RoundLimitError: st.builds(RoundLimitError, st.integers(0)),
+    EndlessGameError: _CYCLES.map(lambda cycle: EndlessGameError(**cycle)),
+    Outcome: splits(max_size=10).map(play_recursive),
+    Fairness: _COUNTS.map(suit_fairness),
+    Round: splits(max_size=10).flatmap(lambda s: st.sampled_from(list(rounds(s, recursive=True)))),
+    Opening: st.builds(Opening, st.integers(1), st.integers(1), _about_to_recurse()),
+    Course: st.builds(course, splits(max_size=10), st.booleans(), st.integers(1, 9)),
+    Meter: st.builds(Meter, st.just(10**9)),
+    engine.Game: _games(),
+    Referee: _referees(),
+    Table: _referees().map(lambda referee: referee.table),
+    layouts.Section: _SECTIONS.flatmap(st.sampled_from),
+    contracts.Clause: _CLAUSES.map(lambda each: contracts.Clause(**vars(each))),
+    contracts._PerThread: st.builds(contracts._PerThread),
+}
+for _type, _strategy in TYPES.items():
+    st.register_type_strategy(_type, _strategy)
 
 
-@contextmanager
-def _splits_for(name):
-    usual = st.from_type(Split)
-    st.register_type_strategy(Split, SPLITS_FOR.get(name, usual))
-    try:
-        yield
-    finally:
-        st.register_type_strategy(Split, usual)
-
-
-def arguments_for(name):
-    """Give a strategy for the keyword arguments of a contracted function."""
-    function = CONTRACTED[name]
-    if name in JOINT:
-        strategy = JOINT[name]
-        for clause in clauses.preconditions(function):
-            strategy = strategy.filter(as_filter(clause))
-        return strategy
-    with _splits_for(name):
-        inferred = icontract_hypothesis.infer_strategy(function)
-    parameters = inspect.signature(function).parameters
-    optional = {key for key, each in parameters.items() if each.default is not each.empty}
-
-    def bounded(arguments, omit):
-        return {
-            key: value % INTEGERS_BELOW[key] if key in INTEGERS_BELOW else value
-            for key, value in arguments.items()
-            if key not in omit
-        }
-
-    return st.builds(
-        bounded, inferred, st.sets(st.sampled_from(sorted(optional))) if optional else st.just(())
+@cache
+def generated_for(module, examples):
+    """Give the generated tests of one of the library's modules."""
+    names = targets_of(module)
+    return generated_tests(
+        module,
+        strategies={name: each for name, each in STRATEGIES.items() if name in names},
+        raises={name: each for name, each in RAISES.items() if name in names},
+        skip=[name for name in EXAMPLES_ONLY if name in names],
+        examples=examples,
+        max_rejected=0.2,
     )
 
 
-def generate(name, examples, visit):
-    """Call ``visit`` on each example, and give the share of examples that were rejected."""
-    thing = CONTRACTED[name]
-    strategy = st.from_type(thing) if inspect.isclass(thing) else arguments_for(name)
-
-    @settings(max_examples=examples, derandomize=True, database=None, deadline=None)
-    @given(strategy)
-    def run(example):
-        visit(example)
-
-    reports = []
-    # Hypothesis mixes in constants from whichever modules are loaded, which would undo the seed.
+@contextmanager
+def same_examples():
+    """Hypothesis mixes in constants from whichever modules are loaded, which would undo the seed."""
     with (
-        collector.with_value(reports.append),
         patch.object(providers, "_get_local_constants", Constants),
         patch.object(providers, "CONSTANTS_CACHE", {}),
     ):
-        run()
-    statuses = [case["status"] for case in reports[0]["generate-phase"]["test-cases"]]
-    # An "overrun" is no rejection: Hypothesis cuts off its first examples to keep them short.
-    return statuses.count("invalid") / (statuses.count("invalid") + statuses.count("valid"))
+        yield
 
 
 def sample(name, examples):
-    """Give the generated examples themselves."""
-    found = []
-    generate(name, examples, lambda example: found.append(deepcopy(example)))
+    """Give the generated arguments of a function, or instances of a class."""
+    found, is_class = [], inspect.isclass(CONTRACTED.get(name))
+
+    @settings(
+        max_examples=examples,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=[HealthCheck.too_slow],
+    )
+    @given(
+        st.from_type(CONTRACTED[name])
+        if is_class
+        else arguments_for(*TARGETS[name], STRATEGIES.get(name, {}))
+    )
+    def keep(example):
+        found.append(example)
+
+    with same_examples():
+        keep()
     return found

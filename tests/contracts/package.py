@@ -1,73 +1,125 @@
-"""Walks the package for everything that it defines."""
+"""Walks the package for everything that it defines, and for the clauses on each."""
 
 import ast
 import inspect
 import pkgutil
 from contextlib import contextmanager
+from enum import EnumType
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 import crabcards
-from crabcards import contracts as clauses
+from crabcards import contracts
 from tests.contracts.calling import resolve
+
+_DECORATORS = {"require", "ensure", "invariant"}
+_LIBRARY = "combat", "cards", "generation.strategies", "generation.small_splits"
+_NOT_LIBRARY = "checker", "cli", "generation", "testing", "__main__"
+
+#: The functions without a contract. The whole job of each is input or output.
+EXEMPT = {
+    "checker.python.journal": "Journal.close Journal.write Journal.begin_case Journal.begin_step Journal.step Journal.entries",
+    "checker.python.loading": "_Keyboard.readable _Keyboard.readinto type_in",
+    "checker.python.examiner": "Examiner._report",
+    "checker.python.worker": "main",
+    "cli": "_drop_output",
+    "cli.check": "_show",
+    "cli.combat": "_read",
+    "cli.deal": "_print_row",
+    "cli.grade": "_show",
+    "cli.suits": "_show_test",
+    "cli.terminal": "complain print_json read_stdin console _pass_on_broken_pipe progress progress.report _progress_bar",
+}
+
+
+class Definition(NamedTuple):
+    module: str
+    name: str
+    node: ast.FunctionDef | ast.ClassDef
+
+    @property
+    def has_contract(self):
+        called = (each.func for each in self.node.decorator_list if isinstance(each, ast.Call))
+        return any(getattr(each, "id", None) in _DECORATORS for each in called)
+
+    @property
+    def in_library(self):
+        part = self.module.removeprefix("crabcards.")
+        return part.startswith(_LIBRARY) or not part.startswith(_NOT_LIBRARY)
 
 
 def modules():
     found = pkgutil.walk_packages(crabcards.__path__, "crabcards.")
-    return [import_module(module.name) for module in found]
+    return [crabcards, *(import_module(module.name) for module in found)]
 
 
-def definitions(body, prefix):
-    """Yield the dotted name and the node of each function, class and method in a syntax tree."""
-    for node in body:
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            yield prefix + node.name, node
-        if isinstance(node, ast.ClassDef):
-            yield from definitions(node.body, f"{prefix}{node.name}.")
+def definitions(node, prefix=""):
+    """Yield the dotted name and the node of each function and class, nested ones too."""
+    for child in ast.iter_child_nodes(node):
+        named = isinstance(child, ast.FunctionDef | ast.ClassDef)
+        # An overload is a signature, and no function.
+        if named and "overload" not in map(ast.unparse, child.decorator_list):
+            yield prefix + child.name, child
+        yield from definitions(child, f"{prefix}{child.name}." if named else prefix)
+
+
+DEFINED = [
+    Definition(module.__name__, name, node)
+    for module in modules()
+    for name, node in definitions(ast.parse(Path(module.__file__).read_bytes()))
+]
+FUNCTIONS = [each for each in DEFINED if isinstance(each.node, ast.FunctionDef)]
+
+
+def needs_invariant(definition):
+    """An enum needs none, and icontract cannot give an exception one."""
+    cls = resolve(definition.module, definition.name)
+    return not (isinstance(cls, EnumType) or issubclass(cls, BaseException))
 
 
 def clauses_of(thing):
     """Give the kind and the clause for each contract of a function or a class."""
     if inspect.isclass(thing):
-        return [("invariant", each) for each in clauses.invariants(thing)]
-    return [("requires", each) for each in clauses.preconditions(thing)] + [
-        ("ensures", each) for each in clauses.postconditions(thing)
+        return [("invariant", each) for each in contracts.invariants(thing)]
+    return [("requires", each) for each in contracts.preconditions(thing)] + [
+        ("ensures", each) for each in contracts.postconditions(thing)
     ]
 
 
-DEFINED = {
-    f"{module.__name__}.{name}": resolve(module.__name__, name)
-    for module in modules()
-    for name, _ in definitions(ast.parse(Path(module.__file__).read_bytes()).body, "")
-}
-_CONTRACTED = [thing for thing in DEFINED.values() if clauses_of(thing)]
-CONTRACTED = {thing.__qualname__: thing for thing in _CONTRACTED}
-assert len(CONTRACTED) == len(_CONTRACTED), "two contracted things share a name"
+_FOUND = [resolve(each.module, each.name) for each in DEFINED if each.in_library]
+#: The library's functions and classes that have clauses now, by name.
+CONTRACTED = {thing.__qualname__: thing for thing in _FOUND if thing and clauses_of(thing)}
+assert len(CONTRACTED) == sum(bool(t and clauses_of(t)) for t in _FOUND), "two share a name"
 
 
 @contextmanager
-def unevaluated(*names):
-    """Yield the postconditions and invariants of ``names``, and strike out each one that runs."""
-    waiting = {
-        (name, clause.description): (clause, clause.condition)
-        for name in names
-        for kind, clause in clauses_of(CONTRACTED[name])
-        if kind != "requires"
-    }
-    left = set(waiting)
+def recorded(*names, most=1):
+    """Yield, for each postcondition and invariant of ``names``, some values that it is run on."""
+    spied = {}
+    for name, thing in ((name, CONTRACTED[name]) for name in names):
+        own = (
+            thing.__invariants__
+            if inspect.isclass(thing)
+            else contracts.listed(thing, "postconditions")
+        )
+        spied |= {(name, each.description): (each, each.condition) for each in own}
+    found = {key: [] for key in spied}
 
-    def spy(key, clause, condition):
-        def once(**values):
-            clause.condition = condition  # icontract needs the real lambda for its message.
-            left.discard(key)
-            return condition(**values)
+    def spy(key, contract, condition):
+        def record(**values):
+            found[key].append(values)
+            holds = condition(**values)
+            if len(found[key]) >= most or not holds:
+                contract.condition = condition  # icontract needs the real lambda for its message.
+            return holds
 
-        return once
+        return record
 
-    for key, (clause, condition) in waiting.items():
-        clause.condition = spy(key, clause, condition)
+    for key, (contract, condition) in spied.items():
+        contract.condition = spy(key, contract, condition)
     try:
-        yield left
+        yield found
     finally:
-        for clause, condition in waiting.values():
-            clause.condition = condition
+        for contract, condition in spied.values():
+            contract.condition = condition

@@ -3,12 +3,15 @@
 It uses no ``assert``, so that it runs under ``python -O`` too.
 """
 
+from collections import deque
+from random import Random
+
 import numpy
 
 import crabcards
 import crabcards.testing
-from crabcards.cards.odds import patterns_by_pile_size
-from crabcards.combat.steps import award_round, deal_sub_game
+from tests.contracts.calling import resolve
+from tests.contracts.package import DEFINED
 
 
 def _game(function):
@@ -32,6 +35,7 @@ def _sized(function):
     return {"Sizes in order": [f"{function}(min_size=5, max_size=4)", f"{function}(min_size=-1)"]}
 
 
+_BOTH = "Both players have a card"
 PRECONDITIONS = {
     "Deck.__init__": {
         "A sequence of cards": [
@@ -165,7 +169,71 @@ PRECONDITIONS = {
         "No negative size": ["all_splits(-1)"],
         "No negative cards": ["all_splits(2, lowest=-1)"],
     },
-    "check": {"A module or a path": ["check(3)"], "Some time to run": ["check('a.py', timeout=0)"]},
+    "game_length": _limited("game_length"),
+    "clipped": {"No negative limit": ["clipped('a', -1)"]},
+    "Clause.evaluate": {
+        "A value that the condition names": ["preconditions(play)[0].evaluate({})"]
+    },
+    "invariants": {"A class": ["invariants(play)"]},
+    "watched": {"A function to call": ["watched(3)"]},
+    "events": {_BOTH: ["events(over, True)"]},
+    "course": {_BOTH: ["course(over, True, 1)"], "At least one step": ["course(game, True, 0)"]},
+    "Table.__init__": {"Games count from 1": ["Table(0, game)"]},
+    "Table.move_to": {
+        "No new cards": ["Table(1, game).move_to(endless)"],
+        "The highest card never changes hands": ["Table(1, game).move_to(split([2, 3], [1, 4]))"],
+    },
+    "Referee.step": {"The game goes on": ["Referee(over, True).step()"]},
+    "filled_lines": {"Lines count from 1": ["filled_lines('', 0)"]},
+    "cells": {"A delimiter": ["cells('', ' ', 1)"], "One line": ["cells('1\\n', ',', 1)"]},
+    "_read_card": {"One word": ["_read_card('', 1)"]},
+    "_words": {"One line": ["_words('1\\n', 1)"]},
+    "_sizes": {"Sizes in order": ["_sizes(2, 1)"]},
+    "_picks": {"Enough to pick from": ["_picks(None, [], 1)"]},
+    "text_of": {_BOTH: ["text_of(None, over)"]},
+}
+# Those of the words and of the engine's inner steps, which wait for ICONTRACT_SLOW.
+_PLAYER, _GOES_ON, _COUNT = "Player 1 or player 2", "Both have a card", "No negative count"
+_GAME, _ENDED = "Game(((1, 3), (2, 4, 5)), True)", "Game(((1,), ()), True)"
+SLOW_PRECONDITIONS = {
+    "hand": {_PLAYER: ["hand(game, 0)"]},
+    "top": {_PLAYER: ["top(game, 3)"], "That player has a card": ["top(over, 2)"]},
+    "opponent": {_PLAYER: ["opponent(0)"]},
+    "holder": {"A card in play": ["holder(game, 9)"]},
+    "higher": {_BOTH: ["higher(over)"]},
+    "trick": {_PLAYER: ["trick(game, 0)"], _BOTH: ["trick(over, 1)"]},
+    "can_recurse": {_BOTH: ["can_recurse(over)"]},
+    "favourite": {"There is a card": ["favourite(split([], []))"]},
+    "turn_over": {_BOTH: ["turn_over(deque([1]), deque())"]},
+    "after": {_COUNT: ["after(game, -1)"]},
+    "Meter.__init__": {"No negative limit": ["Meter(-1)"]},
+    "Meter.add": {"At least one round": ["Meter(1).add(0)"]},
+    "Game.sub_deal": {_GOES_ON: [f"{_ENDED}.sub_deal()"]},
+    "Game.sweep": {
+        "At most a batch": [f"{_GAME}.sweep(0, None)"],
+        _GOES_ON: [f"{_ENDED}.sweep(1, None)"],
+        "No sub-game comes first": [f"{_GAME}.sweep(1, None)"],
+    },
+    "Game.award": {_GOES_ON: [f"{_ENDED}.award(True, None)"]},
+    "Game._drop": {
+        "At least one round": [f"{_GAME}._drop(0, None)"],
+        "In time": [f"{_GAME}._drop(99, None)"],
+    },
+    "is_locked": {"Unique cards": ["is_locked([1], [1])"]},
+    "is_decided": {"Recursive Combat": ["is_decided(Game(((1,), (2,)), False))"]},
+    "advance": {
+        "At least one round": [f"advance({_GAME}, 0, None)"],
+        _GOES_ON: [f"advance({_ENDED}, 1, None)"],
+    },
+    "skip": {_COUNT: ["skip(((1,), (2,)), True, -1, None)"]},
+    "first_to_return": {"The kept position is back": [f"first_to_return({_GAME}, None)"]},
+    "numbers_under": {_PLAYER: ["numbers_under('', 3)"]},
+    "spellings": {"One of the 52": ["spellings('1S')"]},
+    "pairs": {"An even number of cards": ["pairs(('AS',))"]},
+    "pile": {"An even number of cards": ["pile(('AS',), frozenset())"]},
+    "deal_pair": {"Two of the 52 cards": ["deal_pair(((), ()), ('AS', '1S'))"]},
+    "quarter_counts": {"No negative number of deals": ["quarter_counts(rng, -1)"]},
+    "chi_square_tail": {"A finite statistic": ["chi_square_tail(-1)"]},
 }
 
 _STACK_ERRORS = {"Stack.__init__": "invalid stack", "Stack.__add__": "invalid stack"}
@@ -181,13 +249,14 @@ def refusal_of(source):
     cards = ["AS", "KH", "2D"]
     names = (
         {name: getattr(crabcards, name) for name in crabcards.__all__}
+        | {each.name: resolve(*each[:2]) for each in DEFINED if each.in_library}
         | vars(crabcards.testing)
         | {
             "numpy": numpy,
             "split": split,
-            "award_round": award_round,
-            "deal_sub_game": deal_sub_game,
-            "patterns_by_pile_size": patterns_by_pile_size,
+            "deque": deque,
+            "rng": Random(0),
+            "over": split([1], []),
             "stack": crabcards.Stack(cards),
             "game": split([1, 4], [2, 3]),
             "endless": split([1, 3, 5], [2, 4]),
@@ -217,10 +286,11 @@ def complaint(name, label, source):
 
 CASES = [
     (name, label, source)
-    for name, labels in PRECONDITIONS.items()
+    for name, labels in (PRECONDITIONS | SLOW_PRECONDITIONS).items()
     for label, sources in labels.items()
     for source in sources
 ]
 
 if __name__ == "__main__":
-    print(*filter(None, (complaint(*case) for case in CASES)), f"{len(CASES)} tried", sep="\n")
+    always = [case for case in CASES if case[0] in PRECONDITIONS]
+    print(*filter(None, (complaint(*case) for case in always)), f"{len(always)} tried", sep="\n")

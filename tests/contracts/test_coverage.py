@@ -2,42 +2,21 @@
 
 import ast
 import inspect
-from fnmatch import fnmatchcase
+import re
 from pathlib import Path
 
 import pytest
 
 import crabcards
-from tests.contracts.package import CONTRACTED, DEFINED, clauses_of
+from tests.contracts.package import (
+    CONTRACTED,
+    DEFINED,
+    EXEMPT,
+    FUNCTIONS,
+    clauses_of,
+    needs_invariant,
+)
 from tests.support import python
-
-EXEMPT = {
-    "Command-line glue": ["cli.*"],
-    "Words that contracts are written in": ["words.*", "*.words.*", "combat.reference.replayed"],
-    "Inner loops, inside the contracts of the function that runs them": [
-        "combat.engine.*",
-        "combat.games.start_engine",
-        "combat.text._*",
-        "cards.names.read_card",
-        "cards.stack.deal_pair",
-    ],
-    "A condition would drain the generator, so the contracts are on its steps and records": [
-        "combat.reference.events",
-        "combat.reference._Game*",
-        "combat.reference.Opening",
-    ],
-    "Four constants": ["cards.suits.Suit"],
-    "Parts of strategies, whose values pass the contracts of the constructors": [
-        "generation.strategies._*",
-        "generation.strategies.card_names",
-        "generation.strategies.texts_of",
-    ],
-    "Glue between the clauses and other people's code and processes, tested by the gallery": [
-        "checker.*",
-        "contracts.*",
-    ],
-}
-PATTERNS = [f"crabcards.{pattern}" for patterns in EXEMPT.values() for pattern in patterns]
 
 NOT_OVER = ["Not game over for player 2", "Not game over for player 1"]
 # The specification leaves some clauses without a label. For those, the label is ours.
@@ -73,27 +52,25 @@ SPECIFIED = {
 }
 
 
-def has_contract(thing):
-    # An exception cannot have invariants, so its constructor's contracts stand in.
-    if inspect.isclass(thing) and issubclass(thing, Exception):
-        thing = thing.__init__
-    return bool(clauses_of(thing))
+def test_every_function_has_a_contract_or_does_only_input_and_output():
+    exempt = {
+        (f"crabcards.{module}", name) for module, names in EXEMPT.items() for name in names.split()
+    }
+    bare = [each for each in FUNCTIONS if not each.has_contract]
+    assert {each[:2] for each in bare} == exempt
+    assert not any(each.in_library for each in bare)
+    assert len(bare) <= 0.2 * len(FUNCTIONS)
 
 
-BARE = [name for name, thing in DEFINED.items() if not has_contract(thing)]
-
-
-def test_everything_has_a_contract_or_a_reason():
-    assert [name for name in BARE if not any(fnmatchcase(name, each) for each in PATTERNS)] == []
-
-
-def test_each_exemption_is_in_use():
-    assert [each for each in PATTERNS if not any(fnmatchcase(name, each) for name in BARE)] == []
+def test_every_class_has_an_invariant():
+    classes = [each for each in DEFINED if each not in FUNCTIONS and needs_invariant(each)]
+    assert len(classes) > 30
+    assert [each.name for each in classes if not each.has_contract] == []
 
 
 @pytest.mark.parametrize("name", CONTRACTED)
 def test_each_clause_has_a_label_of_its_own(name):
-    labels = [clause.description for _, clause in clauses_of(CONTRACTED[name])]
+    labels = [clause.label for _, clause in clauses_of(CONTRACTED[name])]
     assert all(labels)
     assert len(set(labels)) == len(labels)
 
@@ -105,19 +82,27 @@ def test_specified_parameters_and_clauses_are_present(name):
     assert [
         p.name for p in signature if p.kind != p.KEYWORD_ONLY and p.name != "self"
     ] == parameters
-    assert set(labels) <= {clause.description for _, clause in clauses_of(CONTRACTED[name])}
+    assert set(labels) <= {clause.label for _, clause in clauses_of(CONTRACTED[name])}
 
 
-def test_only_replays_wait_for_the_slow_switch():
+def test_only_replays_words_and_inner_steps_wait_for_the_slow_switch():
     code = "from tests.contracts.package import *\n" + (
         "for name, thing in CONTRACTED.items():\n"
-        "    for _, clause in clauses_of(thing): print(name, clause.description)"
+        "    for _, clause in clauses_of(thing): print(thing.__module__, name, clause.label)"
     )
     default = set(python("-c", code).stdout.splitlines())
     slow = set(python("-c", code, env={"ICONTRACT_SLOW": "1"}).stdout.splitlines())
-    assert slow - default == {
+    inner = ("words", "cycles", "engine", "meter")
+    words = "filled numbers_under _heading_for unpunctuated spellings deal_pair chi_square_tail"
+    assert {
+        line.split(" ", 1)[1]
+        for line in slow - default
+        if not line.split()[0].endswith(inner) and line.split()[1] not in words.split()
+    } == {
         "play Ends as the reference does",
         "play_recursive Ends as the reference does",
+        "game_length As long as the reference's game",
+        "course The sizes are those of the reference",
         "count_suits Counts the generator's next draws",
     }
 
@@ -131,14 +116,38 @@ def test_importing_loads_only_icontract_and_the_standard_library():
     assert python("-c", code).stdout == "crabcards\n"
 
 
-def test_the_halves_and_the_engine_import_one_way():
-    def imports(path):
-        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        names = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
-        return {name.split(".")[1] for name in names if name.startswith("crabcards.")}
+def imports(path):
+    nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+    found = [node for node in nodes if isinstance(node, ast.ImportFrom)]
+    names = [f"{node.module}.{each.name}" for node in found for each in node.names]
+    return {name.removeprefix("crabcards.") for name in names if name.startswith("crabcards.")}
 
-    root = Path(crabcards.__file__).parent
-    assert imports(root / "combat/engine.py") == set()
-    for half in "combat", "cards":
-        used = set().union(*map(imports, (root / half).glob("*.py")))
-        assert used <= {half, "errors", "words", "reading"}
+
+ROOT_MODULES = {"contracts", "display", "errors", "reading", "words"}
+
+
+@pytest.mark.parametrize(
+    ("part", "below"),
+    [
+        ("combat", set()),
+        ("cards", set()),
+        ("generation", {"combat", "cards", *crabcards.__all__}),
+        ("checker", {"generation", "combat", "cards", *crabcards.__all__}),
+    ],
+)
+def test_imports_run_one_way(part, below):
+    paths = Path(crabcards.__file__).with_name(part).rglob("*.py")
+    used = {name.split(".")[0] for path in paths for name in imports(path)}
+    assert used <= {part, *below, *ROOT_MODULES}
+
+
+def test_the_engine_shares_no_rule_code():
+    assert imports(Path(crabcards.__file__).parent / "combat/engine.py") == {"combat.meter.Meter"}
+
+
+def test_one_module_touches_the_private_parts_of_icontract():
+    private = re.compile(r"icontract\._|from icontract import .*\b_|__(pre|post)cond|__invariants")
+    paths = Path(crabcards.__file__).parent.rglob("*.py")
+    assert [p.name for p in paths if private.search(p.read_text(encoding="utf-8"))] == [
+        "contracts.py"
+    ]

@@ -1,9 +1,9 @@
 import pytest
 
 from crabcards import Stack
-from crabcards import contracts as clauses
+from crabcards import contracts
 from tests.contracts.package import CONTRACTED
-from tests.contracts.refusals import CASES, PRECONDITIONS, complaint
+from tests.contracts.refusals import CASES, PRECONDITIONS, SLOW_PRECONDITIONS, complaint
 from tests.support import python
 
 
@@ -14,16 +14,15 @@ def test_precondition_refuses_readably_and_changes_nothing(name, label, source):
 
 
 def test_every_precondition_has_a_refusal():
-    labels = {
-        name: {c.description for c in clauses.preconditions(f)} for name, f in CONTRACTED.items()
-    }
-    assert {name: set(found) for name, found in PRECONDITIONS.items()} == {
+    labels = {name: {c.label for c in contracts.preconditions(f)} for name, f in CONTRACTED.items()}
+    assert {name: set(found) for name, found in (PRECONDITIONS | SLOW_PRECONDITIONS).items()} == {
         name: found for name, found in labels.items() if found
     }
 
 
 def test_refusals_survive_optimisation():
-    assert python("-O", "-m", "tests.contracts.refusals").stdout == f"{len(CASES)} tried\n"
+    always = sum(name in PRECONDITIONS for name, _, _ in CASES)
+    assert python("-O", "-m", "tests.contracts.refusals").stdout == f"{always} tried\n"
 
 
 def test_a_tampered_stack_is_caught_at_its_next_call():
