@@ -8,8 +8,7 @@ import sys
 from itertools import permutations
 from multiprocessing import Pool
 
-from crabcards import EndlessGameError, play
-from crabcards.combat.engine import watched
+from crabcards import EndlessGameError, game_length
 from tests.support import no_replay, split
 
 # For each n, the number of endless deals and the rounds of the longest finite game.
@@ -29,15 +28,13 @@ PUBLISHED = {
 def census_under(n, first):
     endless = longest = 0
     half = (n + 1) // 2
-    executed = []
-    with no_replay(), watched(executed.append):
+    with no_replay():
         for rest in permutations(set(range(1, n + 1)) - {first}):
             try:
-                play(split((first, *rest[: half - 1]), rest[half - 1 :]))
-                longest = max(longest, executed[-1])
+                deal = split((first, *rest[: half - 1]), rest[half - 1 :])
+                longest = max(longest, game_length(deal))
             except EndlessGameError:
                 endless += 1
-            executed.clear()
     return endless, longest
 
 
