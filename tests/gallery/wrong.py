@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from crabcards.checker.python.cases import PLANS
+from crabcards.checker.python.cases import FIXED
 
 HERE = Path(__file__).parent
 PLAIN = HERE / "right/plain.py"
@@ -21,7 +21,7 @@ class Mistake(NamedTuple):
         """Give the plain solution with this mistake. Its other names are ours, to save time."""
         # Our Deck would refuse a doubled card before the checker saw it.
         kept = {self.name, *(["Deck", "Split"] if self.name == "play_a_round" else [])}
-        others = sorted(set(PLANS) - kept)
+        others = sorted(set(FIXED) - kept)
         return f"{changed(PLAIN, self.old, self.new)}\nfrom crabcards import {', '.join(others)}\n"
 
 
@@ -107,6 +107,48 @@ MISTAKES = {
         "Ends as the reference does",
         "    return split\n",
         "    return Split(*(Deck(sorted(d)[::-1]) for d in (split.deck1, split.deck2)))\n",
+    ),
+    "game gives up after 10,000 rounds": Mistake(
+        "play",
+        "One player has all the cards",
+        _WHILE,
+        "for _ in range(10_000):\n        if not (split.deck1 and split.deck2):\n            break",
+    ),
+    "game recurses once a round": Mistake(
+        "play",
+        "Raises nothing on valid input",
+        "split = play_a_round(split)",
+        "return play(play_a_round(split))",
+    ),
+    "game remembers only deck 2": Mistake(
+        "play",
+        "One player has all the cards",
+        _WHILE,
+        f"seen = []\n    {_WHILE[:-1]} and list(split.deck2) not in seen:\n        seen.append(list(split.deck2))",
+    ),
+    "equality compares the ends": Mistake(
+        "Deck",
+        "Equal by cards and order",
+        "self.cards == other.cards",
+        "(len(self), self.cards[:1], self.cards[-1:]) == (len(other), other.cards[:1], other.cards[-1:])",
+    ),
+    "equality by identity": Mistake(
+        "Deck",
+        "Equal by cards and order",
+        "self.cards == other.cards",
+        "list(map(id, self)) == list(map(id, other))",
+    ),
+    "every negative index is the last": Mistake(
+        "Deck",
+        "The card or cards at the index",
+        "return self.cards[index]",
+        "return self.cards[max(-1, index)]",
+    ),
+    "score remembers earlier decks": Mistake(
+        "compute_score",
+        _SCORE,
+        "(deck):\n    return sum((len(deck) - place) * card for place, card in enumerate(deck))",
+        "(deck, terms=[]):\n    terms += [(len(deck) - at) * card for at, card in enumerate(deck)]\n    return sum(terms)",
     ),
     "score counts from the top": Mistake(
         "compute_score", _SCORE, "(len(deck) - place)", "(place + 1)"
@@ -200,16 +242,48 @@ MISTAKES = {
     ),
 }
 
-# The mistakes that solvers of part 2 report, as changes to the solver.
+_SUB_GAME = "game(one[:a], two[:b], True) == 1"
+_STATE = "(tuple(one), tuple(two))"
+_TRICK = "[a, b] if first_wins else [b, a]"
+_WINNING = "one if game(one, two, part == 2) == 1 else two"
+_REPEATS = "if recursive and state in seen:\n            return 1"
+#: Each mistake of the catalogue, written into the solver as somebody might.
 SOLVER_MISTAKES = {
-    "sub-game gets the whole deck": ("game(one[:a], two[:b], True)", "game(one[:], two[:], True)"),
-    "either deck seen before is a repetition": (
-        "in seen:\n            break\n        seen.add((tuple(one), tuple(two)))",
-        "in seen or (1, *one) in seen or (2, *two) in seen:\n            break\n"
-        "        seen |= {(1, *one), (2, *two)}",
+    "The same player's deck is always scored": (_WINNING, "game(one, two, part == 2) and one"),
+    "The score is counted from the top": ("reversed(winning)", "winning"),
+    "The weights of the score start at 0": (", start=1", ""),
+    "The loser's card goes under first": (_TRICK, "[b, a] if first_wins else [a, b]"),
+    "Player 1's card always goes under first": (_TRICK, "[a, b]"),
+    "Cards are compared as text": ("else a > b", "else str(a) > str(b)"),
+    "No sub-game is ever played": ("recurses = recursive", "recurses = False"),
+    "A sub-game needs more cards than the value drawn": (
+        ">= a and len(two) >= b",
+        "> a and len(two) > b",
     ),
-    "highest card decides for player 2 too": (
-        "bool(game(one[:a], two[:b], True)[0])",
+    "The sub-game gets the whole remaining deck": ("one[:a], two[:b]", "one[:], two[:]"),
+    "The higher card goes under first after a sub-game": (_TRICK, "sorted([a, b])[::-1]"),
+    "The highest-card shortcut ends the outermost game too": (
+        "    seen = set()",
+        "    seen = set()\n    if recursive and max(one) > max(two):\n        return 1",
+    ),
+    "The highest card decides a sub-game for player 2 as well": (
+        _SUB_GAME,
         "max(one[:a]) > max(two[:b])",
     ),
+    "Repetition is not checked": ("recursive and state in seen", "False"),
+    "One history is shared by all games": (
+        "recursive):\n    seen = set()",
+        "recursive, shared=set()):\n    seen = shared if recursive else set()",
+    ),
+    "Either deck seen before counts as a repetition": (
+        "state in seen:\n            return 1\n        seen.add(state)",
+        "seen & set(enumerate(state)):\n            return 1\n        seen |= set(enumerate(state))",
+    ),
+    "The history ignores the order of the cards": (_STATE, "(frozenset(one), frozenset(two))"),
+    "The history holds only one player's deck": (_STATE, "tuple(one)"),
+    "A repetition wins only the round": (
+        _REPEATS,
+        "if recursive and state in seen:\n            one += one.pop(0), two.pop(0)\n            continue",
+    ),
+    "A repetition is player 2's win": (_REPEATS, _REPEATS[:-1] + "2"),
 }

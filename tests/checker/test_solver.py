@@ -1,0 +1,268 @@
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from crabcards import InputError, parse_split, play_recursive, rounds
+from crabcards.checker.chosen import chosen
+from crabcards.checker.process import Limits
+from crabcards.checker.python.cases import ends
+from crabcards.checker.solver import deals, mirror
+from crabcards.checker.solver.deals import Deals, answer
+from crabcards.checker.solver.feeds import PATH, readings
+from crabcards.checker.solver.judge import check_solver
+from crabcards.checker.solver.mistakes import CATALOGUE, RULES, play_as
+from crabcards.combat.words import pool, sizes
+from tests.gallery.habits import BARE, BOTH, HABITS, REAL, STDIN, Habit
+from tests.gallery.wrong import SOLVER, SOLVER_MISTAKES, changed
+from tests.support import python, split
+
+pytestmark = pytest.mark.usefixtures("without_replay")
+PYTHON = f"{shlex.quote(sys.executable)} -IS"
+COMMAND = f"{PYTHON} solver.py"
+
+
+@pytest.fixture
+def verdict(tmp_path, monkeypatch):
+    """Lay a solver out, and check it from its folder."""
+    folder = tmp_path / "aoc" / "2020"
+
+    def run(habit, command=COMMAND, mistake=(), seconds=120, **options):
+        monkeypatch.chdir(habit.lay_out(folder, mistake and changed(SOLVER, *mistake)))
+        before = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+        report = check_solver(command, Limits(seconds, 300), 0, **options)
+        assert {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()} == before
+        return report
+
+    return run
+
+
+@pytest.fixture
+def few_deals(monkeypatch):
+    """For tests of connecting, which the number of random deals does not touch."""
+    monkeypatch.setattr(deals, "SAMPLES", {2: 2, 6: 14, 50: 1})
+
+
+PLAIN = Habit(STDIN, BOTH, "")
+
+
+def pasted(failure):
+    return subprocess.run(failure.reproduce, shell=True, capture_output=True, text=True).stdout
+
+
+@pytest.mark.parametrize(("part", "argument", "any_deal"), [(1, "", False), (2, "{}", True)])
+def test_a_right_solver_conforms(verdict, part, argument, any_deal):
+    command = f"{PYTHON} {shlex.quote(str(SOLVER))} {part} {argument} && printf '\\033[0m'"
+    report = verdict(PLAIN, command, part=part, any_deal=any_deal)
+    assert (report.verdict, report.checked) == ("conforms", {f"part {part}": "passed"})
+
+
+@pytest.mark.usefixtures("few_deals")
+@pytest.mark.parametrize("name", HABITS)
+def test_a_habit_needs_no_edit_and_no_flag(verdict, name):
+    report = verdict(HABITS[name])
+    assert report.verdict == "conforms", report
+    assert HABITS[name].found in " ".join(report.notes)
+    assert report.checked["part 2"] == "passed"
+    assert report.checked["part 1"] == (
+        "not checked" if "No answer" in HABITS[name].found else "passed"
+    )
+
+
+def test_the_gallery_has_each_mistake_of_the_catalogue():
+    assert list(SOLVER_MISTAKES) == [mistake.title for mistake in CATALOGUE]
+
+
+@pytest.mark.usefixtures("few_deals")
+@pytest.mark.parametrize("title", SOLVER_MISTAKES)
+def test_each_known_mistake_is_found_among_bare_numbers_and_named(verdict, title):
+    # These two make games endless, in part 1 too, and so cost their time limit.
+    slow = "under first" in title and "higher" not in title
+    only_part_2 = slow or title.startswith("No sub-game")
+    habit = Habit(STDIN, "print(solve(*decks, 2))" if only_part_2 else BARE, "")
+    hangs = title == "Repetition is not checked"
+    report = verdict(
+        habit,
+        mistake=SOLVER_MISTAKES[title],
+        seconds=5 if hangs else 120,
+        part=2 if only_part_2 else None,
+    )
+    assert report.checked["part 2"] == "failed"
+    assert f"Part 2 behaves like this mistake: {title}." in report.diagnosis
+    assert "it first goes wrong" in report.diagnosis
+    in_part_1 = any(mistake.title == title and 1 in mistake.parts for mistake in CATALOGUE)
+    assert report.checked.get("part 1") == (
+        None if only_part_2 else "failed" if in_part_1 else "passed"
+    )
+    failure, deal = report.failures[-1], parse_split(report.failures[-1].input)
+    assert len(pool(deal)) <= 12
+    if not hangs:
+        assert failure.expected == str(play_recursive(deal).score) != failure.got
+        assert pasted(failure).split()[-1] == failure.got
+
+
+def test_the_diagnosis_shows_the_first_wrong_round(verdict):
+    title = "The sub-game gets the whole remaining deck"
+    report = verdict(HABITS["a fixed file"], mistake=SOLVER_MISTAKES[title])
+    deal = parse_split(report.failures[0].input)
+    first = next(
+        each for each in rounds(deal, recursive=True) if each.by_sub_game and each.game == 1
+    )
+    one, two = (" ".join(map(str, deck)) for deck in (first.split.deck1, first.split.deck2))
+    assert (
+        f"in round {first.round}, where player 1 has {one} and player 2 has {two}:"
+        in report.diagnosis
+    )
+    assert pasted(report.failures[0]).split()[-1] == report.failures[0].got
+    assert open("inputs/22.in").read() == REAL  # noqa: SIM115
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["A sub-game needs more cards than the value drawn", "A repetition wins only the round"],
+)
+def test_the_real_bug_of_a_solver_for_25_cards_is_reached(verdict, title):
+    report = verdict(HABITS["25 cards each"], mistake=SOLVER_MISTAKES[title])
+    assert sizes(parse_split(report.failures[0].input)) == (25, 25)
+    assert title in report.diagnosis
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [("start=1))", "start=1)) + (part == 2)"), ("one[:a], two[:b]", "one[:a][::-1], two[:b]")],
+)
+def test_an_unknown_mistake_fails_and_is_not_guessed_at(verdict, few_deals, mistake):
+    report = verdict(Habit(STDIN, BARE, ""), mistake=mistake)
+    assert (report.checked, report.diagnosis) == ({"part 1": "passed", "part 2": "failed"}, None)
+    assert "Part 2 matches none of the known mistakes." in report.notes
+
+
+@pytest.mark.usefixtures("few_deals")
+@pytest.mark.parametrize(
+    ("second", "expected"),
+    [
+        ("print('Part 2:', solve(*decks, 1))", "fails"),
+        ("print('Part 2: 0')", "fails"),
+        ("1 / 0", "crash"),
+    ],
+)
+def test_a_right_part_1_does_not_hide_part_2(verdict, second, expected):
+    report = verdict(Habit(STDIN, f"print('Part 1:', solve(*decks, 1)); {second}", ""))
+    assert (report.verdict, report.checked) == (expected, {"part 1": "passed", "part 2": "failed"})
+
+
+def test_a_mistake_on_large_deals_is_shrunk(verdict):
+    (failure,) = verdict(PLAIN, mistake=("sum(i * card", "sum(min(i, 21) * card"), part=1).failures
+    assert sizes(parse_split(failure.input)) == (11, 11)
+
+
+def test_every_mistake_shows_on_each_of_20_seeds(few_deals):
+    for seed in range(20):
+        drawn = Deals([1, 2], seed, any_deal=False, full_only=False).draw_all()
+        for mistake, part in ((mistake, part) for mistake in CATALOGUE for part in mistake.parts):
+            for variant in mistake.variants(part):
+                assert any(
+                    play_as(variant, d, part).score != play_as(RULES, d, part).score for d in drawn
+                )
+
+
+def test_default_deals_look_like_real_ones_and_the_variants_start_from_the_rules():
+    drawn = Deals([2], 1, any_deal=False, full_only=False).draw_all()
+    for deal in [*drawn, *chosen("full")]:
+        half, other_half = map(len, deal)
+        assert half == other_half and set(deal[0] + deal[1]) == set(range(1, 2 * half + 1))
+        assert ends(split(*deal)) and not play_recursive(split(*deal)).by_repetition
+        assert [play_as(RULES, deal, part).score for part in (1, 2)] == [
+            answer(deal, 1),
+            answer(deal, 2),
+        ]
+    assert (len(drawn[0][0]), len(drawn[-1][0])) == (1, 25)
+
+
+def test_only_any_deal_blames_a_solver_for_card_0(verdict):
+    mistake = "part.split()[2:]]", "part.split()[2:] if int(card)]"
+    assert 0 in pool(
+        parse_split(verdict(PLAIN, mistake=mistake, part=1, any_deal=True).failures[0].input)
+    )
+
+
+@pytest.mark.parametrize(
+    ("command", "expected", "cause"),
+    [
+        ("sleep 60; :", "timeout", "after 1 seconds"),
+        ("yes", "flood", "64 MB"),
+        (
+            f"{PYTHON} -c 'import os; held = b\"x\" * 2**29; os.read(os.pipe()[0], 1)'",
+            "memory",
+            "300 MB",
+        ),
+        ("echo broken >&2; exit 3", "crash", "exit status 3: broken"),
+        (
+            r"printf 'TypeError: no deck\n    at a\n    at b\n\nNode.js v20\n' >&2; exit 1",
+            "crash",
+            "status 1: TypeError: no deck",
+        ),
+    ],
+)
+def test_a_misbehaving_solver_is_shown_its_deal(verdict, command, expected, cause):
+    report = verdict(PLAIN, command, seconds=1 if expected == "timeout" else 120, part=2)
+    assert (report.verdict, report.failures[0].input) == (
+        expected,
+        "Player 1:\n1\n\nPlayer 2:\n2\n",
+    )
+    assert report.failures[0].got.endswith(cause)
+
+
+@pytest.mark.parametrize("command", ["echo 33206; date +%N", "echo done"])
+def test_a_solver_that_ignores_the_deal_is_told_so(verdict, command):
+    report = verdict(PLAIN, command)
+    assert (report.verdict, set(report.checked.values())) == ("not connected", {"not checked"})
+    assert "does not depend on the deal" in str(report) and "--input-file" in str(report)
+    assert command.split()[1].rstrip(";") in report.failures[0].got
+
+
+@pytest.mark.usefixtures("few_deals")
+def test_a_named_file_is_replaced_behind_a_link_and_an_absolute_path(verdict, tmp_path):
+    (tmp_path / "elsewhere").mkdir()
+    (tmp_path / "elsewhere/x").write_text("mine")
+    habit = Habit("decks = parse(open(__file__[:-9] + 'link/x').read())", BOTH, "")
+    folder = habit.lay_out(tmp_path / "aoc/2020")
+    (folder / "link").symlink_to(tmp_path / "elsewhere")
+    report = verdict(habit, f"{PYTHON} {folder}/solver.py", input_file=folder / "link/x")
+    assert (report.verdict, (tmp_path / "elsewhere/x").read_text()) == ("conforms", "mine")
+
+
+def test_a_folder_too_large_to_copy_is_refused_only_if_a_copy_is_needed(
+    verdict, few_deals, monkeypatch
+):
+    monkeypatch.setattr(mirror, "MAX_FILES", 1)
+    with pytest.raises(InputError, match="too large to copy.*run the check from"):
+        verdict(HABITS["a fixed file"])
+    assert verdict(PLAIN).verdict == "conforms"
+
+
+@pytest.mark.parametrize(
+    ("command", "likeliest"),
+    [
+        ("./solve {} --input={} <{}", "./solve P --input=P <P"),
+        ("python -c 'seen = {}; print(\"{}\".format(f({})))'", None),
+        ("python -c \"seen = {}; open('{}')\"", "python -c \"seen = {}; open('P')\""),
+        ("sh -c 'solve {}' '{}'", "sh -c 'solve P' 'P'"),
+    ],
+)
+def test_braces_are_the_path_only_where_they_stand_for_it(command, likeliest):
+    assert readings(command)[0].replace(PATH, "P") == (likeliest or command)
+
+
+def test_a_command_that_does_not_exist_is_bad_usage(verdict):
+    with pytest.raises(InputError, match="cannot be run"):
+        verdict(PLAIN, "./no-such-solver")
+
+
+def test_checking_a_solver_needs_no_hypothesis(tmp_path):
+    code = (
+        "import sys; sys.modules['hypothesis'] = None; from crabcards.cli import main; exit(main())"
+    )
+    done = python("-c", code, "check", "--command", "echo 7", "--part", 1, cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (1, "")
