@@ -1,139 +1,168 @@
 """Runs one case on somebody's code, and applies the library's own clauses to what it does."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from copy import copy
+from dataclasses import dataclass
 from functools import partial
-from traceback import format_exception_only
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
+
+from icontract import ensure, invariant, require
 
 import crabcards
 from crabcards import Deck, Split, Stack
-from crabcards import contracts as clauses
-from crabcards.checker.python.calls import Call, Case, Variable
-from crabcards.checker.python.cases import EXTRAS
-from crabcards.checker.python.submission import Subject, Unreadable, cards_in
+from crabcards.checker.python.calls import LOOKS, Call, Case, Written, first_broken
+from crabcards.checker.python.submission import Broken, Observer, Submission
+from crabcards.checker.reports import raised
+from crabcards.contracts import WHEN_BUILT
 
 NO_ERROR = "Raises nothing on valid input"
 NO_SIDE_EFFECT = "Nothing else changes"
 _OURS = {name: getattr(crabcards, name) for name in crabcards.__all__}
 
 
-class Breach(NamedTuple):
+@invariant(lambda self: len(self.case) > 0, "A call that broke it", check_on=WHEN_BUILT)
+@dataclass(frozen=True)
+class Breach:
     """A broken clause, and the calls up to the one that broke it."""
 
     label: str
     case: Case
     got: str
-    expected: str
-    #: The code accepted what a precondition forbids, and no error is specified for that.
+    #: The stacks as they were before that call.
+    stacks: dict[str, Stack]
     unguarded: bool = False
 
+    @property
+    @ensure(lambda result: result != "", "Something was expected")
+    def expected(self) -> str:
+        """What our own code does in the last call."""
+        if self.unguarded:
+            return "any exception"
+        stacks = {name: copy(stack) for name, stack in self.stacks.items()}
+        try:
+            shown = repr(eval(self.case[-1].expression, _OURS | stacks))
+        except AssertionError as error:
+            shown = raised(error)
+        return _leaving(shown, stacks)
 
-class _Broken(Exception):
-    """Carries a label and what came back."""
 
+@ensure(
+    lambda case, result: all(each.case == case[: len(each.case)] for each in result), "In this case"
+)
+def judge(
+    submission: Submission,
+    name: str,
+    case: Case,
+    cards_in: Observer,
+    may_run: Callable[[int], bool],
+) -> list[Breach]:
+    """Give the breaches in a case for ``name``. It goes on only past a look that went wrong.
 
-class _Unguarded(_Broken):
-    """The code returned where a precondition forbids the call."""
-
-
-def judge(subject: Subject, name: str, case: Case) -> Breach | None:
-    """Give the first breach in ``case``, which is one of those for ``name``."""
-    run = _Run(subject, name)
+    ``may_run`` is asked before each call, with the number of calls up to and including that.
+    """
+    run, breaches = _Run(submission, name, cards_in), []
     for number, call in enumerate(case, start=1):
+        harmless = call.operation in LOOKS or call.refused
+        if not may_run(number):
+            if harmless:
+                continue
+            break
         before = dict(run.model)
         try:
             run.take(call)
-        except _Unguarded as error:
-            return Breach(error.args[0], case[:number], error.args[1], "any exception", True)
-        except (_Broken, Unreadable) as error:
-            return Breach(error.args[0], case[:number], error.args[1], _expected(call, before))
+            continue
+        except Broken as error:
+            breaches.append(Breach(error.label, case[:number], error.got, before, error.unguarded))
         except Exception as error:
-            return Breach(NO_ERROR, case[:number], raised(error), _expected(call, before))
-    return None
+            breaches.append(Breach(NO_ERROR, case[:number], raised(error), before))
+        if call.operation not in LOOKS or breaches[-1].label == NO_SIDE_EFFECT:
+            break
+    return breaches
 
 
+@invariant(
+    lambda self: self.model.keys() <= self.theirs.keys(),
+    "A model of its variables",
+    check_on=WHEN_BUILT,
+)
 class _Run:
     """A case in progress: the file's variables, and our model of what each of them holds."""
 
-    def __init__(self, subject: Subject, name: str) -> None:
-        self.subject = subject
-        self.theirs = subject.namespace(name)
+    @ensure(lambda self: not self.model, "No stack yet")
+    def __init__(self, submission: Submission, name: str, cards_in: Observer) -> None:
+        self.theirs = submission.namespace(name)
         self.model: dict[str, Stack] = {}
+        self.cards_in, self.observe = cards_in, partial(submission.observe, cards_in=cards_in)
 
+    @ensure(lambda self, call: set(call.results) <= set(self.model), "The results are modelled")
     def take(self, call: Call) -> None:
         """Make the call, and raise if it breaks a clause."""
-        ours, source, _ = call.operation
-        # Each argument is built from its repr, so what runs is what the report shows.
-        built = {f"_{at}": eval(repr(each), self.theirs) for at, each in enumerate(call.arguments)}
-        make_call = partial(eval, source.format(*built), self.theirs, built)
+        # The arguments are built from source at one go, so what runs is what the report shows.
+        given = eval(f"[{', '.join(call.sources)}]", self.theirs)
+        built = {f"_{at}": each for at, each in enumerate(given)}
+        make_call = partial(eval, call.operation.source.format(*built), self.theirs, built)
         values = self._values(call)
-        if guard := clauses.first_broken(clauses.preconditions(ours), values):
-            shown = _refusal(guard, values, make_call)
+        if call.refused:
+            got: object = _refusal(call, values, make_call)
         else:
-            shown = self._result(call, clauses.old_values(ours, values), make_call())
+            old = {each.label: each.evaluate(values) for each in call.operation.snapshots}
+            got = self._result(call, SimpleNamespace(**old), make_call())
+        show = str if call.refused else repr
         if any(
-            cards_in(self.theirs[name]) != list(stack._cards) for name, stack in self.model.items()
+            self.cards_in(self.theirs[name]) != list(stack._cards)
+            for name, stack in self.model.items()
         ):
-            stacks = {name: self.subject.observe(self.theirs[name], Stack) for name in self.model}
-            raise _Broken(NO_SIDE_EFFECT, _leaving(shown, stacks))
-        for value, given in zip(built.values(), call.arguments, strict=True):
-            if isinstance(given, Deck | Split):
-                now = self.subject.observe(value, type(given))
-                if now != given:
-                    raise _Broken(NO_SIDE_EFFECT, f"{shown}, and an argument became {now!r}")
+            stacks = {name: self.observe(self.theirs[name], Stack) for name in self.model}
+            raise Broken(NO_SIDE_EFFECT, _leaving(show(got), stacks))
+        for value, ours in zip(given, values.values(), strict=False):
+            if isinstance(ours, Deck | Split) and (now := self.observe(value, type(ours))) != ours:
+                raise Broken(NO_SIDE_EFFECT, f"{show(got)}, and an argument became {now!r}")
 
+    @ensure(lambda result: not any(isinstance(each, Written) for each in result.values()), "Values")
     def _values(self, call: Call) -> dict[str, Any]:
-        arguments = (self.model[a.name] if isinstance(a, Variable) else a for a in call.arguments)
-        return clauses.named(call.operation.ours, arguments)
+        return call.operation.named(
+            self.model.get(each.source, each.value) if isinstance(each, Written) else each
+            for each in call.arguments
+        )
 
-    def _result(self, call: Call, old: SimpleNamespace, returned: Any) -> str:
-        ours, _, returns = call.operation
-        result = self.subject.observe(returned, returns)
+    @require(lambda call: not call.refused, "A valid call", enabled=True)
+    def _result(self, call: Call, old: SimpleNamespace, returned: Any) -> object:
+        operation, returns = call.operation, call.operation.returns
+        result = self.observe(returned, returns)
         theirs, parts = (returned, result) if isinstance(returns, tuple) else ([returned], [result])
         # One of our values for each of their objects, so that the clauses can tell new from old.
         seen = dict(zip(map(id, theirs), parts, strict=True))
         result = tuple(seen[id(each)] for each in theirs) if isinstance(returns, tuple) else result
         if vars(old):  # The clauses say how the operands change, so let them see that.
-            for name in (each.name for each in call.arguments if isinstance(each, Variable)):
-                now = self.subject.observe(self.theirs[name], Stack)
+            for name in (each.source for each in call.arguments if isinstance(each, Written)):
+                now = self.observe(self.theirs[name], Stack)
                 self.model[name] = seen.setdefault(id(self.theirs[name]), now)
-        values = self._values(call)
-        values |= {"OLD": old, "self" if ours.__name__ == "__init__" else "result": result}
-        held = [each for each in clauses.postconditions(ours) if each.description not in EXTRAS]
-        if broken := clauses.first_broken(held, values):
-            raise _Broken(broken.description, _leaving(repr(result), self.model))
+        values = self._values(call) | {"OLD": old, "self" if operation.builds else "result": result}
+        if broken := first_broken(operation.postconditions, values):
+            raise Broken(broken.label, _leaving(repr(result), self.model))
         for variable, their_stack, stack in zip(call.results, theirs, parts, strict=False):
-            self.theirs[variable.name], self.model[variable.name] = their_stack, stack
-        return repr(result)
+            self.theirs[variable], self.model[variable] = their_stack, stack
+        return result
 
 
-def _refusal(guard: clauses.Clause, values: Mapping[str, Any], call: Callable[[], Any]) -> str:
-    stated = clauses.stated_error(guard, values)
+@ensure(lambda result: result.startswith("raises "), "It returns only if the call raised")
+def _refusal(call: Call, values: Mapping[str, Any], make_call: Callable[[], Any]) -> str:
+    guard: Any = first_broken(call.operation.preconditions, values)
+    stated = guard.error and guard.error(
+        **{n: values[n] for n in inspect.signature(guard.error).parameters}
+    )
     try:
-        call()
+        make_call()
     except (Exception, SystemExit) as error:
         if stated and not (isinstance(error, type(stated)) and str(error) == str(stated)):
-            raise _Broken(guard.description, raised(error)) from None
+            raise Broken(guard.label, raised(error)) from None
         return raised(error)
-    raise (_Broken if stated else _Unguarded)(guard.description, "no exception")
+    raise Broken(guard.label, "no exception", unguarded=not stated)
 
 
-def _expected(call: Call, model: Mapping[str, Stack]) -> str:
-    stacks = {name: copy(stack) for name, stack in model.items()}
-    try:
-        shown = repr(eval(call.expression, _OURS | stacks))
-    except AssertionError as error:
-        shown = raised(error)
-    return _leaving(shown, stacks)
-
-
+@ensure(lambda shown, result: result.startswith(shown), "The result comes first")
 def _leaving(shown: str, stacks: Mapping[str, Stack]) -> str:
     left = ", ".join(f"{name} = {stack!r}" for name, stack in stacks.items())
     return f"{shown}, leaving {left}" if left else shown
-
-
-def raised(error: BaseException) -> str:
-    """Give an exception's type and message, even if its ``__str__`` is broken."""
-    return "raises " + "".join(format_exception_only(error)).strip()

@@ -1,51 +1,116 @@
-"""Somebody's Python file: loading it, and seeing its values through the specified interface."""
+"""Somebody's definitions, and their values as seen through the specified interface."""
 
 import re
-import runpy
-import shlex
-import shutil
-import sys
+from collections.abc import Callable
+from contextlib import suppress
+from copy import deepcopy
 from itertools import islice
-from pathlib import Path
 from typing import Any
+
+from icontract import ensure, invariant, require
 
 import crabcards
 from crabcards import Deck, Split, Stack, Suit
-from crabcards import contracts as clauses
-from crabcards.checker.python.calls import Case
+from crabcards.checker.python.calls import Operation, first_broken
+from crabcards.contracts import WHEN_BUILT
 from crabcards.words import is_integer
 
 WRONG_TYPE = "Returns the specified type"
 # Far more than any case has, so that an endless iterator is a wrong result and not a hang.
 _MOST_CARDS = 1000
 _SUITS = {word.upper(): suit for suit in Suit for word in (suit.name, suit.name[:-1], suit.name[0])}
+_CARD = re.compile(r"\b\w{1,2}[CDHS]\b")
+_BUILDS = {Deck: Operation.NEW_DECK, Split: Operation.NEW_SPLIT, Stack: Operation.NEW_STACK}
+
+#: One way to read the cards of a deck or a stack.
+Observer = Callable[[Any], list[Any]]
 
 
-class Unreadable(Exception):
-    """A value has no counterpart among ours. The arguments are a label and what was seen."""
+class Broken(Exception):
+    """A clause does not hold."""
+
+    @ensure(lambda self, got: self.got == got, "Carries what came back")
+    @require(lambda label: label != "", "Names a clause", enabled=True)
+    def __init__(self, label: str, got: str, *, unguarded: bool = False) -> None:
+        self.label, self.got = label, got
+        #: The code accepted what a precondition forbids, and no error is specified for that.
+        self.unguarded = unguarded
 
 
-class Subject:
-    """A file under check."""
+@ensure(lambda result: all(map(_CARD.fullmatch, result)), "Names of cards")
+def _in_attributes(stack: object) -> list[str]:
+    slots = [getattr(stack, name, None) for name in getattr(stack, "__slots__", ())]
+    held = [*getattr(stack, "__dict__", {}).values(), *slots]
+    return next(filter(None, (_CARD.findall(repr(each)) for each in held)), [])
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.names: dict[str, Any] = {}
-        # A module of a package needs the package's name for its relative imports.
-        self.root, self.package = path.parent, ""
-        while self.root.resolve().name.isidentifier() and (self.root / "__init__.py").is_file():
-            self.package = f"{self.root.resolve().name}.{self.package}"
-            self.root = self.root.resolve().parent
 
-    def load(self) -> None:
-        """Run the file, as an import would."""
-        sys.path.append(str(self.root.resolve()))
-        self.names = runpy.run_path(str(self.path), run_name=self.package + "checked")
+@ensure(lambda result: len(result) <= 53, "It stops")
+def _by_drawing(stack: Any) -> list[str]:
+    left, cards = deepcopy(stack), list[str]()
+    for _ in range(53):
+        try:
+            drawn = left.draw(1)
+        except Exception:
+            break
+        if not (card := _in_attributes(drawn)[:1] or _CARD.findall(f"{drawn!s} {drawn!r}")[:1]):
+            break
+        cards += card
+    return cards
 
+
+@require(lambda observers: len(observers) > 0, "A way to look", enabled=True)
+def by_vote(observers: list[Observer], stack: Any) -> list[Any]:
+    """Give the cards that two ways to look agree on, or else those of the last that works."""
+    seen: list[list[Any]] = []
+    for observer in observers:
+        with suppress(Exception):
+            if (cards := observer(stack)) in seen:
+                return cards
+            seen.append(cards)
+    return seen[-1] if seen else observers[0](stack)
+
+
+#: Each way to see a stack, with the operation that it rests on. The layout has its own clauses.
+STACK_OBSERVERS: list[tuple[Operation, Observer]] = [
+    (Operation.STACK_STR, lambda stack: _CARD.findall(str(stack))),
+    (Operation.STACK_REPR, lambda stack: _CARD.findall(repr(stack))),
+    (Operation.NEW_STACK, _in_attributes),
+    (Operation.DRAW, _by_drawing),
+]
+DECK_OBSERVERS: list[Observer] = [
+    lambda deck: list(islice(deck, _MOST_CARDS)),
+    lambda deck: list(islice(deck.cards, _MOST_CARDS)),
+]
+
+
+@invariant(
+    lambda self: all(map(callable, self.names.values())),
+    "Functions and classes",
+    check_on=WHEN_BUILT,
+)
+class Submission:
+    """The specified names that some modules hold."""
+
+    @require(
+        lambda spaces: all(isinstance(each, dict) for each in spaces), "Namespaces", enabled=True
+    )
+    def __init__(self, spaces: list[dict[str, Any]]) -> None:
+        found = [
+            (name, space.get(name)) for space in reversed(spaces) for name in crabcards.__all__
+        ]
+        ours = {name: each for name, each in found if each is getattr(crabcards, name)}
+        self.names = ours | {
+            name: each
+            for name, each in found
+            if callable(each) and each is not getattr(crabcards, name)
+        }
+
+    @ensure(lambda self, name, result: not result or name in self.names, "Only what it holds")
     def defines(self, name: str) -> bool:
-        """Tell whether the file has ``name``, and has not merely imported ours."""
-        return callable(self.names.get(name)) and self.names[name] is not getattr(crabcards, name)
+        """Tell whether it has ``name``, and has not merely imported ours."""
+        return name in self.names and self.names[name] is not getattr(crabcards, name)
 
+    @ensure(lambda name, result: name not in result, "Never what is under check")
     def borrowed(self, name: str) -> list[str]:
         """Give the types that we supply for the cases of ``name``."""
         if name in ("play_a_round", "play") and not self.defines("Split"):
@@ -53,81 +118,52 @@ class Subject:
         takes_decks = name in ("Split", "play_a_round", "play", "compute_score")
         return ["Deck"] if takes_decks and not self.defines("Deck") else []
 
+    @ensure(lambda self, result: set(result) >= set(self.names), "All of its names")
     def namespace(self, name: str) -> dict[str, Any]:
         """Give the names among which the cases of ``name`` run."""
-        theirs = {each: self.names[each] for each in crabcards.__all__ if each in self.names}
-        return theirs | {each: getattr(crabcards, each) for each in self.borrowed(name)}
+        return self.names | {each: getattr(crabcards, each) for each in self.borrowed(name)}
 
-    def observe(self, value: Any, kind: type | tuple[type, type]) -> Any:
-        """Translate one of the file's values into ours."""
+    @ensure(
+        lambda kind, result: isinstance(result, tuple if isinstance(kind, tuple) else kind), "Ours"
+    )
+    def observe(self, value: Any, kind: Any, cards_in: Observer) -> Any:
+        """Translate one of its values into ours, or raise ``Broken``."""
+        theirs = self.names.get(getattr(kind, "__name__", ""))
         if isinstance(kind, tuple):
             if isinstance(value, tuple) and len(value) == len(kind):
-                return tuple(map(self.observe, value, kind))
+                return tuple(
+                    self.observe(*each, cards_in) for each in zip(value, kind, strict=True)
+                )
         elif kind is Suit:
             if suit := _SUITS.get(str(getattr(value, "name", value)).upper()):
                 return suit
         elif kind is int:
             if is_integer(value):
                 return int(value)
-        elif self._is_a(value, kind):
+        elif kind not in _BUILDS:
+            if isinstance(value, kind):
+                return value
+            if type(value).__name__ == kind.__name__ == "bool":  # NumPy's.
+                return bool(value)
+        # Our class, the file's, or one of that name which the file does not import.
+        elif (
+            isinstance(value, (kind, theirs) if isinstance(theirs, type) else kind)
+            or type(value).__name__ == kind.__name__
+        ):
             if kind is Split:
-                return _build(Split, _deck(value.deck1), _deck(value.deck2))
-            if kind is Stack:
-                return _build(Stack, cards_in(value))
-            return _deck(value) if kind is Deck else value
-        raise Unreadable(WRONG_TYPE, f"{value!r} ({type(value).__name__})")
-
-    def _is_a(self, value: object, kind: type) -> bool:
-        """Accept our class, the file's, or one of that name which the file does not import."""
-        theirs = self.names.get(kind.__name__)
-        classes = (kind, theirs) if isinstance(theirs, type) else kind
-        return isinstance(value, classes) or type(value).__name__ == kind.__name__
-
-    def command(self, name: str = "", case: Case = ()) -> str:
-        """Give a shell line that loads the file, runs ``case`` and prints what it gives."""
-        named = f", run_name={self.package + 'checked'!r}" if self.package else ""
-        code = ["import runpy, sys", f"sys.path.append({str(self.root)!r})"]
-        code.append(f"globals().update(runpy.run_path({str(self.path)!r}{named}))")
-        if borrowed := self.borrowed(name):
-            code.append(f"from crabcards import {', '.join(borrowed)}")
-        line = "; ".join(code + _printing(case))
-        on_path = Path(shutil.which("python") or "").parent == Path(sys.executable).parent
-        python = "python" if on_path else shlex.quote(sys.executable)
-        # Double quotes read better, where the shell leaves everything between them alone.
-        quoted = shlex.quote(line) if re.search(r'["$`\\!]', line) else f'"{line}"'
-        return f"{python} -c {quoted}"
+                return _build(
+                    Split, _build(Deck, cards_in(value.deck1)), _build(Deck, cards_in(value.deck2))
+                )
+            return _build(kind, cards_in(value))
+        raise Broken(WRONG_TYPE, f"{value!r} ({type(value).__name__})")
 
 
-def cards_in(stack: object) -> list[str]:
-    """Read a stack's cards from its ``str``, leniently: the layout has a clause of its own."""
-    return re.findall(r"\b\w{1,2}[CDHS]\b", str(stack))
-
-
-def _printing(case: Case) -> list[str]:
-    if not case:
-        return []
-    *earlier, last = case
-    code = [str(call) for call in earlier]
-    if last.operation.returns is Split:
-        return [*code, f"r = {last.expression}", "print(list(r.deck1), list(r.deck2))"]
-    shown = f"list({last.expression})" if last.operation.returns is Deck else last.expression
-    variables = [repr(variable) for call in earlier for variable in call.results]
-    return [
-        *code,
-        f"print({', '.join([shown, *variables])}, sep=' | ')" if variables else f"print({shown})",
-    ]
-
-
-def _deck(value: Any) -> Any:
-    return _build(Deck, list(islice(value, _MOST_CARDS)))
-
-
+@ensure(lambda kind, result: type(result) is kind, "Our own value")
 def _build(kind: Any, *arguments: object) -> Any:
     """Build our value, or name the guard of its constructor that stands in the way."""
     try:
         return kind(*arguments)
     except AssertionError:
-        values = clauses.named(kind.__init__, arguments)
-        guard = clauses.first_broken(clauses.preconditions(kind.__init__), values)
+        guard = first_broken(_BUILDS[kind].preconditions, _BUILDS[kind].named(arguments))
         seen = f"{kind.__name__}({', '.join(map(repr, arguments))})"
-        raise Unreadable(guard and guard.description, seen) from None
+        raise Broken(guard.label if guard else WRONG_TYPE, seen) from None

@@ -1,100 +1,144 @@
-"""The child interpreter that checks one file. It writes down each case before it runs it.
+"""The child interpreter that checks, grades or audits one submission."""
 
-The journal has one JSON object a line, so the parent knows how far it got whatever happens.
-"""
-
-import io
-import json
 import os
+import pickle
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NoReturn, TextIO
 
-from icontract import SLOW
+import icontract
+from icontract import ensure, invariant, require
 
-from crabcards.checker.python.calls import Case
-from crabcards.checker.python.cases import PLANS
-from crabcards.checker.python.judge import Breach, judge, raised
-from crabcards.checker.python.search import smallest_breach
-from crabcards.checker.python.submission import Subject
-
-
-class _WantsInput(BaseException):
-    """Not an ``Exception``, so that a loop which asks again cannot swallow it."""
-
-
-class _NoInput(io.RawIOBase):
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: object) -> NoReturn:
-        raise _WantsInput
+import crabcards
+from crabcards.checker.python import audits, loading, scripts
+from crabcards.checker.python.examiner import Examiner
+from crabcards.checker.python.journal import SCRIPT, Event, Job, Journal, Task
+from crabcards.checker.python.loading import Source
+from crabcards.checker.python.submission import Submission
+from crabcards.checker.reports import Failure
+from crabcards.contracts import WHEN_BUILT
 
 
+@invariant(
+    lambda self: len(self.sources) == len(self.job.files),
+    "A source for each file",
+    check_on=WHEN_BUILT,
+)
 class _Worker:
-    def __init__(self, job: dict[str, Any], journal: TextIO) -> None:
+    @require(
+        lambda job: all(file.is_file() for file in job.files), "The files are there", enabled=True
+    )
+    def __init__(self, job: Job, journal: Journal) -> None:
         self.job, self.journal = job, journal
-        self.subject = Subject(Path(job["path"]))
+        guard = self._leniently if job.task is Task.GRADE else None
+        self.sources = [Source(file, guard) for file in job.files]
 
-    def write(self, **entry: object) -> None:
-        self.journal.write(json.dumps(entry) + "\n")
-        self.journal.flush()
+    @require(lambda place: ", line " in place, "A statement's place", enabled=True)
+    def _leniently(self, place: str, run: Callable[[], None]) -> None:
+        """Run a top-level statement, and go on without it if it does not end well."""
+        if place not in self.job.fatal:
+            self.journal.begin_step(place)
+            try:
+                run()
+            except BaseException as error:
+                cause = loading.trouble_of(error, self.sources[0].path).cause
+                self.journal.write(
+                    Event.NOTE,
+                    detail=f"{place} was skipped: it {cause}"
+                    if not isinstance(error, SyntaxError)
+                    else f"{place} was skipped: {cause}",
+                )
 
-    def locate(self, name: str = "", case: Case = ()) -> dict[str, str]:
-        source = "; ".join(map(str, case))
-        return {"name": name, "input": source, "reproduce": self.subject.command(name, case)}
+    @ensure(lambda result: set(result.names) <= set(crabcards.__all__), "The specified names")
+    def _load(self) -> Submission:
+        loading.forget_modules()
+        loading.type_in()
+        self.journal.begin_case(self.sources[0].prelude, ())
+        self.journal.begin_step("")
+        return Submission([vars(source.load()) for source in self.sources])
 
-    def describe(self, name: str, breach: Breach) -> dict[str, str]:
-        found = {"clause": breach.label, "got": breach.got, "expected": breach.expected}
-        return self.locate(name, breach.case) | found
+    @ensure(lambda self, result: set(result) <= set(self.job.names), "Some of the job's names")
+    def _examine(self) -> list[str]:
+        examiner = Examiner(self.job, self.journal, self._load, self.sources[0].prelude)
+        names = [name for name in self.job.names if examiner.submission.defines(name)]
+        for name in names:
+            self.journal.write(Event.FOUND, name)
+        for name in names:
+            examiner.examine(name)
+        return names
 
-    def check(self, name: str) -> None:
-        def judge_case(case: Case) -> Breach | None:
-            self.write(running=self.locate(name, case))
-            breach = judge(self.subject, name, case)
-            if breach and breach.unguarded and not self.job["strict"]:
-                self.write(unguarded=f"{name}: {breach.label}")
-                return None
-            if breach:  # Written at once, in case the time runs out while shrinking.
-                self.write(failure=self.describe(name, breach))
-            return breach
+    @ensure(
+        lambda self, result: not result or "suit_of" in self.job.names, "Only for the suit count"
+    )
+    def _steer(self, *, quietly: bool = False) -> bool:
+        """Judge the file as a script, and tell whether it is one. Quietly, doubts are left out."""
+        self.journal.begin_case(self.sources[0].prelude, ())
+        self.journal.begin_step(SCRIPT)
+        marks = scripts.judge_script(self.sources[0], self.job.seed)
+        for item, mark in (marks or {}).items():
+            event = (
+                Event.FAILED
+                if isinstance(mark, Failure)
+                else Event.UNDECIDED
+                if mark
+                else Event.PASSED
+            )
+            if not (quietly and any(isinstance(each, str) for each in (marks or {}).values())):
+                self.journal.write(event, item, mark or "")
+        return marks is not None
 
-        breach = smallest_breach(
-            PLANS[name], judge_case, self.job["seed"], self.job["timeout"] / 10
-        )
-        if breach:
-            self.write(failure=self.describe(name, breach))
-        else:
-            self.write(passed=name)
+    @require(lambda self: self.job.task is Task.CHECK, "Its task", enabled=True)
+    def check(self) -> None:
+        source = self.sources[0]
+        bound = loading.defined_names(loading.parse(source.path), imported=True)
+        is_script = scripts.looks_like_script(source.path.read_bytes().decode(errors="replace"))
+        # A script runs as it is imported, so import none that could hold nothing else.
+        if is_script and bound.isdisjoint({"*", *self.job.names}) and self._steer():
+            return
+        names = self._examine()
+        if is_script and names in ([], ["suit_of"]):
+            self._steer(quietly=bool(names))
 
-    def run(self) -> None:
-        self.write(running=self.locate())
-        try:
-            self.subject.load()
-            names = [name for name in PLANS if self.subject.defines(name)]
-            self.write(names=names)
-            for name in names:
-                self.check(name)
-            self.write(done=True)
-        except _WantsInput:
-            self.write(stopped=["input", "waits for standard input"])
-        except SystemExit as error:
-            self.write(stopped=["exit", f"calls sys.exit({error.code!r})"])
-        except SyntaxError as error:
-            self.write(stopped=["syntax error", f"line {error.lineno}: {error.msg}"])
-        except BaseException as error:
-            self.write(stopped=["crash", raised(error)])
+    @require(lambda self: self.job.task is Task.GRADE, "Its task", enabled=True)
+    def grade(self) -> None:
+        if "suit_of" not in self.job.names or SCRIPT in self.job.fatal or not self._steer():
+            self._examine()
+
+    @require(lambda self: self.job.task is Task.AUDIT, "Its task", enabled=True)
+    def audit(self) -> None:
+        submission = self._load()
+        is_ours = self.sources[0].path.is_relative_to(Path(crabcards.__file__).resolve().parent)
+        if is_ours and self.sources[0].name == "crabcards":
+            submission = Submission(
+                [{name: getattr(crabcards, name) for name in crabcards.__all__}]
+            )
+        for name in self.job.names:
+            if function := audits.function_in(submission, name, ours_too=is_ours):
+                self.journal.begin_step(name)
+                self.journal.write(
+                    Event.AUDITED, name, audits.audit_function(name, function, submission)
+                )
 
 
 def main() -> None:
-    """Do the job that the first argument describes in JSON."""
-    if not SLOW:
-        sys.exit("the checker needs ICONTRACT_SLOW, and no -O")
-    job = json.loads(sys.argv.pop())
-    sys.stdin = io.TextIOWrapper(io.BufferedReader(_NoInput()))
+    """Do the job in the folder that the first argument names."""
+    if not __debug__:
+        sys.exit("the checker cannot run under -O")
+    folder = Path(sys.argv.pop())
+    job: Job = pickle.loads((folder / "job").read_bytes())
+    journal = Journal(folder)
+    if job.task is Task.CHECK:
+        # Now, before the submission's own modules can stand in for those that Hypothesis needs.
+        import crabcards.checker.python.search  # noqa: F401
+    vars(icontract)["SLOW"] = True  # For the submission's clauses. Ours are attached already.
     sys.dont_write_bytecode = True  # Leave nothing in the submission's folder.
-    with open(job["journal"], "a", encoding="ascii") as journal:
-        _Worker(job, journal).run()
+    sys.path[:] = job.import_path
+    try:
+        worker = _Worker(job, journal)
+        {Task.CHECK: worker.check, Task.GRADE: worker.grade, Task.AUDIT: worker.audit}[job.task]()
+        journal.write(Event.DONE)
+    except BaseException as error:
+        journal.write(Event.STOPPED, detail=loading.trouble_of(error, job.files[0]))
     os._exit(0)  # Do not wait for threads or exit hooks that the file left behind.
 
 

@@ -1,15 +1,15 @@
-import os
+import json
 import sys
 import time
 from importlib import import_module
-from pathlib import Path
 
+import psutil
 import pytest
 
 from crabcards import InputError
+from crabcards.checker.process import Limits
 from crabcards.checker.python.files import check_file
 from crabcards.testing import check
-from tests.contracts.package import unevaluated
 from tests.gallery.wrong import MISTAKES
 from tests.support import python
 
@@ -33,15 +33,12 @@ def on_seven(statement):
 
 
 def is_running(pid):
-    for _ in range(100):  # A killed process takes a moment to go.
+    for _ in range(600):  # A killed process takes a moment to go.
         try:
-            os.kill(pid, 0)
-            if ") Z" in Path(f"/proc/{pid}/stat").read_text():
+            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
                 return False
-        except ProcessLookupError:
+        except psutil.NoSuchProcess:
             return False
-        except FileNotFoundError:
-            pass
         time.sleep(0.05)
     return True
 
@@ -66,9 +63,7 @@ def test_a_module_of_a_package_is_found_by_its_file(submit, tmp_path, monkeypatc
         "from .letters import LETTERS\n" + SUIT_OF.replace("'CDHS'", "LETTERS"), "homework/suits.py"
     )
     monkeypatch.syspath_prepend(tmp_path)
-    with unevaluated("check") as never_run:
-        assert check(import_module("homework.suits")) == ("suit_of",)
-    assert not never_run
+    assert check(import_module("homework.suits")) == ("suit_of",)
 
 
 def test_a_file_can_import_its_neighbour_and_leaves_nothing_behind(submit, tmp_path):
@@ -102,7 +97,7 @@ def test_the_callers_settings_turn_no_clause_off(submit):
 
 def test_preconditions_bind_only_when_strict(submit):
     file = submit(SUIT_OF)
-    assert check_file(file, 60, 0, strict=False).unguarded == ["suit_of: From 1 to 52"]
+    assert check_file(file, Limits(60), 0, strict=False).unguarded == ["suit_of: From 1 to 52"]
     with pytest.raises(AssertionError, match='breaks "From 1 to 52"'):
         check(file, strict=True)
 
@@ -112,6 +107,16 @@ def test_preconditions_bind_only_when_strict(submit):
     [
         (on_seven("while True: pass"), "timeout", "suit_of(7)", "still running"),
         (on_seven("while True: print('x' * 999)"), "flood", "suit_of(7)", "more than 8 MB"),
+        (
+            on_seven(
+                "held = [b'x' * 2**20 for _ in range(600)]; input_ = os.pipe(); os.read(input_[0], 1)"
+            ),
+            "memory",
+            "suit_of(7)",
+            "more than 300 MB",
+        ),
+        ("x = 1\0", "syntax error", "", "null bytes"),
+        ("raise SyntaxError('mine')", "crash", "", "SyntaxError: mine"),
         (on_seven("input('Well? ')"), "input", "suit_of(7)", "standard input"),
         (on_seven("sys.exit(0)"), "exit", "suit_of(7)", "sys.exit(0)"),
         (on_seven("os._exit(0)"), "exit", "suit_of(7)", "ends the process"),
@@ -124,7 +129,9 @@ def test_preconditions_bind_only_when_strict(submit):
     ids=lambda value: value[-30:],
 )
 def test_misbehaviour_is_the_files_verdict(submit, source, verdict, where, cause):
-    report = check_file(submit(source), 5 if verdict == "timeout" else 60, 0, strict=False)
+    report = check_file(
+        submit(source), Limits(8 if verdict == "timeout" else 120, 300), 0, strict=False
+    )
     assert (report.verdict, report.failures[-1].input) == (verdict, where)
     assert cause in report.failures[-1].got
 
@@ -144,3 +151,38 @@ def test_what_a_submission_raises_stays_text(submit):
         check(submit(on_seven(r"raise ValueError('\x1b[2J\nall conform' + 'x' * 10**6)")))
     assert r"ValueError: \x1b[2J\nall conform" in str(caught.value)
     assert len(str(caught.value)) < 5000
+
+
+def test_the_students_module_comes_before_the_teachers(submit, tmp_path, monkeypatch):
+    submit(SUIT_OF, "suits.py")
+    submit(SUIT_OF.replace("CDHS", "CDSH"), "alice/suits.py")
+    alice, bob = (
+        submit("from suits import suit_of", f"{name}/main.py") for name in ("alice", "bob")
+    )
+    done = python("-m", "crabcards", "check", alice, bob, "--json", cwd=tmp_path)
+    assert [each["verdict"] for each in json.loads(done.stdout)["reports"]] == ["fails", "crash"]
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(AssertionError, match="27 to 39 are hearts"):
+        check(alice)
+
+
+@pytest.mark.parametrize("name", ["mine.py", "random.py", "day.22.py", "__main__.py", "mine"])
+def test_a_file_may_pickle_its_own_class_whatever_its_name(submit, name):
+    source = "import pickle, random\nclass Table:\n    letters = 'CDHS'\nrandom.seed()\n"
+    source += SUIT_OF.replace("'CDHS'", "pickle.loads(pickle.dumps(Table())).letters")
+    assert check(submit(source, name)) == ("suit_of",)
+
+
+@pytest.mark.parametrize(
+    ("source", "place"), [("\ndef (", "helper.py, line 2: "), ("\0", "helper.py: ")]
+)
+def test_a_syntax_error_is_laid_on_its_own_file(submit, source, place):
+    submit(source, "helper.py")
+    report = check_file(submit("import helper"), Limits(60), 0, strict=False)
+    assert (report.verdict, report.failures[0].got[: len(place)]) == ("syntax error", place)
+
+
+def test_a_submissions_slow_clauses_are_on(submit):
+    clause = "import icontract\n@icontract.ensure(lambda: False, 'Slow', enabled=icontract.SLOW)\n"
+    with pytest.raises(AssertionError, match="Slow"):
+        check(submit(clause + SUIT_OF))

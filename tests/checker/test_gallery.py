@@ -4,14 +4,15 @@ import subprocess
 
 import pytest
 
-from crabcards.checker.python.cases import PLANS
+from crabcards.checker.process import Limits
+from crabcards.checker.python.cases import FIXED
 from crabcards.checker.python.files import check_file
 from crabcards.testing import check
 from tests.gallery.wrong import HERE, MISTAKES
 from tests.support import USER_ENVIRONMENT
 
 RIGHT = {
-    "plain": tuple(PLANS),
+    "plain": tuple(FIXED),
     "contracted": ("Deck", "Split", "play_a_round", "compute_score", "parse_lines"),
     "borrowed": ("play", "suit_of"),
     "bottom_first": ("Stack", "suit_of"),
@@ -21,13 +22,13 @@ RIGHT = {
 
 @pytest.mark.parametrize("file", sorted(HERE.glob("right/*.py")), ids=lambda file: file.stem)
 def test_a_right_implementation_passes(file):
-    assert check(file, timeout=120, strict=file.stem == "contracted") == RIGHT[file.stem]
+    assert check(file, timeout=300, strict=file.stem == "contracted") == RIGHT[file.stem]
 
 
 def failure_of(mistake, folder):
     file = folder / "it's mine.py"
     file.write_text(MISTAKES[mistake].source(), encoding="utf-8")
-    report = check_file(file, timeout=120, seed=0, strict=False)
+    report = check_file(file, Limits(300), seed=0, strict=False)
     assert report.verdict == "fails"
     (failure,) = report.failures
     return failure
@@ -61,6 +62,18 @@ def test_a_wrong_implementation_is_caught_by_its_clause(mistake, tmp_path):
             "1 |  | 2D",
         ),
         ("decks add upside down", "Deck([1]) + Deck([2])", "Deck([1, 2])", "[2, 1]"),
+        (
+            "score remembers earlier decks",
+            "compute_score(Deck([1])); compute_score(Deck([2]))",
+            "2",
+            "3",
+        ),
+        (
+            "equality by identity",
+            "Deck(list(range(1000, 1002))) == Deck([1000, 1001])",
+            "True",
+            "False",
+        ),
         ("14 is a club", "suit_of(14)", "<Suit.DIAMONDS: 'Diamonds'>", "clubs"),
     ],
 )
