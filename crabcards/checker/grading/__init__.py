@@ -1,0 +1,1 @@
+"""Grades a class: finds the submissions, marks their items, and exports the marks."""

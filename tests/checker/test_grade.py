@@ -1,0 +1,257 @@
+import csv
+import json
+import zipfile
+
+import pytest
+
+from crabcards import InputError
+from crabcards.checker.grading.marks import grade_class
+from crabcards.checker.grading.students import find_students
+from crabcards.checker.process import Limits
+from tests.gallery.wrong import MISTAKES, PLAIN, changed
+from tests.support import python
+
+RIGHT = PLAIN.read_text()
+SCORE = (
+    "def compute_score(deck):\n    return sum(n * c for n, c in enumerate(list(deck)[::-1], 1))\n"
+)
+_STR, _REPR = 'return " ".join(self.pile)', 'return f"Stack({self.pile})"'
+_NO_TEXT = changed(PLAIN, "def __str__", "def other").replace("def __repr__", "def another")
+
+
+def mistake(name):
+    return changed(PLAIN, *MISTAKES[name][2:])
+
+
+#: A stack, and the items that it must lose.
+STACKS = {
+    "right": (RIGHT, ""),
+    "a stray full stop": (
+        RIGHT.replace('"invalid stack"', '"invalid stack."'),
+        "constructor_refusals",
+    ),
+    "another full stop": (
+        RIGHT.replace("odd number of cards", "odd number of cards."),
+        "deal_refusal",
+    ),
+    "plus lets a card twice": (
+        changed(
+            PLAIN,
+            "return Stack(self.pile + other.pile)",
+            "s = Stack([]); s.pile = self.pile + other.pile; return s",
+        ),
+        "add",
+    ),
+    "str is upside down": (changed(PLAIN, _STR, 'return " ".join(self.pile[::-1])'), "str"),
+    "str is stale": (
+        changed(PLAIN, _STR, "return self.text").replace(
+            "self.pile = list(cards)", "self.pile, self.text = list(cards), ' '.join(cards)"
+        ),
+        "str",
+    ),
+    "no str and no repr": (_NO_TEXT, "str repr"),
+    "no text, and bottom first": (
+        (PLAIN.parent / "bottom_first.py")
+        .read_text()
+        .replace("def __str__", "def other")
+        .replace("def __repr__", "def another")
+        .replace(
+            "    rank: str\n", "    rank: str\n    __repr__ = lambda self: self.rank + self.suit\n"
+        ),
+        "str repr",
+    ),
+    "no deal": (changed(PLAIN, "def deal", "def dael"), "deal deal_refusal"),
+    "wrong colour": (mistake("colour from the second character"), "deal"),
+    "old length": (mistake("length is remembered"), "len"),
+    "repr hangs, len exits": (
+        changed(PLAIN, _REPR, "while True: pass").replace(
+            "return len(self.pile)", "__import__('os')._exit(0)"
+        ),
+        "len repr",
+    ),
+    "only a constructor": (
+        "class Stack:\n    def __init__(self, cards):\n        self.cards = cards\n",
+        "constructor_refusals len str repr draw draw_refusal deal deal_refusal add",
+    ),
+}
+
+
+def grade(assignment, *paths, seconds=60, **options):
+    return grade_class(assignment, paths, Limits(seconds), 0, **options)
+
+
+def lay_out(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def zipped(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def notebook(*cells):
+    return json.dumps(
+        {"cells": [{"cell_type": kind, "source": text.splitlines(True)} for kind, text in cells]}
+    )
+
+
+@pytest.mark.parametrize("name", STACKS)
+def test_a_fault_costs_only_the_items_that_it_touches(tmp_path, name):
+    source, lost = STACKS[name]
+    (marks,) = grade(
+        "stack", lay_out(tmp_path, {"s.py": source}), seconds=6 if "hangs" in name else 120
+    )
+    assert [each.name for each in marks.failures] == lost.split()
+    assert (marks.total, marks.out_of) == (10 - len(lost.split()), 10)
+    assert all(each.input for each in marks.failures)
+
+
+def test_each_failed_item_has_its_own_smallest_example(tmp_path):
+    source = mistake("wrong message").replace("card[-1] in", "card[1] in")
+    (marks,) = grade("stack", lay_out(tmp_path, {"s.py": source}))
+    assert {each.name: each.input for each in marks.failures} == {
+        "draw_refusal": "a = Stack([]); a.draw(1)",
+        "deal": "a = Stack(['2D', '10H']); b, c = a.deal()",
+    }
+
+
+def test_a_class_as_a_platform_exports_it(tmp_path):
+    files = {
+        "__MACOSX/._x.py": "\0",
+        ".DS_Store": "",
+        "Zoë Ünal_17_assignsubmission_file_/my score.py": "from helper import *",
+        "Zoë Ünal_17_assignsubmission_file_/helper.py": SCORE + "print(input('Cards? '))",
+        "Zoë Ünal_17_assignsubmission_file_/test_mine.py": "import helper",
+        "asks.py": SCORE + "while True:\n    try: input()\n    except Exception: pass\n",
+        "example.py": "import unittest\nassert False, 'mine'\nunittest.main()\n" + SCORE + "exit()",
+        "hangs.py": "while True: pass\ndef play_a_round(split):\n    while True: pass\n" + SCORE,
+        "latin.py": ("# Día 22\n" + SCORE).encode("cp1252"),
+        "nested.zip": zipped(tmp_path / "inner.zip", {"work/score.py": SCORE}).read_bytes(),
+        "notebook.ipynb": notebook(
+            ("markdown", "# Hi"),
+            ("code", "!pip list\n%time x = 1"),
+            ("code", "def ("),
+            ("code", "%%time\n" + SCORE),
+        ),
+        "x broken.ipynb": "{",
+        "x essay.pdf": "%PDF",
+        "x syntax.py": "\ndef (",
+    }
+    archive = zipped(
+        tmp_path / "class.zip", {f"Week 3/{name}": content for name, content in files.items()}
+    )
+    grades = {each.student: each for each in grade("combat", archive, seconds=6)}
+    assert {
+        name: each.items["compute_score"] for name, each in grades.items() if not each.error
+    } == dict.fromkeys(["asks", "example", "hangs", "latin", "nested", "notebook", "Zoë Ünal"], 1)
+    assert {name: each.error[:34] for name, each in grades.items() if each.error} == {
+        "x broken": "x broken.ipynb: it is not a notebo",
+        "x essay": "it has no .py or .ipynb file",
+        "x syntax": "x syntax.py, line 2: invalid synta",
+    }
+    assert grades["asks"].notes == ["asks.py, line 3 was skipped: it waits for standard input"]
+    assert [note.split(": ")[1][:12] for note in grades["example"].notes] == [
+        "it raises As",
+        "it calls sys",
+        "it calls sys",
+    ]
+    assert grades["hangs"].failures[2].clause == "Finishes in time"
+    assert grades["notebook"].notes[0].startswith("notebook.ipynb, cell 3 was skipped")
+
+
+def test_a_broken_deck_costs_one_point(tmp_path):
+    source = changed(PLAIN, "return iter(self.cards)", "return reversed(self.cards)")
+    source = source.replace(
+        "list(split.deck1), list(split.deck2)", "split.deck1.cards[:], split.deck2.cards[:]"
+    )
+    (marks,) = grade(
+        "combat",
+        lay_out(tmp_path, {"s.py": source.replace("enumerate(deck)", "enumerate(deck.cards)")}),
+    )
+    assert [each.name for each in marks.failures] == ["Deck"]
+
+
+def test_students_of_one_name_are_told_apart(tmp_path):
+    lay_out(tmp_path, dict.fromkeys(["a/main.py", "b/main.py", "c.py", "c.ipynb"], ""))
+    paths = [tmp_path / name for name in ("a/main.py", "b/main.py", "c.py", "c.ipynb")]
+    assert [each.name for each in find_students(paths, tmp_path)] == [
+        "a/main.py",
+        "b/main.py",
+        "c.py",
+        "c.ipynb",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"ok.py": "", "../out.py": "x"}, "points outside"),
+        ({"/tmp/out.py": "x"}, "points outside"),
+        ({"a\\..\\..\\out.py": "x"}, "points outside"),
+        ({"big.py": b"\n" * (101 * 2**20)}, "more than 100 MB"),
+    ],
+    ids=range(4),
+)
+def test_a_bad_archive_is_refused(tmp_path, files, cause):
+    archive = zipped(tmp_path / "class.zip", files)
+    with pytest.raises(InputError, match=cause):
+        find_students([archive], tmp_path)
+    assert list(tmp_path.iterdir()) == [archive]
+    (marks,) = grade("suits", tmp_path)
+    assert cause in marks.error
+
+
+def test_the_gradebook_and_the_table(tmp_path):
+    lay_out(
+        tmp_path / "class",
+        {"=1+1.py": SCORE, "Zoë;=2.py": "def (", "marks.csv": "of an earlier run"},
+    )
+    book = tmp_path / "class/marks.csv"
+    done = python(
+        "-m", "crabcards", "grade", "combat", tmp_path / "class", "--csv", book, "--timeout", 60
+    )
+    assert (done.returncode, done.stdout.count("/6")) == (0, 2)
+    assert book.read_bytes().startswith(b"\xef\xbb\xbf")
+    assert list(csv.reader(book.read_text("utf-8-sig").splitlines())) == [
+        [
+            "student",
+            "Deck",
+            "Split",
+            "play_a_round",
+            "play",
+            "compute_score",
+            "parse_lines",
+            "total",
+            "out_of",
+        ],
+        ["'=1+1", *"000010", "1", "6"],
+        ["Zoë;'=2", *"000000", "0", "6"],
+    ]
+
+
+def test_gradescope_takes_the_paths_as_one_submission(tmp_path):
+    lay_out(
+        tmp_path, {"in/score.py": SCORE, "in/lines.py": "def parse_lines(lines): return [], []"}
+    )
+    arguments = (
+        "combat",
+        tmp_path / "in",
+        "--gradescope",
+        tmp_path / "results.json",
+        "--json",
+        "--timeout",
+        60,
+    )
+    (student,) = json.loads(python("-m", "crabcards", "grade", *arguments).stdout)["students"]
+    results = json.loads((tmp_path / "results.json").read_text())
+    assert list(student) == ["student", "items", "total", "out_of", "failures", "notes", "error"]
+    assert results["score"] == student["total"] == 1
+    assert [(each["name"], each["score"], each["max_score"]) for each in results["tests"]] == [
+        (*item, 1) for item in student["items"].items()
+    ]
+    assert "parse_lines([" in results["tests"][-1]["output"]
