@@ -15,7 +15,7 @@ from icontract import SLOW
 
 from crabcards import compute_score, format_split, play, play_a_round, play_recursive, read_split
 from crabcards.checker.python.cases import ends
-from crabcards.combat.engine import watched
+from crabcards.combat.meter import watched
 from crabcards.combat.words import position
 from tests.support import ROOT, corpus, python, seeded_deal, split
 from tests.textbook import score

@@ -6,7 +6,9 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from crabcards.cli.arguments import build_parser
+from icontract import ensure
+
+from crabcards.cli.arguments import parse
 from crabcards.cli.terminal import BAD_INPUT, complain
 from crabcards.errors import InputError
 
@@ -15,6 +17,7 @@ INTERRUPTED = 130
 PIPE_CLOSED = 141
 
 
+@ensure(lambda result: result in (0, 1, BAD_INPUT, INTERRUPTED, PIPE_CLOSED), "An exit status")
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and give its exit status."""
     for name in "stdout", "stderr":
@@ -24,7 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         try:
-            options = build_parser().parse_args(argv)
+            options = parse(argv)
             # Imported late, so that one command does not pay for the libraries of the others.
             status: int = import_module(f"crabcards.cli.{options.name}").run(options)
         finally:
@@ -35,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         _drop_output()
         return PIPE_CLOSED
-    except (InputError, ModuleNotFoundError) as error:
+    except (InputError, ImportError) as error:
         complain(str(error))
     except OSError as error:
         if error.filename is None:

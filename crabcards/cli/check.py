@@ -1,19 +1,16 @@
 """``crabcards check``: Python files, or a solver in any language."""
 
 import os
-import secrets
-import signal
 from argparse import Namespace
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import asdict
-from threading import Event
+from pathlib import Path
+
+from icontract import ensure
 
 from crabcards import InputError
-from crabcards.checker.python.cases import PLANS
-from crabcards.checker.python.files import check_file, find_file
-from crabcards.checker.reports import CONFORMS, FAILED, NOTHING, PASSED, UNFINISHED, Report
-from crabcards.checker.solver.deals import Deals
-from crabcards.checker.solver.judge import check_solver
+from crabcards.checker.process import Limits
+from crabcards.checker.reports import Report, State, Verdict
+from crabcards.cli import checking
 from crabcards.cli.terminal import (
     BAD_INPUT,
     DONE,
@@ -24,7 +21,7 @@ from crabcards.cli.terminal import (
     progress,
     table,
 )
-from crabcards.errors import plain
+from crabcards.display import plain
 
 # With these headings, the table of all names fits 80 columns.
 _SHORT_NAMES = {
@@ -33,75 +30,88 @@ _SHORT_NAMES = {
     "parse_lines": "parse",
     "suit_of": "suit",
 }
+_ORDER = "Deck", "Split", "play_a_round", "play", "compute_score", "parse_lines", "Stack", "suit_of"
 
 
+@ensure(lambda result: result in (DONE, NO_ANSWER, BAD_INPUT), "An exit status")
 def run(options: Namespace) -> int:
     """Check what was named, and print the reports."""
-    if bool(options.files) == bool(options.command):
+    if bool(options.files) == bool((options.command or "").strip()):
         raise InputError("give either Python files or --command (see 'crabcards check --help')")
-    if options.command and (not options.part or options.strict):
-        raise InputError("--command needs --part 1 or --part 2, and takes no --strict")
-    if options.files and (options.part or options.any_deal):
-        raise InputError("--part and --any-deal go with --command")
-    seed = secrets.randbelow(10**6) if options.seed is None else options.seed
-    # Unwind as Ctrl-C does, so that the children are killed.
-    for name in {"SIGTERM", "SIGHUP"} & set(vars(signal)):
-        signal.signal(getattr(signal, name), signal.default_int_handler)
-    reports = [_solver(options, seed)] if options.command else _files(options, seed)
+    if not options.files and options.strict:
+        raise InputError("--command takes no --strict")
+    if options.files and (options.part or options.any_deal or options.input_file):
+        raise InputError("--part, --any-deal and --input-file go with --command")
+    seed, limits = checking.seed_of(options), checking.prepare(options)
+    reports = _files(options, limits, seed) if options.files else [_solver(options, limits, seed)]
     if options.json:
         print_json({"seed": seed, "reports": [asdict(report) for report in reports]})
     else:
         _show(reports, seed)
     verdicts = {report.verdict for report in reports}
-    if verdicts == {NOTHING}:
-        complain(f"nothing to check: no file defines any of {', '.join(PLANS)}")
+    if verdicts == {Verdict.NOTHING}:
+        complain(
+            f"nothing to check: no file defines any of {', '.join(_ORDER)},"
+            " or is a suit count that can be steered"
+        )
         return BAD_INPUT
-    return DONE if verdicts == {CONFORMS} else NO_ANSWER
+    return DONE if verdicts == {Verdict.CONFORMS} else NO_ANSWER
 
 
-def _solver(options: Namespace, seed: int) -> Report:
-    deals = Deals(options.part, options.any_deal, seed)
-    with progress("deals", sum(deals.samples.values())) as report:
-        return check_solver(options.command, deals, options.timeout, report)
+@ensure(lambda options, result: result.target == options.command, "Of that command")
+def _solver(options: Namespace, limits: Limits, seed: int) -> Report:
+    from crabcards.checker.solver.judge import check_solver
+
+    file = Path(os.path.abspath(options.input_file)) if options.input_file else None
+    if file and file.is_dir():
+        raise InputError(f"--input-file {options.input_file}: a folder, not a file")
+    with progress("deals") as report:
+        return check_solver(
+            options.command,
+            limits,
+            seed,
+            part=options.part,
+            any_deal=options.any_deal,
+            input_file=file,
+            progress=report,
+        )
 
 
-def _files(options: Namespace, seed: int) -> list[Report]:
+@ensure(lambda options, result: len(result) == len(options.files), "A report for each file")
+def _files(options: Namespace, limits: Limits, seed: int) -> list[Report]:
+    from crabcards.checker.python.children import in_parallel
+    from crabcards.checker.python.files import check_file, find_file
+    from crabcards.generation import requirements  # noqa: F401
+
     paths = [find_file(file) for file in options.files]
-    cancel = Event()
-    # No more children than cores, or they would use up each other's time.
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with ThreadPoolExecutor(cores) as pool, progress("files", len(paths)) as report:
-        try:
-            jobs = [
-                pool.submit(check_file, path, options.timeout, seed, options.strict, cancel)
-                for path in paths
-            ]
-            while pending := wait(jobs, timeout=0.2).not_done:
-                report(len(jobs) - len(pending))
-        finally:
-            cancel.set()
-            pool.shutdown(cancel_futures=True)
-    return [job.result() for job in jobs]
+    with progress("files", len(paths)) as report:
+        return in_parallel(
+            lambda path, each: check_file(path, each, seed, options.strict), paths, limits, report
+        )
 
 
 def _show(reports: list[Report], seed: int) -> None:
     from rich.text import Text
 
     for report in reports:
-        if report.verdict != CONFORMS:
+        if report.verdict != Verdict.CONFORMS or report.notes:
             print(report, end="\n\n")
         if report.unguarded:
             unguarded = "; ".join(report.unguarded)
             print(f"{plain(report.target)} does not enforce (see --strict): {unguarded}\n")
-    names = {name for report in reports for name in report.checked}
-    columns = [name for name in [*PLANS, "part 1", "part 2"] if name in names]
-    marks = {PASSED: Text("ok", "green"), FAILED: Text("FAIL", "red"), UNFINISHED: Text("?")}
+    names = dict.fromkeys(name for report in reports for name in report.checked)
+    columns = sorted(names, key=lambda name: _ORDER.index(name) if name in _ORDER else len(_ORDER))
+    marks = {
+        State.PASSED: Text("ok", "green"),
+        State.FAILED: Text("FAIL", "red"),
+        State.UNFINISHED: Text("?"),
+    }
     screen = console()
     short = _SHORT_NAMES if screen.width < 130 else {}
     overview = table("Checked", *(short.get(name, name) for name in columns), "Verdict")
     for report in reports:
-        cells = [marks.get(report.checked.get(name, ""), "-") for name in columns]
-        overview.add_row(plain(report.target), *cells, report.verdict)
+        cells = [marks.get(report.checked.get(name, State.NOT_CHECKED), "-") for name in columns]
+        overview.add_row(plain(report.target), *cells, report.verdict.value)
     screen.print(overview)
-    conforming = sum(report.verdict == CONFORMS for report in reports)
+    conforming = sum(report.verdict == Verdict.CONFORMS for report in reports)
     print(f"\nConforming: {conforming} of {len(reports)}. Repeat this run with --seed {seed}.")

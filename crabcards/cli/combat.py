@@ -2,8 +2,9 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable
 from typing import NamedTuple
+
+from icontract import ensure, invariant
 
 from crabcards import (
     EndlessGameError,
@@ -11,6 +12,7 @@ from crabcards import (
     RoundLimitError,
     Split,
     compute_score,
+    game_length,
     parse_split,
     play,
     play_recursive,
@@ -20,16 +22,24 @@ from crabcards.cli.terminal import (
     DONE,
     NO_ANSWER,
     complain,
-    counted,
     print_json,
     progress,
     read_stdin,
 )
-from crabcards.combat.engine import watched
 from crabcards.combat.games import MAX_ROUNDS
+from crabcards.combat.meter import watched
 from crabcards.combat.words import position
+from crabcards.contracts import WHEN_BUILT
+from crabcards.display import counted
 
 
+@invariant(
+    lambda self: (
+        (self.score is None) == (self.winner is None) == (self.ending in ("endless", "round limit"))
+    ),
+    "A winner and a score, unless the game did not end",
+    check_on=WHEN_BUILT,
+)
 class Answer(NamedTuple):
     """How one part ended. The fields are its JSON keys."""
 
@@ -42,6 +52,7 @@ class Answer(NamedTuple):
     period: int | None = None
 
 
+@ensure(lambda result: result in (DONE, NO_ANSWER), "An exit status")
 def run(options: Namespace) -> int:
     """Play the parts that were asked for."""
     if options.plot is not None:
@@ -80,6 +91,7 @@ def _read(file: str | None) -> Split:
         raise InputError(f"{'standard input' if piped else file}: {error}") from None
 
 
+@ensure(lambda part, result: part == 1 or result[0].score is not None, "Part 2 always has a score")
 def _answer(split: Split, part: int, options: Namespace) -> tuple[Answer, str]:
     max_rounds = options.max_rounds
     if options.trace:
@@ -88,34 +100,36 @@ def _answer(split: Split, part: int, options: Namespace) -> tuple[Answer, str]:
         print_trace(split, part, max_rounds, as_json=options.json)
         # The trace kept to the limit. The engine may need more rounds to locate a cycle.
         max_rounds = max(max_rounds, MAX_ROUNDS)
-    with progress(f"rounds of part {part}") as report:
-        return (_classic if part == 1 else _recursive)(split, max_rounds, report)
+    with progress(f"rounds of part {part}") as report, watched(report):
+        if part == 2:
+            return _recursive(split, max_rounds)
+        # Counting the rounds plays the game again, so leave it out where only the score is shown.
+        return _classic(
+            split, max_rounds, counting=not options.part or options.json or bool(options.plot)
+        )
 
 
-def _classic(split: Split, max_rounds: int, report: Callable[[int], None]) -> tuple[Answer, str]:
-    rounds = 0
-
-    def watch(executed: int) -> None:
-        nonlocal rounds
-        rounds = executed  # In a classic game that ends, each round is executed exactly once.
-        report(executed)
-
+@ensure(
+    lambda result: result[0].score is None or str(result[0].score) in result[1], "States the score"
+)
+def _classic(split: Split, max_rounds: int, *, counting: bool) -> tuple[Answer, str]:
     try:
-        with watched(watch):
-            final = play(split, max_rounds=max_rounds)
+        final = play(split, max_rounds=max_rounds)
     except EndlessGameError as error:
         cycle = error.rounds, error.period
         return Answer("endless", None, None, *position(error.split), *cycle), str(error)
     winner, score = (
         (1, compute_score(final.deck1)) if final.deck1 else (2, compute_score(final.deck2))
     )
-    sentence = f"player {winner} wins after {counted(rounds, 'round')} with a score of {score}"
+    rounds = game_length(split, max_rounds=max_rounds) if counting else None
+    after = f" after {counted(rounds, 'round')}" if rounds else ""
+    sentence = f"player {winner} wins{after} with a score of {score}"
     return Answer("empty deck", winner, score, *position(final), rounds), sentence
 
 
-def _recursive(split: Split, max_rounds: int, report: Callable[[int], None]) -> tuple[Answer, str]:
-    with watched(report):
-        end = play_recursive(split, max_rounds=max_rounds)
+@ensure(lambda result: str(result[0].score) in result[1], "States the score")
+def _recursive(split: Split, max_rounds: int) -> tuple[Answer, str]:
+    end = play_recursive(split, max_rounds=max_rounds)
     ending, how = ("repetition", " by repetition") if end.by_repetition else ("empty deck", "")
     sentence = f"player {end.winner} wins{how} with a score of {end.score}"
     return Answer(ending, end.winner, end.score, *position(end.split)), sentence

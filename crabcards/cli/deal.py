@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
+from icontract import ensure, require
+
 from crabcards import InputError, Stack
 from crabcards.cards.names import RED, SUITS
 from crabcards.cards.odds import patterns_by_pile_size
@@ -16,14 +18,15 @@ from crabcards.cli.terminal import (
     can_print,
     complain,
     console,
-    counted,
     print_json,
     progress,
     read_stdin,
     table,
 )
+from crabcards.display import counted
 
 
+@ensure(lambda result: result == DONE, "An exit status")
 def run(options: Namespace) -> int:
     """Deal once, or ``--trials`` times."""
     rng = Random(options.seed)
@@ -40,6 +43,7 @@ def run(options: Namespace) -> int:
     return DONE
 
 
+@ensure(lambda result: len(result) > 0 and len(result) % 2 == 0, "Some pairs to deal")
 def _given_stack(words: list[str]) -> Stack:
     stack = Stack.parse(read_stdin() if words == ["-"] else " ".join(words))
     if not stack:
@@ -49,6 +53,7 @@ def _given_stack(words: list[str]) -> Stack:
     return stack
 
 
+@require(lambda stack: len(stack) % 2 == 0, "Pairs to deal", enabled=True)
 def _show_deal(stack: Stack, *, as_json: bool) -> None:
     cards = tuple(stack)
     red, black = map(tuple, stack.deal())
@@ -68,6 +73,7 @@ def _print_row(label: str, groups: Sequence[Cards]) -> None:
     from rich.table import Table
     from rich.text import Text
 
+    @ensure(lambda card, result: result.plain[:-1] == card[:-1], "The same rank")
     def face(card: str) -> Text:
         suit = SUITS[card[-1]][0] if can_print("♣♦♥♠") else card[-1]
         return Text(card[:-1] + suit, style="red" if card in RED else "")
@@ -78,6 +84,7 @@ def _print_row(label: str, groups: Sequence[Cards]) -> None:
     console().print(row)
 
 
+@require(lambda trials: trials >= 1, "At least one trial", enabled=True)
 def _show_trials(trials: int, rng: Random, *, as_json: bool) -> None:
     deck = Stack.full()
     seen: Counter[int] = Counter()

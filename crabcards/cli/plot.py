@@ -1,11 +1,11 @@
 """``crabcards combat --plot``: the sizes of both decks over the rounds."""
 
-import sys
 from pathlib import Path
 
+from icontract import ensure, require
+
 from crabcards import InputError, Split
-from crabcards.combat.engine import finish
-from crabcards.combat.games import start_engine
+from crabcards.combat.course import course
 
 try:
     from matplotlib.axes import Axes
@@ -21,6 +21,7 @@ SUFFIXES = (".png", ".svg", ".pdf")
 MAX_POINTS = 2000
 
 
+@ensure(lambda target: target.lower().endswith(SUFFIXES), "It returns only for a picture")
 def check_target(target: str, source: str | None) -> None:
     """Refuse a file that cannot take the picture, before any game is played."""
     path = Path(target)
@@ -32,6 +33,7 @@ def check_target(target: str, source: str | None) -> None:
         raise InputError(f"--plot {target}: that is the input file")
 
 
+@require(lambda titles: len(titles) > 0, "A part to draw", enabled=True)
 def draw(split: Split, titles: dict[int, str], target: str) -> None:
     """Save a panel for each part that has a title."""
     figure = Figure(figsize=(9, 3.2 * len(titles)), layout="constrained")
@@ -42,28 +44,24 @@ def draw(split: Split, titles: dict[int, str], target: str) -> None:
     figure.savefig(target, dpi=120)
 
 
+@ensure(lambda axes: len(axes.lines) == 2, "A line for each player")
 def draw_game(axes: Axes, split: Split, *, recursive: bool) -> None:
     """Draw the outermost game, and two turns of its cycle if it is endless."""
-    game = start_engine(split, recursive, sys.maxsize)  # It has already finished once.
-    end = finish(game)
-    period = end.period or 0
-    last = end.rounds + period * (1 if recursive else 2)
-    stride = -(-last // MAX_POINTS)
-    rounds = [*range(0, last, stride), last]
-    sizes = [(len(game.run(number - game.rounds).one), len(game.two)) for number in rounds]
+    game = course(split, recursive, MAX_POINTS)
+    rounds, sizes, period = list(game.sizes), list(game.sizes.values()), game.period
     for player, colour in enumerate(["#0072b2", "#d55e00"]):
         axes.plot(
             rounds,
             [size[player] for size in sizes],
             color=colour,
             linewidth=1.2,
-            marker="o" if last <= 60 else "",
+            marker="o" if rounds[-1] <= 60 else "",
             markersize=3,
             label=f"Player {player + 1}",
         )
     if period:
         axes.axvspan(
-            end.rounds, end.rounds + period, color="0.88", label=f"Cycle of {period:,} rounds"
+            game.rounds, game.rounds + period, color="0.88", label=f"Cycle of {period:,} rounds"
         )
     axes.set_xlabel("Rounds played in the outermost game" if recursive else "Rounds played")
     axes.set_ylabel("Cards")

@@ -4,6 +4,8 @@ from argparse import Namespace
 from collections import Counter
 from random import Random
 
+from icontract import ensure
+
 from crabcards import Fairness, Suit, count_suits, suit_fairness
 from crabcards.cards.fairness import MIN_EXPECTED
 from crabcards.cli.terminal import DONE, bar, console, print_json, progress, table
@@ -12,6 +14,7 @@ from crabcards.cli.terminal import DONE, bar, console, print_json, progress, tab
 BATCH = 100_000
 
 
+@ensure(lambda result: result == DONE, "An exit status")
 def run(options: Namespace) -> int:
     """Count the suits."""
     rng = Random(options.seed)

@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from crabcards.errors import plain
+from icontract import ensure, require
+
+from crabcards.display import plain
 from crabcards.reading import read_text
 
 if TYPE_CHECKING:
@@ -42,11 +44,7 @@ def read_stdin() -> str:
     return read_text(sys.stdin.buffer)
 
 
-def counted(number: int, noun: str) -> str:
-    """Give "1 round" or "1,000 rounds"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
+@ensure(lambda text, result: result or not text.isascii(), "Any terminal has ASCII")
 def can_print(text: str) -> bool:
     """Tell whether the encoding of stdout has all of these characters."""
     try:
@@ -56,6 +54,8 @@ def can_print(text: str) -> bool:
     return True
 
 
+@ensure(lambda share, result: abs(len(result) - share * BAR_WIDTH) <= 1, "In proportion")
+@require(lambda share: 0 <= share <= 1, "A share", enabled=True)
 def bar(share: float) -> str:
     """Draw a bar that is ``share`` of the full width."""
     if not can_print("█▏"):
@@ -68,15 +68,18 @@ def console(*, stderr: bool = False) -> Console:
     """Give a console that takes text literally. It honours ``NO_COLOR``."""
     from rich.console import Console
 
-    class QuietConsole(Console):
-        def on_broken_pipe(self) -> None:
-            raise BrokenPipeError  # Left to main(), as rich would exit with status 1.
-
     stream = sys.stderr if stderr else sys.stdout
     width = None if stream.isatty() else 1000  # Lines in a file are never folded.
-    return QuietConsole(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
+    screen = Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
+    vars(screen)["on_broken_pipe"] = _pass_on_broken_pipe
+    return screen
 
 
+def _pass_on_broken_pipe() -> None:
+    raise BrokenPipeError  # Left to main(), as rich would exit with status 1.
+
+
+@ensure(lambda _ARGS, result: len(result.columns) == len(_ARGS), "A column for each heading")
 def table(*headings: str, numeric: tuple[str, ...] = ()) -> Table:
     """Give a table without lines, whose ``numeric`` columns align to the right."""
     from rich.table import Table
@@ -90,12 +93,15 @@ def table(*headings: str, numeric: tuple[str, ...] = ()) -> Table:
 
 
 @contextmanager
-def progress(unit: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
-    """Yield a function that takes the count so far, and shows it if a run on a terminal is long."""
+def progress(unit: str, total: int | None = None) -> Iterator[Callable[..., None]]:
+    """Yield a function that takes the count so far, and shows it if a run on a terminal is long.
+
+    It also takes the total, if that was not known at the start.
+    """
     due = time.monotonic() + QUIET_SECONDS
     display: Progress | None = None
 
-    def report(done: int) -> None:
+    def report(done: int, total: int | None = total) -> None:
         nonlocal display, due
         if time.monotonic() < due or not sys.stderr.isatty():
             return

@@ -2,12 +2,15 @@
 
 from contextlib import suppress
 
+from icontract import ensure, require
+
 from crabcards import EndlessGameError, Round, RoundLimitError, Split
 from crabcards.cli.terminal import print_json
 from crabcards.combat.reference import Opening, events
 from crabcards.combat.words import position
 
 
+@require(lambda part: 1 <= part <= 2, "Part 1 or part 2", enabled=True)
 def print_trace(split: Split, part: int, max_rounds: int, *, as_json: bool) -> None:
     """Print the rounds as the reference plays them. An endless game stops after one cycle."""
     started = 0
@@ -26,6 +29,7 @@ def print_trace(split: Split, part: int, max_rounds: int, *, as_json: bool) -> N
                 print(f"Player {event.winner} wins {which}!\n")
 
 
+@ensure(lambda result: result.count("\n") == 4, "A heading, two decks and two cards")
 def _opening(event: Opening | Round, part: int) -> str:
     game = f" (Game {event.game})" if part == 2 else ""
     decks = list(enumerate(position(event.split), start=1))
@@ -36,6 +40,7 @@ def _opening(event: Opening | Round, part: int) -> str:
     )
 
 
+@ensure(lambda played, result: set(result) >= set(vars(played)) - {"split"}, "Every field")
 def _record(played: Round, part: int) -> dict[str, object]:
     return {
         "part": part,

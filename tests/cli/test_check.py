@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import pytest
 
 from tests.gallery.wrong import PLAIN
 from tests.support import USER_ENVIRONMENT, python
-from tests.testing.test_check import SUIT_OF, is_running
+from tests.checker.test_check import SUIT_OF, is_running
 
 
 @pytest.fixture
@@ -53,7 +54,15 @@ def test_json_for_graders(check):
     result = json.loads(check("[bold]wrong.py", "--json", "--seed", 5).stdout)
     (report,) = result["reports"]
     assert result["seed"] == 5
-    assert list(report) == ["target", "verdict", "checked", "failures", "unguarded"]
+    assert list(report) == [
+        "target",
+        "verdict",
+        "checked",
+        "failures",
+        "unguarded",
+        "diagnosis",
+        "notes",
+    ]
     assert list(report["failures"][0]) == [
         "name",
         "clause",
@@ -66,18 +75,59 @@ def test_json_for_graders(check):
 
 
 def test_a_solvers_deal_is_shown_as_an_input_file(check):
-    done = check("--command", "echo 7", "--part", 1)
+    done = check("--command", "awk '{ total += $1 } END { print total * $1 }'", "--part", 1)
     assert done.returncode == 1
-    assert "input:     Player 1:\n             1\n" in done.stdout
+    assert re.search(r"input:     Player 1:\n {13}\d\n", done.stdout)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP])
-def test_stopping_the_checker_stops_the_submission(tmp_path, stop):
-    (tmp_path / "hang.py").write_text("import os\nos.mkdir(f'pid{os.getpid()}')\nwhile True: pass")
-    command = [sys.executable, "-m", "crabcards", "check", "hang.py"]
-    with subprocess.Popen(command, cwd=tmp_path, env=USER_ENVIRONMENT) as checker:
-        while not (marks := list(tmp_path.glob("pid*"))) and checker.poll() is None:
-            time.sleep(0.05)
-        checker.send_signal(stop)
-    assert checker.returncode == 130
-    assert not is_running(int(marks[0].name.removeprefix("pid")))
+def test_flags_may_stand_between_the_files(check):
+    done = check("right.py", "--strict", "empty.py", "--json", "--", "broken.py")
+    assert [each["target"] for each in json.loads(done.stdout)["reports"]] == [
+        "right.py",
+        "empty.py",
+        "broken.py",
+    ]
+    assert "unrecognized arguments: --bad" in check("right.py", "--bad", "empty.py").stderr
+
+
+def started(tmp_path, *before):
+    """Start a check of a file that waits, and give it with the pid of its worker."""
+    (tmp_path / "hang.py").write_text(
+        "import os, time\nos.mkdir(f'pid{os.getpid()}')\n"
+        f"while not os.path.exists('go'): time.sleep(0.05)\n{SUIT_OF}"
+    )
+    command = [*before, sys.executable, "-m", "crabcards", "check", "hang.py", "--timeout", "300"]
+    checker = subprocess.Popen(
+        command,
+        cwd=tmp_path,
+        env=USER_ENVIRONMENT,
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
+    )
+    while not (marks := list(tmp_path.glob("pid*"))) and checker.poll() is None:
+        time.sleep(0.05)
+    return checker, int(marks[0].name.removeprefix("pid"))
+
+
+@pytest.mark.parametrize(
+    ("stop", "status"), [(signal.SIGTERM, 130), (signal.SIGHUP, 130), (signal.SIGKILL, -9)]
+)
+def test_stopping_the_checker_stops_the_submission(tmp_path, stop, status):
+    checker, worker = started(tmp_path)
+    checker.send_signal(stop)
+    assert checker.wait() == status
+    assert not is_running(worker)
+
+
+def test_nohup_is_honoured(tmp_path):
+    checker, _ = started(tmp_path, "nohup")
+    checker.send_signal(signal.SIGHUP)
+    (tmp_path / "go").touch()
+    assert checker.wait() == 0
+
+
+@pytest.mark.parametrize("command", [["check"], ["grade", "stack"]])
+def test_a_broken_hypothesis_gets_one_line_with_the_cure(tmp_path, command):
+    (tmp_path / "hypothesis.py").write_text("raise AttributeError('extract_lambda_source')")
+    done = python("-m", "crabcards", *command, PLAIN, cwd=tmp_path)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "pip install hypothesis==6.137.2" in done.stderr
