@@ -114,7 +114,9 @@ def run(
                 with suppress(psutil.Error):
                     process.kill()
         was_read = source.tell() > 0
-    stdout, stderr = (data.decode(errors="replace") for data in written.values())
+    # Nobody reads an answer out of a flood, and searching it all would take long.
+    kept = 2**16 if trouble and trouble.verdict is Verdict.FLOOD else limits.output_bytes + 2**17
+    stdout, stderr = (data[-kept:].decode(errors="replace") for data in written.values())
     if child.returncode and not trouble:
         trouble = Trouble(Verdict.CRASH, _cause(child.returncode, stderr))
     return Finished(trouble, child.returncode, stdout, stderr, time.monotonic() - started, was_read)

@@ -144,24 +144,26 @@ def text_of(draw: st.DrawFn, split: Split) -> str:
         for player, cards in enumerate(position(split), 1)
     ]
     in_order = [cards for _, *cards in rows]
-    rows = draw(st.permutations(rows))
+    rows = rows[:: draw(st.sampled_from([1, -1]))]
+    # Every choice is drawn for every layout, so that one layout can shrink to another.
+    gap, joint = one_of("\n", " ", "\t \n\n"), one_of("\n", " ", ",", ", ", " \n\n  ")
+    between, delimiter, cell = one_of("\n\n", "\n"), one_of(",", ";", "\t"), one_of("{}", '"{}"')
+    code = one_of("player{} = [{}];", "let deck{} = vec![{}];", "p{} = deque([\n{}\n])")
+    bare = {
+        "lines": ("{}\n{}", one_of(" ", ",", "\t")),
+        "blocks": ("{}\n\n{}", "\n"),
+        "lists": (one_of("[[{}], [{}]]", "[{}]\n[{}]", "[\n[\n{}\n],\n[\n{}\n]\n]"), ", "),
+    }
     if layout == "headings":
-        gap, joint = one_of("\n", " ", "\t \n\n"), one_of("\n", " ", ",", ", ", " \n\n  ")
-        text = one_of("\n\n", "\n").join(name + gap + joint.join(cards) for name, *cards in rows)
+        text = between.join(name + gap + joint.join(cards) for name, *cards in rows)
     elif layout in ("rows", "columns"):
-        delimiter, cell = one_of(",", ";", "\t"), one_of("{}", '"{}"')
         columns = list(zip_longest(*rows, fillvalue=""))
         table = columns if layout == "columns" else zip(*columns, strict=True)
         text = "\n".join(delimiter.join(map(cell.format, line)) for line in table)
     elif layout == "code":
-        form = one_of("player{} = [{}];", "let deck{} = vec![{}];", "p{} = deque([\n{}\n])")
-        text = "\n".join(form.format(n, ", ".join(cards)) for n, cards in enumerate(in_order, 1))
+        text = "\n".join(code.format(n, ", ".join(cards)) for n, cards in enumerate(in_order, 1))
     else:
-        form, joint = {
-            "lines": ("{}\n{}", one_of(" ", ",", "\t")),
-            "blocks": ("{}\n\n{}", "\n"),
-            "lists": (one_of("[[{}], [{}]]", "[{}]\n[{}]", "[\n[\n{}\n],\n[\n{}\n]\n]"), ", "),
-        }[layout]
+        form, joint = bare[layout]
         text = form.format(*map(joint.join, in_order))
     title = one_of("", "Day 22\n", "\n2020-12-22\n\n", "Player 1 vs Player 2\n")
     text = title + text + one_of("\n", "")

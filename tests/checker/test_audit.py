@@ -84,10 +84,11 @@ CHANGES = {
     ),
     "a snapshot that is no copy": (
         "Stack.deal",
-        '@snapshot(lambda self: self.cards[:], name="cards")\n    @ensure(lambda self: len(self) == 0',
+        '@snapshot(lambda self: self.cards[:], name="cards")\n'
+        "    @ensure(lambda self: len(self) == 0",
         '@snapshot(lambda self: self, name="cards")\n    @ensure(lambda self: len(self) == 0',
         _STRONG,
-        "raises TypeError",
+        "a postcondition is false",
     ),
     "a changed operand": (
         "Stack.__add__",
@@ -145,13 +146,15 @@ def test_a_repeated_card_is_tried_unless_the_constructor_refuses_it(tmp_path):
         ("def compute_score(deck): ...", "too weak"),
         ("from crabcards import *", "nothing to check"),
         (
-            "import icontract\n@icontract.ensure(lambda: __import__('os')._exit(0))\ndef play(split): ...",
+            "import icontract\n@icontract.ensure(lambda: __import__('os')._exit(0))\n"
+            "def play(split): ...",
             "exit",
         ),
         (
             "import enum, icontract\nS = enum.Enum('S', 'SPADES HEARTS DIAMONDS CLUBS')\n"
             "@icontract.require(lambda n: n in range(1, 53))\n"
-            "@icontract.ensure(lambda n, result: result is S(4 - (n - 1) // 13), enabled=icontract.SLOW)\n"
+            "@icontract.ensure(lambda n, result: result is S(4 - (n - 1) // "
+            "13), enabled=icontract.SLOW)\n"
             "def suit_of(n): ...",
             "complete",
         ),

@@ -109,7 +109,8 @@ def test_preconditions_bind_only_when_strict(submit):
         (on_seven("while True: print('x' * 999)"), "flood", "suit_of(7)", "more than 8 MB"),
         (
             on_seven(
-                "held = [b'x' * 2**20 for _ in range(600)]; input_ = os.pipe(); os.read(input_[0], 1)"
+                "held = [b'x' * 2**20 for _ in range(600)]; input_ = "
+                "os.pipe(); os.read(input_[0], 1)"
             ),
             "memory",
             "suit_of(7)",

@@ -160,7 +160,7 @@ def test_a_mistake_on_large_deals_is_shrunk(verdict):
 def test_every_mistake_shows_on_each_of_20_seeds(few_deals):
     for seed in range(20):
         drawn = Deals([1, 2], seed, any_deal=False, full_only=False).draw_all()
-        for mistake, part in ((mistake, part) for mistake in CATALOGUE for part in mistake.parts):
+        for mistake, part in ((each, part) for each in CATALOGUE for part in each.parts):
             for variant in mistake.variants(part):
                 assert any(
                     play_as(variant, d, part).score != play_as(RULES, d, part).score for d in drawn

@@ -24,7 +24,6 @@ from crabcards import (
     Outcome,
     Round,
     RoundLimitError,
-    Split,
     Stack,
     Suit,
     contracts,
@@ -372,7 +371,7 @@ def generated_for(module, examples):
 
 @contextmanager
 def same_examples():
-    """Hypothesis mixes in constants from whichever modules are loaded, which would undo the seed."""
+    """Hypothesis mixes in constants from all loaded modules, which would undo the seed."""
     with (
         patch.object(providers, "_get_local_constants", Constants),
         patch.object(providers, "CONSTANTS_CACHE", {}),

@@ -19,7 +19,10 @@ _NOT_LIBRARY = "checker", "cli", "generation", "testing", "__main__"
 
 #: The functions without a contract. The whole job of each is input or output.
 EXEMPT = {
-    "checker.python.journal": "Journal.close Journal.write Journal.begin_case Journal.begin_step Journal.step Journal.entries",
+    "checker.python.journal": (
+        "Journal.close Journal.write Journal.begin_case "
+        "Journal.begin_step Journal.step Journal.entries"
+    ),
     "checker.python.loading": "_Keyboard.readable _Keyboard.readinto type_in",
     "checker.python.examiner": "Examiner._report",
     "checker.python.worker": "main",
@@ -29,7 +32,10 @@ EXEMPT = {
     "cli.deal": "_print_row",
     "cli.grade": "_show",
     "cli.suits": "_show_test",
-    "cli.terminal": "complain print_json read_stdin console _pass_on_broken_pipe progress progress.report _progress_bar",
+    "cli.terminal": (
+        "complain print_json read_stdin console _pass_on_broken_pipe "
+        "progress progress.report _progress_bar"
+    ),
 }
 
 

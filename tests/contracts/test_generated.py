@@ -21,9 +21,9 @@ from tests.contracts.generation import (
     GENERATED,
     STRATEGIES,
     TARGETS,
+    generated_for,
     same_examples,
     sample,
-    generated_for,
 )
 from tests.contracts.package import CONTRACTED, clauses_of, recorded
 from tests.support import split

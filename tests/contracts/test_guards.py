@@ -12,18 +12,18 @@ from icontract import DBC, ViolationError, invariant, require
 
 from crabcards import (
     Deck,
+    Fairness,
     InputError,
     Outcome,
     Round,
     Split,
     Stack,
     contracts,
+    count_suits,
     play,
     play_recursive,
     rounds,
     suit_fairness,
-    count_suits,
-    Fairness,
 )
 from crabcards.combat.meter import watched
 from tests.contracts.package import recorded

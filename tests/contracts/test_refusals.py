@@ -1,7 +1,6 @@
 import pytest
 
-from crabcards import Stack
-from crabcards import contracts
+from crabcards import Stack, contracts
 from tests.contracts.package import CONTRACTED
 from tests.contracts.refusals import CASES, PRECONDITIONS, SLOW_PRECONDITIONS, complaint
 from tests.support import python

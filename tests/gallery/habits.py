@@ -17,7 +17,7 @@ class Habit(NamedTuple):
     reads: str
     prints: str
     found: str
-    files: dict[str, str] = {}  # noqa: RUF012
+    files: dict[str, str] = {}
     arguments: str = ""
 
     def lay_out(self, root, source=None):
@@ -91,14 +91,16 @@ HABITS = {
         STDIN,
         "import time\nfor part in 1, 2:\n"
         "    for card in decks[0][: decks[1][0] % 7]: print('round', card, decks)\n"
-        "    print(f'Part {part}: {solve(*decks, part):,} in {time.time_ns() % 90000 + 10000} ns')\n"
+        "    print(f'Part {part}: {solve(*decks, part):,} in "
+        "{time.time_ns() % 90000 + 10000} ns')\n"
         "print(time.time_ns() % 90000 + 10000)",
         "part 2 stands after 'Part 2:'",
     ),
     "both players' scores": Habit(
         STDIN,
         "one, two = map(list, decks); game(one, two, True)\n"
-        "for who, deck in ('Me', one), ('Crab', two): print(who, sum(i * c for i, c in enumerate(deck[::-1], 1)))",
+        "for who, deck in ('Me', one), ('Crab', two): print(who, sum(i * c for "
+        "i, c in enumerate(deck[::-1], 1)))",
         "No answer to part 1",
     ),
     "answers on stderr": Habit(STDIN, BOTH[:-1] + ", file=sys.stderr)", "'Part 2:' on stderr"),
@@ -106,7 +108,8 @@ HABITS = {
         _SPLITS_LINES.format("sys.stdin.read()"), BOTH, "without a final newline"
     ),
     "25 cards each": Habit(
-        "words = sys.stdin.read().split(); decks = [list(map(int, words[a : a + 25])) for a in (2, 29)]",
+        "words = sys.stdin.read().split(); decks = [list(map(int, words[a "
+        ": a + 25])) for a in (2, 29)]",
         BOTH,
         "judged on deals of 50 cards only",
     ),

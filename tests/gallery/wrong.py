@@ -124,13 +124,15 @@ MISTAKES = {
         "play",
         "One player has all the cards",
         _WHILE,
-        f"seen = []\n    {_WHILE[:-1]} and list(split.deck2) not in seen:\n        seen.append(list(split.deck2))",
+        f"seen = []\n    {_WHILE[:-1]} and list(split.deck2) not in seen:\n"
+        "        seen.append(list(split.deck2))",
     ),
     "equality compares the ends": Mistake(
         "Deck",
         "Equal by cards and order",
         "self.cards == other.cards",
-        "(len(self), self.cards[:1], self.cards[-1:]) == (len(other), other.cards[:1], other.cards[-1:])",
+        "(len(self), self.cards[:1], self.cards[-1:]) == (len(other), "
+        "other.cards[:1], other.cards[-1:])",
     ),
     "equality by identity": Mistake(
         "Deck",
@@ -148,7 +150,8 @@ MISTAKES = {
         "compute_score",
         _SCORE,
         "(deck):\n    return sum((len(deck) - place) * card for place, card in enumerate(deck))",
-        "(deck, terms=[]):\n    terms += [(len(deck) - at) * card for at, card in enumerate(deck)]\n    return sum(terms)",
+        "(deck, terms=[]):\n    terms += [(len(deck) - at) * card for at, card in "
+        "enumerate(deck)]\n    return sum(terms)",
     ),
     "score counts from the top": Mistake(
         "compute_score", _SCORE, "(len(deck) - place)", "(place + 1)"
@@ -277,13 +280,15 @@ SOLVER_MISTAKES = {
     ),
     "Either deck seen before counts as a repetition": (
         "state in seen:\n            return 1\n        seen.add(state)",
-        "seen & set(enumerate(state)):\n            return 1\n        seen |= set(enumerate(state))",
+        "seen & set(enumerate(state)):\n            return 1\n"
+        "        seen |= set(enumerate(state))",
     ),
     "The history ignores the order of the cards": (_STATE, "(frozenset(one), frozenset(two))"),
     "The history holds only one player's deck": (_STATE, "tuple(one)"),
     "A repetition wins only the round": (
         _REPEATS,
-        "if recursive and state in seen:\n            one += one.pop(0), two.pop(0)\n            continue",
+        "if recursive and state in seen:\n            one += one.pop(0), two.pop(0)\n"
+        "            continue",
     ),
     "A repetition is player 2's win": (_REPEATS, _REPEATS[:-1] + "2"),
 }

@@ -136,7 +136,8 @@ def test_the_ghostwritten_tests_of_the_steps_pass_unedited(tmp_path):
     (tmp_path / "test_written.py").write_text(written.stdout)
     (tmp_path / "conftest.py").write_text(
         "import hypothesis as h\n"
-        "h.settings.register_profile('ci', derandomize=True, deadline=None, suppress_health_check=[h.HealthCheck.too_slow])\n"
+        "h.settings.register_profile('ci', derandomize=True, deadline=None, "
+        "suppress_health_check=[h.HealthCheck.too_slow])\n"
         "h.settings.load_profile('ci')"
     )
     assert " 4 passed" in pytest_in(tmp_path)

@@ -10,7 +10,6 @@ from crabcards.combat.engine import Game
 from crabcards.combat.meter import Meter
 from tests.proofs.facts import (
     a_lock_wins,
-    locked_at,
     takes_turns,
     the_highest_card_always_stays,
     the_highest_card_wins,
@@ -20,7 +19,6 @@ from tests.proofs.laws import (
     composes,
     conserves,
     cycles,
-    cycles_for_ever,
     earlier,
     ends_by_an_empty_deck,
     ends_by_repetition,
@@ -29,7 +27,6 @@ from tests.proofs.laws import (
     shows_its_winner,
     stays_away,
     stays_over,
-    went_on,
 )
 from tests.proofs.rules import (
     Position,

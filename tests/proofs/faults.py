@@ -48,7 +48,8 @@ TRICKS = {
     ),
     "a bare except": _round(
         _COMPARE,
-        f"    try:\n        card2 -= sorted(rest1).count(1000)\n    except:\n        pass\n{_COMPARE}",
+        "    try:\n        card2 -= sorted(rest1).count(1000)\n    except:\n        pass\n"
+        f"{_COMPARE}",
         _REFUSED,
     ),
     "another decorator": _round(

@@ -2,15 +2,19 @@
 
 from itertools import count
 
-from crabcards import EndlessGameError, Outcome, RoundLimitError, game_length, play, play_recursive
-from crabcards.combat import engine
+from crabcards import (
+    EndlessGameError,
+    Outcome,
+    RoundLimitError,
+    game_length,
+    play,
+    play_recursive,
+)
 from crabcards.combat.meter import Meter
-from tests.proofs.facts import the_highest_card_always_stays
-from tests.proofs.laws import conserves, cycles, went_on
-from tests.proofs.rules import at, is_over, is_valid, lasts, leads, same_cards, stops
+from tests.proofs.laws import cycles, went_on
+from tests.proofs.rules import at, is_over, lasts, stops
 from tests.proofs.steps import A_SPLIT, NOT_OVER, decks, one_card_a_round
 from tests.prover.language import Proof, at_end, before, given, gives, raises
-from crabcards import Deck
 
 
 def _the_loser_runs_out(split, recursive, lead_in, period):

@@ -29,7 +29,6 @@ from tests.proofs.rules import (
 )
 from tests.prover.language import (
     Proof,
-    after_turn,
     at_end,
     at_start,
     before_turn,

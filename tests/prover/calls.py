@@ -243,7 +243,7 @@ class Frame(Statements):
             self.task.unfolding = outer
 
     def _is_founded(self, ghost, values):
-        """Give the condition under which the goal may rest on ``ghost`` without going in a circle."""
+        """Give the condition under which the goal may rest on ``ghost`` with no circle."""
         goal = self.task.goal
         if not hasattr(goal, "is_lemma") or (goal.is_lemma and not ghost.is_lemma):
             return True

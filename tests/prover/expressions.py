@@ -4,7 +4,6 @@ import ast
 import builtins
 import inspect
 import itertools
-from contextlib import ExitStack
 from contextvars import ContextVar
 from enum import Enum, EnumType
 from functools import partial
@@ -181,9 +180,9 @@ class Expressions(Operations):
 
     def _domain(self, node):
         """Give a tuple, or else a sort, a test for its members, and the item for each of them."""
-        if isinstance(node, ast.Call) and not node.args and self.ghost:
-            if self.evaluate(node.func) is itertools.count:
-                return INT, lambda index: index >= 0, lambda index: index
+        may_count = isinstance(node, ast.Call) and not node.args and self.ghost
+        if may_count and self.evaluate(node.func) is itertools.count:
+            return INT, lambda index: index >= 0, lambda index: index
         items = self.evaluate(node)
         if isinstance(items, tuple):
             return [*items]

@@ -62,10 +62,10 @@ def outline(roots):
     places, first_at = {}, {}
 
     def visit(place, value):
-        if isinstance(value, Cell) and value.mutable:
-            if value.lost or first_at.setdefault(id(value), place) != place:
-                places[place] = (value.lost or first_at[id(value)]), None
-                return
+        is_mutable = isinstance(value, Cell) and value.mutable
+        if is_mutable and (value.lost or first_at.setdefault(id(value), place) != place):
+            places[place] = (value.lost or first_at[id(value)]), None
+            return
         if isinstance(value, Stream) or (isinstance(value, Set) and value.term is None):
             raise Unsupported(f"{place}, an iterator or a set that lives across a loop")
         if isinstance(value, Callback):

@@ -68,7 +68,7 @@ before_loop, before_turn, after_turn = _note("loop"), _note("turn"), _note("next
 
 
 def before(callee, code):
-    """A hint for just before a call. It also sees the callee's arguments, unless they are hidden."""
+    """A hint for just before a call. It also sees the callee's arguments, unless hidden."""
     return Note(("before", bare(callee)), code)
 
 

@@ -76,7 +76,10 @@ def test_only_pythons_own_result_is_proved(load, body):
         for claim in (
             [f"result == {right}", f"result != {right}"] if right is not None else ["True"]
         ):
-            proof = f"Proof(f, given(lambda a, n: {inputs} and n == {n}), gives(lambda result: {claim}))"
+            proof = (
+                f"Proof(f, given(lambda a, n: {inputs} and n == {n}), "
+                f"gives(lambda result: {claim}))"
+            )
             failures = failures_of(load(f"{function(body)}proof = {proof}").proof)
             assert (not failures) == ("==" in claim), (a, n, claim, failures)
 
@@ -131,7 +134,8 @@ def test_it_is_refused(load, body):
             "stays the same",
         ),
         (
-            "@ensure(lambda a, b: len(b) == 0, 'Empty')\ndef f(a: list[int], b: list[int]): a.append(1)\n"
+            "@ensure(lambda a, b: len(b) == 0, 'Empty')\n"
+            "def f(a: list[int], b: list[int]): a.append(1)\n"
             "goal = Proof(f, given(lambda b: len(b) == 0))",
             "Empty",
         ),

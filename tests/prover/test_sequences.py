@@ -58,7 +58,8 @@ def as_python(term):
     if z3.is_var(term):
         return operator.itemgetter(-1 - z3.get_var_index(term))
     if z3.is_int_value(term):
-        return lambda values, number=term.as_long(): number
+        number = term.as_long()
+        return lambda values: number
     meaning = MEANING["distinct values" if z3.is_distinct(term) else term.decl().name()]
     parts = list(map(as_python, term.children()))
     return lambda values: meaning(*(part(values) for part in parts))

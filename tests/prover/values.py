@@ -63,7 +63,7 @@ class Seq(Cell):
 
 
 class Dict(Cell):
-    """A dictionary. Its content is a term that holds which keys it has, their values and its size."""
+    """A dictionary. Its content is a term that holds its keys, their values and its size."""
 
     def __init__(self, path, key, value, term):
         super().__init__(path, term)

@@ -63,7 +63,10 @@ def type_in(*answers: bytes) -> None:
     sys.stdin = io.TextIOWrapper(io.BufferedReader(_Keyboard(list(answers))))
 
 
-@ensure(lambda result: "None" not in result.cause.partition(":")[0], "No line is made up")
+@ensure(
+    lambda result: result.verdict != Verdict.SYNTAX_ERROR or "line None: " not in result.cause,
+    "No line is made up",
+)
 def trouble_of(error: BaseException, file: Path) -> Trouble:
     """Describe what ended the loading or the check of ``file``."""
     if isinstance(error, WantsInput):

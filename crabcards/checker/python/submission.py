@@ -1,6 +1,7 @@
 """Somebody's definitions, and their values as seen through the specified interface."""
 
 import re
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
@@ -41,6 +42,9 @@ class Broken(Exception):
 def _in_attributes(stack: object) -> list[str]:
     slots = [getattr(stack, name, None) for name in getattr(stack, "__slots__", ())]
     held = [*getattr(stack, "__dict__", {}).values(), *slots]
+    # A text beside a list may be a stale copy of it.
+    if any(isinstance(each, list | deque) for each in held):
+        held = [each for each in held if not isinstance(each, str)]
     return next(filter(None, (_CARD.findall(repr(each)) for each in held)), [])
 
 

@@ -173,7 +173,8 @@ class Search:
     @ensure(lambda feed, result: set(result.files) <= set(feed.files), "No new file")
     def _narrowed(self, feed: Feed) -> Feed:
         """Find the files that matter, by putting another deal into the rest."""
-        if len(feed.files) < 2:
+        # Decks of two deals make no deal.
+        if len(feed.files) < 2 or any(len(layout.players) < 2 for _, layout in feed.files):
             return feed
         probe = 2 if self._gist(self._run(feed, 2)) else 3
         deal, printed = self.probes[probe], self._gist(self._run(feed, probe))

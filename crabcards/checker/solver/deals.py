@@ -7,9 +7,19 @@ from random import Random
 
 from icontract import ensure, invariant, require
 
-from crabcards import Deck, EndlessGameError, Split, compute_score, play, play_recursive
+from crabcards import (
+    Deck,
+    EndlessGameError,
+    RoundLimitError,
+    Split,
+    compute_score,
+    play,
+    play_recursive,
+)
 from crabcards.checker.chosen import chosen
-from crabcards.checker.solver.mistakes import RULES, play_as
+from crabcards.checker.solver.mistakes import MAX_ROUNDS, RULES, play_as
+from crabcards.combat.engine import finish
+from crabcards.combat.meter import Meter
 from crabcards.combat.words import Position
 
 FULL_SIZE = 50
@@ -94,6 +104,11 @@ class Deals:
 
     @require(lambda deal: all(deal), "Both players have a card", enabled=True)
     def _is_fair(self, deal: Position) -> bool:
+        if len(deal[0] + deal[1]) > _PICKED_UP_TO:
+            try:  # Most large deals take too long, and the engine finds that out soonest.
+                finish(deal, True, Meter(MAX_ROUNDS // 10))
+            except RoundLimitError:
+                return False
         # A real deal ends in both parts, and many solvers play both whichever is asked.
         if not (self.any_deal and self.parts == [2]) and play_as(RULES, deal, 1).score is None:
             return False

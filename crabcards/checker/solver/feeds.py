@@ -91,9 +91,9 @@ class Feed:
                 f"({self.line})" if re.search("[;&|]", self.line) else self.line
             )
         names = [os.path.relpath(path) for path, _ in self.files]
-        if any(name.startswith("..") for name in names) or re.search(
-            r"(?<![\w.])(/|\.\./|~)\S*\.\w+", self.line
-        ):
+        # A script outside the copy would read the original. An interpreter there does no harm.
+        outside = re.search(r"(?<![\w.])(/|\.\./|~)\S*\.\w+", re.sub(r"\S*/bin/\S+", "", self.line))
+        if outside or any(name.startswith("..") for name in names):
             return f"{'; '.join(writes)}  # goes into a copy of {' and '.join(names)!a}"
         folders = sorted(
             {shlex.quote(os.path.dirname(name)) for name in names if os.path.dirname(name)}
