@@ -43,7 +43,7 @@ _LIKE_CARDS = re.compile(
     ^(?:{_OPENERS})?[{SEPARATORS}]*+
     (?: [0-9]++[{SEPARATORS}]++[0-9]                 # It starts with two numbers,
       | [0-9]*+\S?[0-9]*+[{SEPARATORS}\])}}]*+$      # or is one, with at most one slip,
-      | [0-9]*+\S?[0-9]*+[,;][{SEPARATORS}]*+[0-9]   # or starts a list with such a one,
+      | [0-9]*+\S?[0-9]*+[,;][{SEPARATORS}\[(]*+[0-9]  # or starts a list with such a one,
     ) | (?<![\w.:/-])[0-9]{{1,3}}[{SEPARATORS}]++[0-9]{{1,3}}\W*+$  # or ends with two small ones.
     """,
     re.VERBOSE,

@@ -105,6 +105,7 @@ def test_each_known_mistake_is_found_among_bare_numbers_and_named(verdict, title
 def test_the_diagnosis_shows_the_first_wrong_round(verdict):
     title = "The sub-game gets the whole remaining deck"
     report = verdict(HABITS["a fixed file"], mistake=SOLVER_MISTAKES[title])
+    assert report.checked == {"part 1": "passed", "part 2": "failed"}
     deal = parse_split(report.failures[0].input)
     first = next(
         each for each in rounds(deal, recursive=True) if each.by_sub_game and each.game == 1
@@ -150,6 +151,12 @@ def test_an_unknown_mistake_fails_and_is_not_guessed_at(verdict, few_deals, mist
 def test_a_right_part_1_does_not_hide_part_2(verdict, second, expected):
     report = verdict(Habit(STDIN, f"print('Part 1:', solve(*decks, 1)); {second}", ""))
     assert (report.verdict, report.checked) == (expected, {"part 1": "passed", "part 2": "failed"})
+
+
+def test_a_crash_in_a_wrong_part_2_is_not_blamed_on_part_1(verdict, few_deals):
+    both = "a, b = solve(*decks, 1), solve(*decks, 2); assert a == b or len(decks[0]) != 5"
+    habit = Habit(STDIN, both + "; print(a); print(b + 1)", "")
+    assert verdict(habit).checked == {"part 1": "passed", "part 2": "failed"}
 
 
 def test_a_mistake_on_large_deals_is_shrunk(verdict):

@@ -78,6 +78,11 @@ def test_a_spreadsheet_has_empty_cells_after_the_shorter_deck(text):
     assert parse_split(text) == split([4, 1, 6], [2, 5])
 
 
+@pytest.mark.parametrize("text", ["[[3], [2]]", "[3]\n[2]", "3\n2", "([3],[2])"])
+def test_one_card_each_is_no_title(text):
+    assert parse_split(text) == split([3], [2])
+
+
 @pytest.mark.parametrize(
     "filling", ["\n", " \r\n", ",\n", '""\n', ";", "\u0100;", "Player 1,", "a1\n"]
 )

@@ -1,4 +1,4 @@
-"""cosmic-ray's mutants of the function bodies in ``combat/`` and ``cards/``."""
+"""cosmic-ray's mutants of the function bodies in a file."""
 
 import ast
 from typing import NamedTuple
@@ -30,7 +30,7 @@ def _code_spans(tree):
     """Give the span of each body, and those of the annotations, which never run."""
     bodies = {
         name: ((node.body[0].lineno, 0), (node.end_lineno, node.end_col_offset))
-        for name, node in definitions(tree.body, "")
+        for name, node in definitions(tree)
         if isinstance(node, ast.FunctionDef)
     }
     notes = [node.annotation for node in ast.walk(tree) if isinstance(node, ast.AnnAssign)]
@@ -50,10 +50,3 @@ def mutants_of(path):
             inside = [function for function, (low, high) in bodies.items() if low <= place < high]
             if inside and not any(low <= place < high for low, high in annotations):
                 yield Mutant(str(path.relative_to(ROOT)), inside[0], name, occurrence, place[0])
-
-
-def all_mutants():
-    paths = [
-        path for half in ("combat", "cards") for path in (ROOT / "crabcards" / half).glob("*.py")
-    ]
-    return [mutant for path in sorted(paths) for mutant in mutants_of(path)]

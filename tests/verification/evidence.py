@@ -1,15 +1,17 @@
-"""The strongest evidence for each clause, from the contracts and the registered checks."""
+"""The strongest evidence for each clause of the library, from the proofs and the checks."""
 
 from typing import NamedTuple
 
+from crabcards.contracts import bare
 from tests.contracts.generation import EXAMPLES_ONLY, GENERATED
 from tests.contracts.package import CONTRACTED, clauses_of
-from tests.contracts.refusals import PRECONDITIONS
+from tests.contracts.refusals import PRECONDITIONS, SLOW_PRECONDITIONS
+from tests.proofs import PROOFS
 from tests.verification.exhaustive import CHECKS
-from tests.verification.proofs import BY_CROSSHAIR, BY_Z3
 
-STRENGTH = ["Proved", "Exhaustive", "Generated tests", "Examples", "Refusal tests"]
-PROVED, EXHAUSTIVE, TESTED, EXAMPLES, REFUSES = STRENGTH
+PROVED, EXHAUSTIVE, TESTED = "proved", "exhaustive", "tested"
+# The two halves that implement the specifications.
+_COUNTED = "crabcards.combat.", "crabcards.cards."
 
 
 class Row(NamedTuple):
@@ -23,23 +25,37 @@ class Row(NamedTuple):
 def _strongest(name, kind, label):
     thing = CONTRACTED[name]
     if kind == "requires":
-        return (REFUSES,) if label in PRECONDITIONS.get(name, ()) else (None,)
-    for proof in BY_Z3:
-        if proof.function is thing and label in proof.postconditions:
-            return PROVED, "Z3, all sizes" + ("" if proof.keeps else ", if the call returns")
-    if thing is BY_CROSSHAIR.function and label in BY_CROSSHAIR.postconditions:
-        return PROVED, "CrossHair, all paths"
-    if keepers := [proof.function.__qualname__ for proof in BY_Z3 if thing in proof.keeps]:
-        return PROVED, f"Z3, all sizes, that it is kept by {', '.join(keepers)}"
+        refused = label in (PRECONDITIONS | SLOW_PRECONDITIONS).get(name, ())
+        return (TESTED, "on a call that it refuses") if refused else (None,)
+    if (own := PROOFS.get(bare(thing))) and label not in own.leaves:
+        return PROVED, "for all sizes"
+    if users := [proof.name for proof in PROOFS.values() if thing in proof.covers]:
+        return PROVED, f"for all sizes, in {' and '.join(users)}"
     for check in CHECKS.values():
         if name in check.covers:
             return EXHAUSTIVE, check.bound
-    return (TESTED if name in GENERATED else EXAMPLES if name in EXAMPLES_ONLY else None,)
+    if name in GENERATED or isinstance(thing, type):
+        return TESTED, "on generated values"
+    return (TESTED, "on examples") if name in EXAMPLES_ONLY else (None,)
 
 
 def rows():
     return [
-        Row(name, kind, clause.description, *_strongest(name, kind, clause.description))
+        Row(name, kind, clause.label, *_strongest(name, kind, clause.label))
         for name, thing in CONTRACTED.items()
         for kind, clause in clauses_of(thing)
     ]
+
+
+def headline():
+    """Count what the games and the cards claim. The checker and the plumbing do not count."""
+    claims = [
+        row.evidence
+        for row in rows()
+        if row.kind != "requires" and CONTRACTED[row.name].__module__.startswith(_COUNTED)
+    ]
+    return (
+        f"Of the {len(claims)} postconditions and invariants of the games and the cards,"
+        f" {claims.count(PROVED)} are proved, {claims.count(EXHAUSTIVE)} are checked exhaustively"
+        f" and {claims.count(TESTED)} are tested."
+    )

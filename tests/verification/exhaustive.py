@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from itertools import chain, product
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 from crabcards import (
@@ -14,7 +14,7 @@ from crabcards import (
     play_recursive,
     suit_of,
 )
-from crabcards.cards.names import BLACK, CARDS, RED
+from crabcards.cards.names import BLACK, CARDS, RED, spellings
 from crabcards.cards.odds import patterns_by_pile_size
 from crabcards.testing import all_splits
 
@@ -43,14 +43,17 @@ def colour_patterns(most):
 
 CHECKS = {
     "splits": Exhaustive(
-        "in both games on all splits of 1..n, up to n = 7",
-        (
-            *("play_a_round", "play", "play_recursive", "compute_score", "award_round"),
-            *("Deck", "Deck.__init__", "Split", "Split.__init__", "Round", "Outcome"),
-            *("deal_sub_game", "EndlessGameError.__init__"),
-        ),
-        lambda: chain(all_splits(7), all_splits(6, lowest=0)),
-        34_406 + 4_166,
+        "in both games on all splits of up to 6 cards",
+        ("play_a_round", "play", "play_recursive", "compute_score", "Round", "Outcome"),
+        lambda: chain(all_splits(6), all_splits(6, lowest=0)),
+        2 * 4_166,
+        both_games,
+    ),
+    "splits of 7": Exhaustive(
+        "in both games on all splits of 7 cards",
+        (),
+        lambda: islice(all_splits(7), 4_166, None),
+        30_240,
         both_games,
     ),
     "patterns": Exhaustive(
@@ -64,6 +67,7 @@ CHECKS = {
     "odds": Exhaustive(
         "all 27 arguments", ("patterns_by_pile_size",), lambda: range(27), 27, patterns_by_pile_size
     ),
+    "names": Exhaustive("all 52 cards", ("spellings",), lambda: CARDS, 52, spellings),
     "full": Exhaustive(
         "its only call", ("Stack.full",), lambda: [CARDS], 1, lambda _: Stack.full()
     ),

@@ -1,18 +1,20 @@
 import pytest
 
-from crabcards import contracts as clauses
-from tests.verification.completeness import STUDIES, counts
+from crabcards import contracts, play_a_round
+from tests.contracts.specified import is_specified
+from tests.verification.completeness import SUBJECTS, finding, finding_as_specified
 
 
-@pytest.mark.parametrize("study", STUDIES, ids=lambda study: study.function.__qualname__)
-def test_exactly_one_result_meets_the_postconditions(study):
-    found = counts(study)
-    assert {count.by_all for count in found} == {1}
-    assert max(count.by_specified for count in found) > 1
+@pytest.mark.parametrize("name", SUBJECTS)
+def test_our_contracts_are_complete_and_the_specified_ones_are_not(name):
+    assert finding(name).verdict == "complete"
+    assert finding_as_specified(name).verdict == "too weak"
 
 
-def test_a_missing_clause_lets_more_results_in(monkeypatch):
-    study = STUDIES[1]
-    weaker = [c for c in clauses.postconditions(study.function) if c.description != "Draws n cards"]
-    monkeypatch.setattr(clauses, "postconditions", lambda function: weaker)
-    assert max(count.by_all for count in counts(study)) == 6
+def test_a_round_has_four_specified_postconditions_of_six():
+    labels = [each.label for each in contracts.postconditions(play_a_round)]
+    assert (sum(is_specified("play_a_round", each) for each in labels), len(labels)) == (4, 6)
+
+
+def test_a_missing_clause_lets_a_wrong_result_in():
+    assert finding("Stack.draw", lambda label: label != "Draws n cards").verdict == "too weak"

@@ -1,5 +1,3 @@
-from collections import Counter
-
 from icontract import require
 
 from tests.contracts.package import CONTRACTED
@@ -21,9 +19,12 @@ def test_a_new_clause_without_evidence_is_noticed(monkeypatch):
 
 
 def test_the_readme_headline_is_current():
-    claims = Counter(row.evidence for row in evidence.rows() if row.kind != "requires")
-    headline = (
-        f"Of {claims.total()} postconditions and invariants, {claims[evidence.PROVED]} are proved"
-        f" by a solver, {claims[evidence.EXHAUSTIVE]} more are checked exhaustively"
-    )
-    assert headline in " ".join((ROOT / "README.rst").read_text(encoding="utf-8").split())
+    readme = (ROOT / "README.rst").read_text(encoding="utf-8")
+    assert evidence.headline() in " ".join(readme.split())
+
+
+def test_only_what_a_proof_covers_is_called_proved():
+    found = {(row.name, row.label): row.evidence for row in evidence.rows()}
+    assert found["play_recursive", "Ends as the reference does"] == evidence.PROVED
+    assert found["pile", "The pairs of that colour, joined in reverse"] != evidence.PROVED
+    assert evidence.PROVED not in [each for (name, _), each in found.items() if "parse" in name]

@@ -2,7 +2,7 @@ from itertools import starmap
 
 import pytest
 
-from tests.contracts.package import unevaluated
+from tests.contracts.package import recorded
 from tests.verification.exhaustive import CHECKS
 from tests.verification.table import PUBLISHED, census
 
@@ -10,9 +10,9 @@ from tests.verification.table import PUBLISHED, census
 @pytest.mark.parametrize(
     ("name", "share", "shares"),
     [
-        (name, share, shares)
+        pytest.param(name, share, shares, marks=[pytest.mark.slow] * (check.size > 8_000))
         for name, check in CHECKS.items()
-        for shares in [check.size // 10_000 + 1]  # So that several processes can take part.
+        for shares in [check.size // 5_000 + 1]  # So that several processes can take part.
         for share in range(shares)
     ],
 )
@@ -20,10 +20,10 @@ def test_contracts_hold_on_every_case(name, share, shares):
     check = CHECKS[name]
     cases = list(check.cases())
     assert len(set(map(repr, cases))) == check.size
-    with unevaluated(*check.covers) as never_run:
+    with recorded(*check.covers) as calls:
         for case in cases[share * check.size // shares : (share + 1) * check.size // shares]:
             check.run(case)
-    assert not never_run
+    assert all(calls.values())
 
 
 @pytest.mark.parametrize("n", range(2, 9))

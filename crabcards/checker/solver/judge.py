@@ -21,6 +21,7 @@ from crabcards.combat.words import Position
 from crabcards.display import clipped
 
 _MAX_SHRINK_RUNS = 200
+_SMALL = 12
 _SCORE = "Prints the winner's score"
 _WAYS = (
     "To connect it, have it read the deal from standard input or from the path in its first"
@@ -89,18 +90,23 @@ class _Judge:
     @ensure(lambda self, result: set(result) == set(self.places), "A state for each part")
     def try_all(self, deals: list[Position], progress: Callable[[int], None]) -> dict[int, State]:
         """Judge each part until it goes wrong."""
+        stuck = False
         for done, deal in enumerate(deals):
             progress(done)
             parts = [part for part in self.places if part not in self.wrong]
-            stuck = 2 in self.wrong and self.runs[self.wrong[2]].trouble
-            if not parts or (stuck and has_sub_game(deal)):
+            # A wrong part 2 may take for ever, on large deals above all.
+            risky = stuck or (len(sum(deal, ())) > _SMALL and deal not in chosen("probe"))
+            if not parts or (2 in self.wrong and risky and has_sub_game(deal)):
                 continue
             missed = [part for part in parts if not self.is_right(part, deal)]
-            if missed and stuck and self.run(deal).trouble:
-                return {1: State.UNFINISHED, 2: State.FAILED}
             # A hang or a crash in part 2 can swallow what part 1 has printed.
-            swallowed = missed[1:] and self.run(deal).trouble and has_sub_game(deal)
-            self.wrong |= dict.fromkeys(missed[1:] if swallowed else missed, deal)
+            if 1 in missed and 2 in self.places and self.answers(1, deal) is None:
+                if has_sub_game(deal):
+                    missed.remove(1)
+                elif 2 in self.wrong:
+                    return {1: State.UNFINISHED, 2: State.FAILED}
+            self.wrong |= dict.fromkeys(missed, deal)
+            stuck |= 2 in self.wrong and self.run(deal).trouble is not None
         return {part: State.FAILED if part in self.wrong else State.PASSED for part in self.places}
 
     @ensure(lambda self, part: not self.is_right(part, self.wrong[part]), "It is still wrong there")

@@ -1,0 +1,65 @@
+"""The stored counts of the last ``make mutate``, and whether they still hold."""
+
+import ast
+import hashlib
+import json
+from pathlib import Path
+
+from tests.support import ROOT
+
+FILE = Path(__file__).with_name("figures.json")
+FATES = ["contract", "crash", "time-out", "raising path", "example", "equivalent", "survived"]
+#: The groups of files that are mutated.
+GROUPS = {
+    "Specified functions": "combat/deck combat/steps combat/lines combat/games"
+    " cards/stack cards/suits",
+    "Reference": "combat/reference combat/records combat/errors combat/course",
+    "Engine": "combat/engine combat/meter",
+    "Words": "combat/words combat/cycles cards/words",
+    "Readers": "combat/text combat/layouts cards/names",
+    "Statistics": "cards/fairness cards/odds",
+}
+GALLERY = "A student's file, under the checker"
+
+
+def group_of(file):
+    stem = file.removeprefix("crabcards/").removesuffix(".py")
+    if file.startswith("tests/"):
+        return GALLERY
+    return next(group for group, stems in GROUPS.items() if stem in stems.split())
+
+
+def digest():
+    """Tell one state of the mutated code from another. Comments and layout do not count."""
+    files = [f"crabcards/{stem}.py" for stems in GROUPS.values() for stem in stems.split()]
+    trees = (
+        ast.parse((ROOT / file).read_bytes()) for file in [*files, "tests/gallery/right/plain.py"]
+    )
+    parts = [
+        (
+            type(node).__name__,
+            [each for _, each in ast.iter_fields(node) if isinstance(each, str | int)],
+        )
+        for tree in trees
+        for node in ast.walk(tree)
+    ]
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def stored():
+    return json.loads(FILE.read_text(encoding="utf-8"))
+
+
+def store(counts):
+    FILE.write_text(json.dumps({"code": digest(), "counts": counts}, indent=1) + "\n")
+
+
+def agree(old, new):
+    """Compare two sets of counts. Only a mutant that runs out of time may change its column."""
+    return old.keys() == new.keys() and all(
+        sum(old[group].values()) == sum(new[group].values())
+        and abs(old[group][fate] - new[group][fate])
+        <= abs(old[group]["time-out"] - new[group]["time-out"]) * (fate in FATES[:-2])
+        for group in old
+        for fate in FATES
+    )
