@@ -99,14 +99,14 @@ def _code_named(code, name):
 def fate(mutant, source):
     function = resolve(mutant.file.removesuffix(".py").replace("/", "."), mutant.function)
     body = inspect.unwrap(getattr(function, "__func__", function))
-    code = _code_named(compile(source, body.__code__.co_filename, "exec"), mutant.function)
     suites = [each for each in _SUITES if (mutant.file, mutant.function) in each.reaches]
     suites.sort(key=lambda suite: suite.name != mutant.function)
     tests = next(each for words, each in _EXAMPLE_TESTS.items() if re.search(words, mutant.file))
 
     def generated():
-        body.__code__ = code
         try:
+            module = compile(source, body.__code__.co_filename, "exec")
+            body.__code__ = _code_named(module, mutant.function)
             with contracts.without_messages():
                 for suite in suites:
                     signal.setitimer(signal.ITIMER_PROF, 3 + 2 * suite.seconds)
