@@ -27,9 +27,47 @@ SPECIFIED = {
     "compute_score": (["deck"], ["No negative score"]),
     "play": (["split"], [*_NOT_OVER, "No new cards", "One player has all the cards"]),
     "Stack.__init__": (["cards"], ["A list or a tuple", "Only the 52 cards", "Unique cards"]),
-    "Stack.draw": (["n"], ["No more cards than the stack has"]),
-    "Stack.deal": ([], ["An even number of cards", "No card is left"]),
-    "Stack.__add__": (["other"], ["No shared cards", "The operands are unchanged"]),
+    "Stack.draw": (
+        ["n"],
+        [
+            "No more cards than the stack has",
+            "Draws n cards",
+            "The drawn cards were on top of those that are left",
+            "A new stack",
+        ],
+    ),
+    "Stack.deal": (
+        [],
+        [
+            "An even number of cards",
+            "No card is left",
+            "The red/black law",
+            "The red pile is the red pairs, the last on top",
+            "The black pile is the black pairs, the last on top",
+        ],
+    ),
+    "Stack.__add__": (
+        ["other"],
+        [
+            "No shared cards",
+            "The left stack is on top of the right one",
+            "The operands are unchanged",
+            "A new stack",
+        ],
+    ),
+    "Stack.__len__": ([], ["Counts each card once"]),
+    "Stack.__str__": ([], ["The cards from the top, with one space between them"]),
+    "Stack.__repr__": ([], ["Builds an equal stack from a list"]),
+    "suit_of": (
+        ["number"],
+        [
+            "From 1 to 52",
+            "1 to 13 are clubs",
+            "14 to 26 are diamonds",
+            "27 to 39 are hearts",
+            "40 to 52 are spades",
+        ],
+    ),
 }
 
 

@@ -6,9 +6,10 @@ from tests.verification.completeness import SUBJECTS, finding, finding_as_specif
 
 
 @pytest.mark.parametrize("name", SUBJECTS)
-def test_our_contracts_are_complete_and_the_specified_ones_are_not(name):
+def test_our_contracts_are_complete_and_those_specified_for_combat_are_not(name):
     assert finding(name).verdict == "complete"
-    assert finding_as_specified(name).verdict == "too weak"
+    of_combat = name in ("play_a_round", "compute_score", "play")
+    assert finding_as_specified(name).verdict == ("too weak" if of_combat else "complete")
 
 
 def test_a_round_has_four_specified_postconditions_of_six():

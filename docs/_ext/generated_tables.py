@@ -1,0 +1,146 @@
+"""The directive ``generated``: the parts of the manual that are computed from the code."""
+
+import ast
+import inspect
+import re
+import typing
+from collections import Counter
+from collections.abc import Mapping
+
+import clause_source
+from sphinx.util.docutils import SphinxDirective
+
+from crabcards.checker.solver.mistakes import CATALOGUE
+from crabcards.generation.inference import arguments_for, parameters_of
+from tests.contracts import generation, package
+from tests.mutation import figures
+from tests.verification import completeness, evidence
+
+
+def table(header, rows):
+    lines = [".. list-table::", "   :header-rows: 1", "   :class: generated", ""]
+    for first, *rest in [header, *rows]:
+        lines += [f"   * - {first}", *(f"     - {cell}" for cell in rest)]
+    return "\n".join(lines) + "\n\n"
+
+
+def folded(summary, text):
+    raw = ".. raw:: html\n\n   {}\n\n".format
+    return raw(f"<details><summary>{summary}</summary>") + text + raw("</details>")
+
+
+def mistakes():
+    rows = [[each.title, " and ".join(map(str, each.parts)), each.rule] for each in CATALOGUE]
+    return table(["Mistake", "Part", "The rule"], rows)
+
+
+def contract_count():
+    bare = [each for each in package.FUNCTIONS if not each.has_contract]
+    classes = [each for each in package.DEFINED if each not in package.FUNCTIONS]
+    total, held = len(package.FUNCTIONS), sum(each.has_contract for each in classes)
+    rows = [
+        [f"``{module}``", ", ".join(f"``{name}``" for name in names.split())]
+        for module, names in package.EXEMPT.items()
+    ]
+    return (
+        f"{total - len(bare)} of the package's {total} functions carry a contract, or"
+        f" {1 - len(bare) / total:.0%}, and that includes every function of the library. {held} of"
+        f" its {len(classes)} classes have invariants. The others are enums, or exceptions, whose"
+        " constructors carry the contract.\n\n"
+    ) + folded(
+        f"The {len(bare)} exempt functions, whose whole job is input or output",
+        table(["Module", "Functions"], rows),
+    )
+
+
+def audits():
+    found = {name: completeness.finding(name) for name in completeness.SUBJECTS}
+    rows = [
+        [f"``{name}``", completeness.finding_as_specified(name).verdict, each.verdict, each.bound]
+        for name, each in found.items()
+    ]
+    return table(["Function", "The exercise's clauses", "All of ours", "Bound"], rows)
+
+
+def mutants():
+    stored = figures.stored()
+    rows = [
+        [group, *(f"{row[fate]:,}" for fate in figures.FATES)]
+        for group, row in stored["counts"].items()
+    ]
+    total = sum(sum(row.values()) for row in stored["counts"].values())
+    stale = "The code has changed since these were counted.\n\n" * (
+        stored["code"] != figures.digest()
+    )
+    return stale + table([f"Of {total:,} mutants", *map(str.capitalize, figures.FATES)], rows)
+
+
+def _written_strategies():
+    body = ast.parse(inspect.getsource(generation)).body
+    (given,) = [
+        n.value for n in body if isinstance(n, ast.Assign) and n.targets[0].id == "STRATEGIES"
+    ]
+    return {key.value: value for key, value in zip(given.keys, given.values, strict=True)}
+
+
+def _inferred(name, parameter):
+    """Give the strategy that icontract-hypothesis infers for one parameter."""
+    function, owner = generation.TARGETS[name]
+    hint = typing.get_type_hints(inspect.unwrap(function)).get(parameter, owner)
+    if hint in generation.TYPES or getattr(hint, "__module__", "").startswith("crabcards"):
+        return f"from_type({hint.__name__})"
+    others = dict.fromkeys(set(parameters_of(function)) - {parameter}, generation.st.none())
+    whole = repr(arguments_for(function, owner, others))
+    start = whole.index(f"fixed_dictionaries({{'{parameter}': ") + len("fixed_dictionaries(")
+    text = whole[start : whole.index("})", start)].partition(": ")[2]
+    return re.sub(r" at 0x\w+", "", text)
+
+
+def _strategy(name, node):
+    given = generation.STRATEGIES.get(name, {})
+    if not isinstance(given, Mapping) or not isinstance(node, ast.Dict | None):
+        return "written", f"``{ast.unparse(node)}``"
+    written = (
+        {k.value: ast.unparse(v) for k, v in zip(node.keys, node.values, strict=True)}
+        if node
+        else {}
+    )
+    parameters = parameters_of(generation.TARGETS[name].function)
+    shown = [f"``{each}={written.get(each) or _inferred(name, each)}``" for each in parameters]
+    origin = (
+        "inferred" if not given else "written" if len(given) == len(shown) else "partly written"
+    )
+    return origin, ", ".join(shown) or "no arguments"
+
+
+def strategies():
+    nodes = _written_strategies()
+    rows = {
+        name: [f"``{name}``", *_strategy(name, nodes.get(name))] for name in generation.GENERATED
+    }
+    origins = Counter(origin for _, origin, _ in rows.values())
+    public = [rows.pop(name) for _, name in clause_source.public_definitions() if name in rows]
+    header = ["Function", "Origin", "Strategy"]
+    return (
+        f"Of {origins.total()} strategies, {origins['inferred']} are inferred,"
+        f" {origins['partly written']} are partly written and {origins['written']} are written.\n\n"
+        + table(header, public)
+        + folded(f"The {len(rows)} private functions", table(header, rows.values()))
+    )
+
+
+PARTS = {
+    each.__name__: each
+    for each in (mistakes, contract_count, audits, mutants, strategies, evidence.headline)
+}
+
+
+class Generated(SphinxDirective):
+    required_arguments = 1
+
+    def run(self):
+        return self.parse_text_to_nodes(PARTS[self.arguments[0]]())
+
+
+def setup(app):
+    app.add_directive("generated", Generated)
