@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import runpy
 import shlex
 import subprocess
 import sys
@@ -39,3 +40,17 @@ def test_console_example(command, shown, tmp_path):
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
     assert doctest.OutputChecker().check_output(shown, done.stdout, flags), done.stdout
     assert done.stderr == ""
+
+
+def test_the_readme_shows_the_example_files_as_they_are():
+    readme = (ROOT / "README.rst").read_text(encoding="utf-8")
+    blocks = re.findall(r"(?m)^\.\. code-block:: python\n((?:\n|   .*\n)+)", readme)
+    for block, name in zip(blocks, ["score.py", "score_tests.py"], strict=True):
+        assert textwrap.dedent(block).strip() in (ROOT / "docs/examples" / name).read_text()
+
+
+def test_a_broken_link_is_noticed(tmp_path):
+    links = '<a href="a.html#top"> <a href="#end"> <a href="b.html"> <a href="https://example.org">'
+    (tmp_path / "a.html").write_text(f'<p id="top">{links}')
+    broken_links = runpy.run_path(str(ROOT / "docs/_ext/link_check.py"))["broken_links"]
+    assert list(broken_links(tmp_path)) == ["a.html: #end", "a.html: b.html"]

@@ -7,7 +7,7 @@ from crabcards.testing import all_splits, check, splits
 
 
 def test_my_file_conforms():
-    assert check(Path(__file__).with_name("right.py")) == ("compute_score",)
+    assert check(Path(__file__).parent / "class/right.py") == ("compute_score",)
 
 
 @given(splits(max_size=20))
