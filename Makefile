@@ -1,12 +1,15 @@
 PYTHON ?= python3
 INPUT ?= docs/inputs/example.txt
-RUN := .venv/run/bin
-DEV := .venv/dev/bin
+# Each Python has environments of its own.
+VENV := .venv/$(shell $(PYTHON) -c 'import sys; print(*sys.version_info[:2], sep=".")')
+RUN := $(VENV)/run/bin
+DEV := $(VENV)/dev/bin
+PYTEST := $(DEV)/python -m pytest -q -n auto --dist worksteal
 # The path is passed in the environment, unexpanded, so that no character in it is special.
 export CRABCARDS_INPUT := $(value INPUT)
 unexport INPUT
 
-.PHONY: help run test lint docs test-install prove mutate verify bench clean
+.PHONY: help run test test-slow test-install lint docs prove mutate verify bench clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
@@ -14,30 +17,34 @@ help: ## List these targets
 run: $(RUN)/.ready ## Play both parts on an input file; INPUT=path for your own
 	@$(RUN)/crabcards combat -- "$$CRABCARDS_INPUT"
 
-test: $(DEV)/.ready ## Run the generated tests, the proofs and all other tests
-	$(DEV)/python -m pytest -q -n auto --dist worksteal
+test: $(DEV)/.ready ## Run the generated tests, the proofs and all other quick tests
+	$(PYTEST)
+
+test-slow: $(DEV)/.ready ## Run the long tests: planted faults, exhaustive checks and the galleries
+	$(PYTEST) -m slow
+
+test-install: $(DEV)/.ready ## Install from a wheel and from git, and try the newest Hypothesis
+	$(PYTEST) -m install tests/test_install.py
 
 lint: $(DEV)/.ready ## Run ruff on everything and mypy --strict on the source
 	$(DEV)/ruff check .
 	$(DEV)/ruff format --check .
 	$(DEV)/mypy --strict crabcards
 
-docs: $(DEV)/.ready ## Build the manual into build/html
-	ICONTRACT_SLOW=1 $(DEV)/sphinx-build -q -E -n -W docs build/html
+docs: $(DEV)/.ready ## Build the manual into build/html, and check its links
+	rm -rf build/html
+	ICONTRACT_SLOW=1 $(DEV)/sphinx-build -q -n -W docs build/html
 
-test-install: $(DEV)/.ready ## Install from a wheel and from git, and try the newest Hypothesis
-	$(DEV)/python -m pytest -q -n 2 -m install tests/test_install.py
+prove: $(DEV)/.ready ## Prove the shipped code with Z3
+	ICONTRACT_SLOW=1 $(DEV)/python -m tests.proofs
 
-prove: $(DEV)/.ready ## Run the Z3 and CrossHair proofs, and their planted faults
-	$(DEV)/python -m pytest -q -n auto tests/verification/test_proofs.py tests/verification/test_symbolic.py
-
-mutate: $(DEV)/.ready ## Count the mutants that the contracts kill (slow)
+mutate: $(DEV)/.ready ## Count the mutants that are noticed, and store the counts (slow)
 	$(DEV)/python -m tests.mutation
 
-verify: $(DEV)/.ready ## Rerun all evidence: tests, proofs, exhaustive checks and mutants (slow)
-	$(MAKE) test
+verify: $(DEV)/.ready ## Rerun all evidence, and fail if the stored counts are stale (slow)
+	$(DEV)/python -m tests.mutation --check
+	$(MAKE) test test-slow
 	$(DEV)/python -m tests.verification.table
-	$(MAKE) mutate
 
 bench: $(DEV)/.ready ## Measure speed against plain solvers; CRABCARDS_CORPUS=folder for real inputs
 	ICONTRACT_SLOW= $(DEV)/python -m tests.bench
@@ -46,8 +53,8 @@ clean: ## Remove the virtual environments and all that was built
 	rm -rf .venv build dist crabcards.egg-info
 
 $(DEV)/.ready: EXTRAS := [dev]
-.venv/%/bin/.ready: setup.cfg pyproject.toml
-	@echo "Setting up .venv/$* ..." >&2
-	@$(PYTHON) -m venv .venv/$*
+$(VENV)/%/bin/.ready: setup.cfg pyproject.toml
+	@echo "Setting up $(VENV)/$* ..." >&2
+	@$(PYTHON) -m venv $(VENV)/$*
 	@$(@D)/pip install --quiet --disable-pip-version-check --editable '.$(EXTRAS)'
 	@touch $@

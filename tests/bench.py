@@ -5,18 +5,25 @@ It reads the real inputs from the folder CRABCARDS_CORPUS, or else uses seeded d
 
 import compileall
 import platform
+import re
+import shlex
 import statistics
+import subprocess
+import sys
 import time
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from icontract import SLOW
 
 from crabcards import compute_score, format_split, play, play_a_round, play_recursive, read_split
+from crabcards.checker.grading.marks import ASSIGNMENTS
 from crabcards.checker.python.cases import ends
 from crabcards.combat.meter import watched
 from crabcards.combat.words import position
+from tests.gallery.wrong import MISTAKES, PLAIN, SOLVER, changed
 from tests.support import ROOT, corpus, python, seeded_deal, split
 from tests.textbook import score
 
@@ -175,6 +182,37 @@ def checked_round(deal):
     )
 
 
+def solver_check(folder):
+    """Time a check of a right solver, less the time of the same runs with no checker."""
+    log, solver = Path(folder, "deals"), shlex.join([sys.executable, "-IS", str(SOLVER), "2"])
+    line = f"tee -a {shlex.quote(str(log))} | {solver}"
+    shares = []
+    for seed in range(5):
+        log.write_text("")
+        check = "-m", "crabcards", "check", "--command", line, "--part", 2, "--seed", seed
+        (whole,) = best_times(1, partial(python, *check, check=True))
+        deals = re.findall(r"Player 1:[^P]*Player 2:[^P]*", log.read_text())
+        alone = partial(
+            subprocess.run, line, shell=True, text=True, capture_output=True, check=True
+        )
+        shares.append(whole - sum(best_times(1, *(partial(alone, input=each) for each in deals))))
+    share = statistics.median(shares)
+    show("Checking a solver on part 2, our share", f"{share:.1f} s", "under 3 s", share < 3)
+
+
+def class_of_200(folder, assignment):
+    """Time the grading of 200 files, of which every second has a mistake of the gallery."""
+    names = ASSIGNMENTS[assignment][0]
+    slips = cycle(each for each in MISTAKES.values() if each.name in names)
+    (students := Path(folder, assignment)).mkdir()
+    for number in range(200):
+        source = changed(PLAIN, *next(slips)[2:]) if number % 2 else PLAIN.read_text()
+        (students / f"{number}.py").write_text(f"{source}# {number}\n")
+    grade = "-m", "crabcards", "grade", assignment, students, "--seed", 0
+    (seconds,) = best_times(1, partial(python, *grade, check=True, timeout=None))
+    show(f"Grading 200 students, {assignment}", f"{seconds:.0f} s", "under 180 s", seconds < 180)
+
+
 def main():
     if SLOW:
         raise SystemExit("run this with ICONTRACT_SLOW set to the empty string")
@@ -185,8 +223,8 @@ def main():
         platform.python_version(),
     )
     deals = deals or finite_deals(50, 14)
-    speed_up("Part 2", part2, plain_recursive, deals, repeats=5, target=3)
-    speed_up("Part 1", part1, plain_classic, deals, repeats=200, target=2)
+    speed_up("Part 2", part2, plain_recursive, deals, repeats=5, target=6.5)
+    speed_up("Part 1", part1, plain_classic, deals, repeats=200, target=3)
     speed_up(
         "Part 1, building the split too",
         lambda deal: part1(split(*position(deal))),
@@ -197,7 +235,10 @@ def main():
     time_per_round()
     with TemporaryDirectory() as folder:
         whole_process(deals[0], folder)
-    checked_round(deals[0])
+        checked_round(deals[0])
+        solver_check(folder)
+        for assignment in "stack", "combat":
+            class_of_200(folder, assignment)
 
 
 if __name__ == "__main__":

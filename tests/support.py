@@ -51,13 +51,13 @@ def no_replay():
             clauses[:] = original
 
 
-def python(*arguments, env=(), **options):
+def python(*arguments, env=(), timeout=900, **options):
     """Run a fresh interpreter as a user would."""
     return subprocess.run(
         [sys.executable, *map(str, arguments)],
         env=USER_ENVIRONMENT | dict(env),
         capture_output=True,
         encoding="utf-8",
-        timeout=300,
+        timeout=timeout,
         **options,
     )

@@ -12,6 +12,7 @@ from tests.support import EXAMPLE, ROOT
 
 pytestmark = pytest.mark.install
 
+EXAMPLES = ROOT / "docs/examples"
 PROGRAM = """
 from random import Random
 
@@ -89,6 +90,9 @@ def assert_runs_without_extras(installed):
     assert "crabcards[plot]" in installed(
         "crabcards", "combat", EXAMPLE, "--plot", "a.png", status=2
     )
+    assert "is complete" in installed("crabcards", "audit", EXAMPLES / "tutorial/round4.py")
+    solver = f"{sys.executable} {EXAMPLES / 'solver.py'}"
+    assert "whole remaining deck" in installed("crabcards", "check", "--command", solver, status=1)
     assert "hypothesis" not in installed("pip", "list")
 
 
@@ -114,6 +118,11 @@ def test_the_wheel_alone_and_with_each_extra(repository, installed, tmp_path):
     (tmp_path / "program.py").write_text(PROGRAM)
     assert installed("python", "program.py") == "597\n"
     installed("mypy", "--strict", "program.py")
+    assert "10/10" in installed("crabcards", "grade", "stack", PLAIN)
+    plugin = "import hypothesis.strategies as s, crabcards as c; s.from_type(c.Deck).validate()"
+    installed(
+        "python", "-c", plugin + "; import sys; sys.modules['crabcards.generation.strategies']"
+    )
 
     # Our own tests of crabcards.testing, now on the newest Hypothesis and the installed package.
     shutil.copytree(ROOT / "tests", tmp_path / "tests")
@@ -124,6 +133,16 @@ def test_the_wheel_alone_and_with_each_extra(repository, installed, tmp_path):
         "pytest",
         "-k",
         chosen,
-        "tests/testing/test_strategies.py",
-        "tests/testing/test_gallery.py",
+        "tests/generation/test_strategies.py",
+        "tests/checker/test_gallery.py",
     )
+
+
+def test_generated_tests_in_a_users_own_project(repository, installed, tmp_path):
+    run(sys.executable, "-m", "build", "--wheel", cwd=repository)
+    (wheel,) = repository.glob("dist/*.whl")
+    installed("pip", "install", f"{wheel}[generate]")
+    for name in "score.py", "score_tests.py", "tutorial/round4.py", "tutorial/test_round.py":
+        shutil.copy(EXAMPLES / name, tmp_path)
+    assert "1 passed" in installed("pytest", "test_round.py")
+    assert "deck was Deck([0, 1])" in installed("pytest", "score_tests.py", status=1)

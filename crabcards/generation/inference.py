@@ -23,6 +23,7 @@ Arguments = dict[str, Any]
 #: A strategy for all keyword arguments at once, or strategies for some of them by name.
 Given = st.SearchStrategy[Arguments] | Mapping[str, st.SearchStrategy[Any]]
 
+__tracebackhide__ = True
 _VARIADIC = inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD
 
 

@@ -10,7 +10,7 @@ from itertools import islice
 from types import ModuleType
 from typing import Any, TypeAlias
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from hypothesis.errors import Unsatisfiable
 from hypothesis.statistics import collector
@@ -23,6 +23,7 @@ Allowed: TypeAlias = (
     type[Exception] | tuple[type[Exception], ...] | Callable[[Exception, dict[str, Any]], bool]
 )
 
+__tracebackhide__ = True  # pytest shows the user's frames, and none of these.
 # A generator may be endless.
 _MAX_ITEMS = 10_000
 
@@ -71,6 +72,7 @@ def rejected_share(
     """Call ``visit`` on each example, and give the share of examples that were rejected."""
     options = settings(
         deadline=None,
+        phases=[each for each in settings().phases if each is not Phase.explain],
         max_examples=examples or settings().max_examples,
         # Our own message on rejections says more, and a busy machine is no fault.
         suppress_health_check=[HealthCheck.filter_too_much, HealthCheck.too_slow],

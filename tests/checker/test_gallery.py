@@ -35,6 +35,7 @@ def failure_of(mistake, folder):
 
 
 @pytest.mark.parametrize("mistake", MISTAKES)
+@pytest.mark.slow
 def test_a_wrong_implementation_is_caught_by_its_clause(mistake, tmp_path):
     failure = failure_of(mistake, tmp_path)
     assert (failure.name, failure.clause) == MISTAKES[mistake][:2]

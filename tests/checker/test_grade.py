@@ -101,6 +101,7 @@ def notebook(*cells):
 
 
 @pytest.mark.parametrize("name", STACKS)
+@pytest.mark.slow
 def test_a_fault_costs_only_the_items_that_it_touches(tmp_path, name):
     source, lost = STACKS[name]
     (marks,) = grade(
@@ -120,6 +121,7 @@ def test_each_failed_item_has_its_own_smallest_example(tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_a_class_as_a_platform_exports_it(tmp_path):
     files = {
         "__MACOSX/._x.py": "\0",

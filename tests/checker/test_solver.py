@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from crabcards import InputError, parse_split, play_recursive, rounds
+from crabcards import InputError, game_length, parse_split, play_recursive, rounds
 from crabcards.checker.chosen import chosen
 from crabcards.checker.process import Limits
 from crabcards.checker.python.cases import ends
@@ -52,6 +52,7 @@ def pasted(failure):
 
 
 @pytest.mark.parametrize(("part", "argument", "any_deal"), [(1, "", False), (2, "{}", True)])
+@pytest.mark.slow
 def test_a_right_solver_conforms(verdict, part, argument, any_deal):
     command = f"{PYTHON} {shlex.quote(str(SOLVER))} {part} {argument} && printf '\\033[0m'"
     report = verdict(PLAIN, command, part=part, any_deal=any_deal)
@@ -76,6 +77,7 @@ def test_the_gallery_has_each_mistake_of_the_catalogue():
 
 @pytest.mark.usefixtures("few_deals")
 @pytest.mark.parametrize("title", SOLVER_MISTAKES)
+@pytest.mark.slow
 def test_each_known_mistake_is_found_among_bare_numbers_and_named(verdict, title):
     # These two make games endless, in part 1 too, and so cost their time limit.
     slow = "under first" in title and "higher" not in title
@@ -123,6 +125,7 @@ def test_the_diagnosis_shows_the_first_wrong_round(verdict):
     "title",
     ["A sub-game needs more cards than the value drawn", "A repetition wins only the round"],
 )
+@pytest.mark.slow
 def test_the_real_bug_of_a_solver_for_25_cards_is_reached(verdict, title):
     report = verdict(HABITS["25 cards each"], mistake=SOLVER_MISTAKES[title])
     assert sizes(parse_split(report.failures[0].input)) == (25, 25)
@@ -159,11 +162,13 @@ def test_a_crash_in_a_wrong_part_2_is_not_blamed_on_part_1(verdict, few_deals):
     assert verdict(habit).checked == {"part 1": "passed", "part 2": "failed"}
 
 
+@pytest.mark.slow
 def test_a_mistake_on_large_deals_is_shrunk(verdict):
     (failure,) = verdict(PLAIN, mistake=("sum(i * card", "sum(min(i, 21) * card"), part=1).failures
     assert sizes(parse_split(failure.input)) == (11, 11)
 
 
+@pytest.mark.slow
 def test_every_mistake_shows_on_each_of_20_seeds(few_deals):
     for seed in range(20):
         drawn = Deals([1, 2], seed, any_deal=False, full_only=False).draw_all()
@@ -185,6 +190,11 @@ def test_default_deals_look_like_real_ones_and_the_variants_start_from_the_rules
             answer(deal, 2),
         ]
     assert (len(drawn[0][0]), len(drawn[-1][0])) == (1, 25)
+
+
+def test_the_chosen_long_games_are_long():
+    lengths = [game_length(split(*deal)) for deal in chosen("long")]
+    assert lengths == sorted(lengths) and lengths[0] > 100 and lengths[-1] > 10_000
 
 
 def test_only_any_deal_blames_a_solver_for_card_0(verdict):

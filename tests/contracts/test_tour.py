@@ -1,0 +1,120 @@
+"""A tour of the commands, on which each clause outside the library must be evaluated."""
+
+import ast
+import os
+import shlex
+import shutil
+import sys
+from importlib import import_module
+
+import pytest
+
+from tests.checker.test_grade import lay_out, mistake, notebook, zipped
+from tests.contracts.package import DEFINED
+from tests.gallery.habits import HABITS
+from tests.gallery.wrong import MISTAKES, PLAIN, SOLVER, SOLVER_MISTAKES, changed
+from tests.support import ENDLESS, EXAMPLE, ROOT, python
+
+# Each interpreter of the tour loads this, and notes where a condition stands as it first runs.
+SITECUSTOMIZE = """
+import os
+from icontract._types import Contract
+
+log = os.open(os.environ["TOUR"], os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+
+def spying(self, condition, *more, build=Contract.__init__, **options):
+    build(self, condition, *more, **options)
+
+    def spy(**values):
+        self.condition, code = condition, condition.__code__
+        os.write(log, f"{code.co_filename}:{code.co_firstlineno}\\n".encode())
+        return condition(**values)
+
+    if any(f"crabcards/{part}/" in condition.__code__.co_filename for part in PARTS):
+        self.condition = spy
+
+PARTS = "checker", "cli", "generation"
+Contract.__init__ = spying
+"""
+_FROM_A_PROGRAM = """
+from crabcards import suit_of
+from crabcards.testing import audit, check
+check("docs/examples/class/right.py"), audit(suit_of)
+"""
+
+
+def _conditions():
+    for each in (each for each in DEFINED if not each.in_library):
+        for call in each.node.decorator_list:
+            if getattr(getattr(call, "func", None), "id", "") in ("require", "ensure", "invariant"):
+                place = f"{import_module(each.module).__file__}:{call.args[0].lineno}"
+                yield place, f"{each.module}.{each.name}: {ast.literal_eval(call.args[1])}"
+
+
+@pytest.mark.slow
+def test_each_clause_of_the_checker_and_the_commands_is_evaluated(tmp_path):
+    shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
+    script = (ROOT / "docs/examples/off_by_one.py").read_text()
+    files = {
+        "sitecustomize.py": SITECUSTOMIZE,
+        "history.py": next(each for each in MISTAKES.values() if "terms=[]" in each.new).source(),
+        "stack.py": MISTAKES["wrong message"].source(),
+        "asks.py": "input()",
+        "large.py": changed(PLAIN, "sum((len(deck) - place)", "sum(min(9, len(deck) - place)"),
+        "slow.py": changed(
+            PLAIN, "    middle = ", "    __import__('time').sleep(0.1)\n    middle = "
+        ),
+        "crashes.py": script.replace("    for last", "    1 / (card - 52)\n    for last"),
+        "class/a.ipynb": notebook(("code", "%time x = 1\n" + mistake("wrong message"))),
+        "class/b.zip": zipped(
+            tmp_path / "b.zip", {"b.py": "input()\n" + PLAIN.read_text()}
+        ).read_bytes(),
+    }
+    lay_out(tmp_path, files)
+    environment = {"PYTHONPATH": f"{tmp_path}{os.pathsep}{ROOT}", "TOUR": str(tmp_path / "log")}
+
+    def run(*arguments, cwd=tmp_path):
+        done = python(*arguments, cwd=cwd, env=environment, input="")
+        assert "Traceback" not in done.stderr and "ViolationError" not in done.stderr, done.stderr
+
+    for line in [
+        f"combat {shlex.quote(str(ENDLESS))} --trace --plot game.svg",
+        f"combat {shlex.quote(str(EXAMPLE))} --trace --json",
+        "combat --part 3",
+        "deal AS KS",
+        "deal --trials 5",
+        "suits --test",
+        f"check {shlex.quote(str(PLAIN))} history.py stack.py asks.py large.py crashes.py",
+        "check docs/examples/off_by_one.py docs/examples/class/wrong.py",
+        "grade combat slow.py --timeout 2",
+        "check --command 'exit 1'",
+        "grade stack class --csv marks.csv",
+        "grade combat docs/examples/class/right.py --gradescope results.json",
+        f"audit {shlex.quote(str(ROOT / 'tests/gallery/contracts/complete.py'))}",
+        "audit docs/examples/tutorial/round1.py",
+    ]:
+        run("-m", "crabcards", *shlex.split(line))
+    wrong = changed(SOLVER, *SOLVER_MISTAKES["The sub-game gets the whole remaining deck"])
+    for number, habit in enumerate(
+        ["a file for each part", "a file for each player", "a fixed file"]
+    ):
+        folder = HABITS[habit].lay_out(tmp_path / str(number) / "a/b", wrong)
+        command = f"{shlex.quote(sys.executable)} -IS solver.py"
+        run("-m", "crabcards", "check", "--command", command, cwd=folder)
+    run("-m", "crabcards", "check", "--command", "echo 1", cwd=folder)
+    run("-c", _FROM_A_PROGRAM)
+    run("-c", "import pty, sys; pty.spawn([sys.executable, '-m', 'crabcards', 'deal'])")
+    (tmp_path / "test_own.py").write_text(
+        "from crabcards.testing import generated_tests\n"
+        "import own\ntest_own = generated_tests(own, raises={'Hand.top': IndexError})\n"
+    )
+    (tmp_path / "own.py").write_text(
+        "import icontract\n@icontract.invariant(lambda self: self.size >= 0)\nclass Hand:\n"
+        "    @icontract.require(lambda size: size >= 0)\n"
+        "    def __init__(self, size: int): self.size = size\n"
+        "    def top(self): return [1][self.size]\n"
+    )
+    run("-m", "pytest", "test_own.py")
+    evaluated = set((tmp_path / "log").read_text().splitlines())
+    missed = [name for place, name in _conditions() if place not in evaluated]
+    assert not missed, "\n".join(missed)
