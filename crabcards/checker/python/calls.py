@@ -6,7 +6,7 @@ import shlex
 import shutil
 import sys
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 from typing import Any
@@ -120,26 +120,24 @@ class Call:
     results: tuple[str, ...] = ()
     #: Whether a precondition forbids it.
     refused: bool = False
+    # These two are worked out once, for a whole class of students.
+    #: The item of an assignment that this call tests.
+    item: str = field(init=False, compare=False)
+    #: The arguments as Python source.
+    sources: tuple[str, ...] = field(init=False, compare=False)
 
-    @property
-    @ensure(
-        lambda self, result: self.refused or result == self.operation.item, "The operation's own"
-    )
-    def item(self) -> str:
-        """The item of an assignment that this call tests."""
-        return self.operation.refusal if self.refused else self.operation.item
-
-    @property
-    @ensure(lambda self, result: len(result) == len(self.arguments), "One for each argument")
-    def sources(self) -> list[str]:
-        """The arguments as Python source."""
-        return [each.source if isinstance(each, Written) else repr(each) for each in self.arguments]
+    @ensure(lambda self: self.refused or self.item == self.operation.item, "The operation's own")
+    @ensure(lambda self: len(self.sources) == len(self.arguments), "One for each argument")
+    def __post_init__(self) -> None:
+        item = self.operation.refusal if self.refused else self.operation.item
+        sources = (a.source if isinstance(a, Written) else repr(a) for a in self.arguments)
+        vars(self).update(item=item, sources=tuple(sources))
 
     @property
     @ensure(lambda result: "slice(" not in result, "A slice is written with colons")
     def expression(self) -> str:
         """The call as Python source."""
-        sources = self.sources
+        sources = list(self.sources)
         if isinstance(part := self.arguments[-1], slice):
             ends = ("" if end is None else str(end) for end in (part.start, part.stop, part.step))
             sources[-1] = ":".join(ends).removesuffix(":")

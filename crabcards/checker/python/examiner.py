@@ -82,7 +82,8 @@ class Examiner:
         """Try the fixed cases and then the generated ones."""
         drawn = self.job.cases and pickle.loads(pickle.loads(self.job.cases.read_bytes())[name])
         fixed, generated = drawn or cases_for(name, self.job.seed)
-        keys = dict.fromkeys(self._key(name, (call,)) for case in fixed for call in case)
+        kinds = {(call.operation, call.refused): call for case in fixed for call in case}
+        keys = dict.fromkeys(self._key(name, (call,)) for call in kinds.values())
         self.observers[name] = (
             self._stack_observer() if name == "Stack" else self._deck_observer(name)
         )
@@ -150,22 +151,22 @@ class Examiner:
     def _begin(self, name: str, case: Case) -> None:
         self.journal.begin_case(self._prelude_for(name), case)
 
+    @require(lambda case, number: 1 <= number <= len(case), "One of the calls", enabled=True)
+    def _may_run(self, name: str, case: Case, steps: list[tuple[str, float]], number: int) -> bool:
+        key = self._key(name, case[number - 1 : number])
+        steps.append((key, time.monotonic()))
+        self.journal.begin_step(key, number)
+        return key not in self.stopped
+
     @ensure(
         lambda self, result: self.job.strict or not any(b.unguarded for b in result), "Binding ones"
     )
     def _breaches(self, name: str, case: Case) -> list[Breach]:
         """Run a case, keep the time of each item, and give the breaches that count."""
         steps: list[tuple[str, float]] = []
-
-        @require(lambda number: 1 <= number <= len(case), "One of the calls", enabled=True)
-        def may_run(number: int) -> bool:
-            key = self._key(name, case[number - 1 : number])
-            steps.append((key, time.monotonic()))
-            self.journal.begin_step(key, number)
-            return key not in self.stopped
-
         self._begin(name, case)
         self.history.append((name, case))
+        may_run = partial(self._may_run, name, case, steps)
         breaches = judge(self.submission, name, case, self.observers[name], may_run)
         for (key, started), (_, ended) in pairwise([*steps, ("", time.monotonic())]):
             self.seconds[key] = self.seconds.get(key, 0) + ended - started

@@ -108,7 +108,7 @@ class _Run:
             got: object = _refusal(call, values, make_call)
         else:
             old = {each.label: each.evaluate(values) for each in call.operation.snapshots}
-            got = self._result(call, SimpleNamespace(**old), make_call())
+            got = self._result(call, values, SimpleNamespace(**old), make_call())
         show = str if call.refused else repr
         if any(
             self.cards_in(self.theirs[name]) != list(stack._cards)
@@ -128,7 +128,9 @@ class _Run:
         )
 
     @require(lambda call: not call.refused, "A valid call", enabled=True)
-    def _result(self, call: Call, old: SimpleNamespace, returned: Any) -> object:
+    def _result(
+        self, call: Call, values: dict[str, Any], old: SimpleNamespace, returned: Any
+    ) -> object:
         operation, returns = call.operation, call.operation.returns
         result = self.observe(returned, returns)
         theirs, parts = (returned, result) if isinstance(returns, tuple) else ([returned], [result])
@@ -139,7 +141,8 @@ class _Run:
             for name in (each.source for each in call.arguments if isinstance(each, Written)):
                 now = self.observe(self.theirs[name], Stack)
                 self.model[name] = seen.setdefault(id(self.theirs[name]), now)
-        values = self._values(call) | {"OLD": old, "self" if operation.builds else "result": result}
+            values = self._values(call)
+        values = values | {"OLD": old, "self" if operation.builds else "result": result}
         if broken := first_broken(operation.postconditions, values):
             raise Broken(broken.label, _leaving(repr(result), self.model))
         for variable, their_stack, stack in zip(call.results, theirs, parts, strict=False):

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -155,10 +156,8 @@ class Submission:
             or type(value).__name__ == kind.__name__
         ):
             if kind is Split:
-                return _build(
-                    Split, _build(Deck, cards_in(value.deck1)), _build(Deck, cards_in(value.deck2))
-                )
-            return _build(kind, cards_in(value))
+                return _build(Split, _deck(cards_in(value.deck1)), _deck(cards_in(value.deck2)))
+            return _deck(cards_in(value)) if kind is Deck else _build(kind, cards_in(value))
         raise Broken(WRONG_TYPE, f"{value!r} ({type(value).__name__})")
 
 
@@ -171,3 +170,12 @@ def _build(kind: Any, *arguments: object) -> Any:
         guard = first_broken(_BUILDS[kind].preconditions, _BUILDS[kind].named(arguments))
         seen = f"{kind.__name__}({', '.join(map(repr, arguments))})"
         raise Broken(guard.label if guard else WRONG_TYPE, seen) from None
+
+
+# The same few decks come up again and again, and building one checks all of its clauses.
+_plain_deck = lru_cache(4096)(lambda *cards: _build(Deck, list(cards)))
+
+
+@ensure(lambda cards, result: list(result.cards) == cards, "Those cards")
+def _deck(cards: list[Any]) -> Any:
+    return _plain_deck(*cards) if set(map(type, cards)) <= {int} else _build(Deck, cards)
