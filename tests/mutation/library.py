@@ -12,6 +12,7 @@ import resource
 import signal
 import sys
 import time
+from multiprocessing import get_context
 from typing import NamedTuple
 
 import pytest
@@ -74,12 +75,17 @@ def _measure(suite):
     return time.process_time() - started, frozenset(reaches)
 
 
+def _suite(name):
+    suite = Suite(name, sample(name, EXAMPLES))
+    return Suite(*suite[:2], *_forked(lambda: _measure(suite), 600))
+
+
 def prepare():
     """Generate the examples, and see that the code as it is passes every check."""
-    for name in GENERATED:
-        if TARGETS[name].function.__module__.startswith(("crabcards.combat", "crabcards.cards")):
-            suite = Suite(name, sample(name, EXAMPLES))
-            _SUITES.append(Suite(*suite[:2], *_forked(lambda s=suite: _measure(s), 600)))
+    halves = "crabcards.combat", "crabcards.cards"
+    names = [name for name in GENERATED if TARGETS[name].function.__module__.startswith(halves)]
+    with get_context("fork").Pool() as pool:
+        _SUITES.extend(pool.imap(_suite, names))
     _SUITES.sort(key=lambda suite: suite.seconds)
     if not _forked(lambda: _passes("", sum(_EXAMPLE_TESTS.values(), [])), 600):
         sys.exit("the tests fail on the code as it is")
