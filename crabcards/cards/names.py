@@ -50,9 +50,12 @@ _SUIT = "|".join(word for word in _SUIT_OF if len(word) == 1)
 _LONG = re.compile(rf"(?P<rank>{_RANK}) of (?P<suit>{'|'.join(_SUIT_OF)})")
 _RANK_FIRST = re.compile(rf"(?P<rank>{_RANK})[- ]?(?P<suit>{_SUIT})")
 _SUIT_FIRST = re.compile(rf"(?P<suit>{_SUIT})[- ]?(?P<rank>{_RANK})")
+_FORMS = _LONG, _RANK_FIRST, _SUIT_FIRST
 _GLYPH = "[\U0001f0a0-\U0001f0ff]"
 # No rank is written like a suit, so cards that run together can be cut in one way only.
 _SHORT = re.compile(rf"(?i)(?:10|[2-9tjqka])-?(?:{_SUIT})|(?:{_SUIT})-?(?:10|[2-9tjqka])|{_GLYPH}")
+# A word longer than a whole deck is refused as it stands.
+_LONGEST_RUN = len("10-H") * len(CARDS)
 _PHRASE = re.compile(
     rf"(?i)\S+ of \S+|(?:(?:{_RANK}) (?:{_SUIT})|(?:{_SUIT}) (?:{_RANK}))(?!\S| of )|\S+"
 )
@@ -83,8 +86,7 @@ def phrases(text: str) -> list[str]:
     """Cut ``text`` into the phrases that should each name one card."""
     found = []
     for phrase in _PHRASE.findall(unpunctuated(text)):
-        # A word longer than a whole deck is refused as it stands.
-        run = _SHORT.findall(phrase[: 5 * len(CARDS)])
+        run = _SHORT.findall(phrase[:_LONGEST_RUN])
         found += run if "".join(run) == phrase else [phrase]
     return found
 
@@ -97,6 +99,13 @@ def phrases(text: str) -> list[str]:
         for word in result
     ),
     "Each has the rank, or is one character",
+    enabled=SLOW,
+)
+@ensure(
+    lambda result: all(
+        len(word) == 1 or any(form.fullmatch(word) for form in _FORMS) for word in result
+    ),
+    "Each is in a form that is read",
     enabled=SLOW,
 )
 @ensure(lambda card, result: card.lower() in result, "The card's own name is one", enabled=SLOW)
@@ -125,7 +134,7 @@ def read_card(phrase: str) -> str:
     if re.fullmatch(_GLYPH, phrase):
         spelling = unicodedata.name(phrase, "unnamed").lower().removeprefix("playing card ")
         hint = f"is the {spelling}, which is not one of the 52 cards"
-    for form in _LONG, _RANK_FIRST, _SUIT_FIRST:
+    for form in _FORMS:
         if found := form.fullmatch(spelling):
             return _RANK_OF[found["rank"]] + _SUIT_OF[found["suit"]]
     raise InputError(f"{clipped(phrase)!r} {hint}")

@@ -44,6 +44,10 @@ class Course:
     enabled=SLOW,
 )
 @ensure(
+    lambda steps, result: (sorted(result.sizes)[1] - 1) * steps < max(result.sizes),
+    "Shorter steps would not reach the end",
+)
+@ensure(
     lambda steps, result: min(steps // 2, max(result.sizes)) < len(result.sizes) <= steps + 1,
     "Up to so many steps",
 )

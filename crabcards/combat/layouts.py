@@ -19,6 +19,9 @@ from crabcards.errors import InputError
 PLAYERS = ("1", "2")
 MAX_CARDS = 10_000
 _MAX_CELLS = 50_000  # Wider than any spreadsheet, and it bounds the memory that a line takes.
+# Enough to name what is wrong with a text, in little time and memory.
+_MAX_HEADINGS, _MAX_PIECES, _SAMPLE_SIZE = 100, 5, 1000
+_MAX_LINES = MAX_CARDS + 2
 # What stands between cards, and what counts as blank.
 SEPARATORS = r"\s,;\"'"
 
@@ -61,6 +64,24 @@ class Section:
     player: str
     line: int
     text: str
+
+
+@ensure(
+    lambda text, place, result: result == len(text[:place].split("\n")),
+    "The lines up to there",
+    enabled=SLOW,
+)
+def _line_at(text: str, place: int) -> int:
+    return text.count("\n", 0, place) + 1
+
+
+@ensure(
+    lambda body, result: body == "\n" * (result - 1) + body.lstrip("\n"),
+    "Just the empty lines stand above it",
+    enabled=SLOW,
+)
+def _first_line(body: str) -> int:
+    return len(body) - len(body.lstrip("\n")) + 1
 
 
 @ensure(
@@ -118,15 +139,15 @@ def sections(body: str) -> list[Section]:
 
     :raises InputError: if it holds several deals, or it is unclear whose cards are whose.
     """
-    headings = list(islice(HEADING.finditer(body), 100))
+    headings = list(islice(HEADING.finditer(body), _MAX_HEADINGS))
     if not headings:
         return _by_place(body)
-    lines = [body.count("\n", 0, each.start()) + 1 for each in headings]
+    lines = [_line_at(body, each.start()) for each in headings]
     if min(Counter(each[1] for each in headings)[player] for player in PLAYERS) > 1:
         raise InputError(f"line {lines[2]}: several deals in one file; give one at a time")
     first = body.split("\n", lines[0])[lines[0] - 1]
     if re.search("[0-9]", body[: headings[0].start()]):
-        line = len(body) - len(body.lstrip("\n")) + 1
+        line = _first_line(body)
         raise InputError(f"line {line}: cards above the first heading, such as 'Player 1:'")
     if _COLUMN_HEADINGS.search(first):
         return _by_column(body.lstrip("\n"), lines[0])
@@ -137,6 +158,10 @@ def sections(body: str) -> list[Section]:
     ]
 
 
+@ensure(
+    lambda table, result: all(each.text.count("\n") == table.count("\n") for each in result),
+    "A line for each of the table's",
+)
 @ensure(lambda line, result: all(each.line == line for each in result), "All start at the headings")
 def _by_column(table: str, line: int) -> list[Section]:
     header = table.partition("\n")[0]
@@ -162,16 +187,16 @@ def _by_column(table: str, line: int) -> list[Section]:
 
 @ensure(lambda result: len(result) in (0, len(PLAYERS)), "Both players, or nobody")
 def _by_place(body: str) -> list[Section]:
-    line = len(body) - len(body.lstrip("\n")) + 1
+    line = _first_line(body)
     lists, blocks, lines = (_pieces(body, gap) for gap in (_CLOSER, _BLANK_LINES, r"\n"))
     bracketed = re.search(_CLOSER, body) and re.search(r"[\[({]", body)
     pieces = lists if bracketed else blocks if len(blocks) > 1 else lines
-    cards = [set(re.findall("[0-9]+", text[:1000])) for _, text in pieces[:2]]
+    cards = [set(re.findall("[0-9]+", text[:_SAMPLE_SIZE])) for _, text in pieces[:2]]
     if len(pieces) == 2 and not (len(lines) == 4 and cards[0] == cards[1]):
         return [Section(player, *piece) for player, piece in zip(PLAYERS, pieces, strict=True)]
     if stray := _NO_NUMBER.search("" if pieces is lists else body):
         word = re.split(f"[{SEPARATORS}]", body[stray.start() :], maxsplit=1)[0]
-        line = body.count("\n", 0, stray.start()) + 1
+        line = _line_at(body, stray.start())
         raise InputError(f"line {line}: {clipped(word)!r} is not a number; cards are 0, 1, 2, ...")
     if not pieces:
         return []
@@ -186,12 +211,12 @@ def _by_place(body: str) -> list[Section]:
 
 @ensure(lambda body, result: all(text in body for _, text in result), "Parts of the text")
 def _pieces(body: str, gap: str) -> list[tuple[int, str]]:
-    """Give the first five parts that are not blank, each with its line and the gap after it."""
+    """Give the first few parts that are not blank, each with its line and the gap after it."""
     pieces: list[tuple[int, str]] = []
     start, filled, ending = 0, re.compile(rf"[^{SEPARATORS}\])}}]"), re.compile(gap)
-    while len(pieces) < 5 and (first := filled.search(body, start)):
+    while len(pieces) < _MAX_PIECES and (first := filled.search(body, start)):
         start = found.end() if (found := ending.search(body, first.end())) else len(body)
-        pieces.append((body.count("\n", 0, first.start()) + 1, body[first.start() : start]))
+        pieces.append((_line_at(body, first.start()), body[first.start() : start]))
     return pieces
 
 
@@ -216,7 +241,7 @@ def unbracketed(section: Section) -> str:
 def filled_lines(text: str, line: int) -> list[tuple[int, str]]:
     """Give the lines that are not blank, with their numbers. The first has the number ``line``."""
     found, above = [], 0
-    for row in islice(_FILLED_LINE.finditer(text), MAX_CARDS + 2):
+    for row in islice(_FILLED_LINE.finditer(text), _MAX_LINES):
         line, above = line + text.count("\n", above, row.start()), row.start()
         found.append((line, row[0]))
     return found
@@ -227,7 +252,7 @@ def filled_lines(text: str, line: int) -> list[tuple[int, str]]:
 @require(lambda delimiter: re.fullmatch(r"[,;\t]", delimiter), "A delimiter", enabled=True)
 def cells(row: str, delimiter: str, line: int) -> list[str]:
     """Cut a line as a spreadsheet would."""
-    if row.count(delimiter) > _MAX_CELLS:
+    if row.count(delimiter) >= _MAX_CELLS:
         raise InputError(f"line {line}: more than {_MAX_CELLS:,} cells")
     try:
         found = next(csv.reader([row], delimiter=delimiter, skipinitialspace=True))

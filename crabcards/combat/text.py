@@ -16,6 +16,7 @@ from crabcards.errors import InputError
 from crabcards.reading import MAX_BYTES, TOO_LARGE, read_text
 
 MAX_DIGITS = 100
+_MAX_WORDS = MAX_CARDS + 1
 
 # A quote inside a number is no separator, or else 1'234 would pass as two cards.
 _WORD = re.compile(rf"(?:[^{layouts.SEPARATORS}]++|(?<=[0-9])[\"'](?=[0-9])){{1,99}}+")
@@ -47,14 +48,18 @@ def _read_card(word: str, line: int) -> int:
 )
 @require(lambda row: re.fullmatch(r"[^\r\n]+", row), "One line", enabled=True)
 def _words(row: str, line: int) -> list[str]:
-    """Cut a line into the words that should each be a card, a few more than a deal may have."""
+    """Cut a line into the words that should each be a card, up to one more than a deal may have."""
     from_sheet = '"' in row or ";" in row
-    words: list[str] = []
-    for cell in layouts.cells(row, ";" if ";" in row else ",", line) if from_sheet else [row]:
+    cells = layouts.cells(row, ";" if ";" in row else ",", line) if from_sheet else [row]
+    words = (
+        found[0]
+        for cell in cells
         # Within one cell of a spreadsheet, the comma of 1,5 is part of the number.
-        word = _ONE_NUMBER if from_sheet and _ONE_NUMBER.fullmatch(cell) else _WORD
-        words += (found[0] for found in islice(word.finditer(cell), MAX_CARDS + 1 - len(words)))
-    return words
+        for found in (
+            _ONE_NUMBER if from_sheet and _ONE_NUMBER.fullmatch(cell) else _WORD
+        ).finditer(cell)
+    )
+    return list(islice(words, _MAX_WORDS))
 
 
 @ensure(

@@ -18,6 +18,7 @@ from crabcards import (
 )
 from crabcards.combat import steps
 from crabcards.combat.meter import watched
+from crabcards.combat.reference import Opening, events
 from crabcards.combat.words import position
 from crabcards.testing import splits
 from tests import textbook
@@ -147,6 +148,16 @@ def test_the_shortcuts_save_rounds():
     deal, log = seeded_deal(40, 3), []
     textbook.game(*position(deal), True, log)
     play_recursive(deal, max_rounds=len(log) // 2)
+
+
+def test_an_opening_names_the_round_that_its_sub_game_decides():
+    opened, decided = [], []
+    for event in events(EXAMPLE, recursive=True):
+        if isinstance(event, Opening) or event.by_sub_game:
+            found = opened if isinstance(event, Opening) else decided
+            found.append((event.game, event.round, position(event.split)))
+    assert sorted(opened) == sorted(decided)
+    assert [each[:2] for each in opened] == [(1, 9), (1, 13), (3, 2), (1, 15)]
 
 
 def nested(depth):

@@ -27,6 +27,8 @@ CLEAN = "Player 1:\n9\n0\n\nPlayer 2:\n5\n10\n"
         ("Día 22\n" + CLEAN).encode("cp1252"),
         b"--- Day 22: 50 cards ---\n2020-12-22\n" + CLEAN.encode(),
         b"Player 1 vs Player 2\n" + CLEAN.encode(),
+        b"Player 1, Player 2\n" + CLEAN.encode(),
+        b"Advent 2020, day 22 12\n" + CLEAN.encode(),
         b"PLAYER 2\n5 10\nplayer1 9,0,",
         b"Player 1's deck: 9, 0\nPlayer 2's deck: 5, 10",
     ],
@@ -48,6 +50,8 @@ FORMS = [
     "Split(Deck([9, 0]), Deck([5, 10]))",
     "Player 1,Player 2\n9,5\n0,10\n,\n",
     '"Player 2"\t\t"Player 1"\n5\t\t9\n10\t\t0',
+    '"Player 1", "Player 2"\n"9", "5"\n"0", "10"',
+    "Deck,Player 1,Player 2\n,9,5\n,0,10",
     "Player 1;9;0;\nPlayer 2;5;10;\n",
     '"Player 1:"\n"9"\n"0"\n""\n"Player 2:"\n"5"\n"10"\n',
     "Player 1\u2019s deck: 09, 00\nPlayer 2\u2019s deck: 05, 10\n",
@@ -76,6 +80,12 @@ def test_each_form_in_each_encoding_and_under_each_title(tmp_path, form):
 )
 def test_a_spreadsheet_has_empty_cells_after_the_shorter_deck(text):
     assert parse_split(text) == split([4, 1, 6], [2, 5])
+
+
+def test_a_spreadsheet_may_be_long_or_wide():
+    rows = "".join(f"{card},{card + 300}\n" for card in range(300))
+    assert parse_split("Player 1,Player 2\n" + rows) == split(range(300), range(300, 600))
+    assert parse_split("Player 2: 2\nPlayer 1: 1" + ";" * 49_999) == split([1], [2])
 
 
 @pytest.mark.parametrize("text", ["[[3], [2]]", "[3]\n[2]", "3\n2", "([3],[2])"])
@@ -109,6 +119,8 @@ def test_memory_stays_in_proportion(filling):
         (b"Player 1: 1.5\nPlayer 2: 3", "line 1: '1.5' is a fraction"),
         (b"Player 1: 1/2\nPlayer 2: 3", "line 1: '1/2' is a fraction"),
         (b"Player 1: 1,000\nPlayer 2: 3", "line 1: '1,000' may be one number or several"),
+        (b"Player 2: 3\n\nPlayer 1:\n5\n1,000", "line 5: '1,000' may be one number or several"),
+        (b"Player 1:\n1", "line 2: the input ends with 'Player 2:' missing"),
         (b"Player 1;1,5;4\nPlayer 2;3", "line 1: '1,5' may be one number or several"),
         (b'Player 1,"1,234"\nPlayer 2,3', "line 1: '1,234' may be one number or several"),
         (b"Player 1: 1'234\nPlayer 2: 3", 'line 1: "1\'234" is not a number'),
@@ -131,6 +143,17 @@ def test_memory_stays_in_proportion(filling):
         (b"Player 1,Player 2\n4 1,5", "line 2: '4 1' is not one card of one player"),
         (b"Player 1,Player 2\n4,\n5,6", "line 3: an empty cell stands above '6'"),
         (b"\nPlayer 1,Player 2\n\n4,1\n5,4", "line 5: duplicate card 4, first on line 4"),
+        (b"Player 1,Player 2\n4,5\n6,Player 1", "line 3: 'Player 1' is not one card"),
+        (b"Player 1:\n[4,\nx]\nPlayer 2: [1]", "line 3: 'x' is not a number"),
+        (b"Player 1: 3 = [4]\nPlayer 2: 5", "line 1: '=' is not a number"),
+        (b"[4 1\n2 3", "line 1: the list of player 1 is not closed"),
+        (b"[1],[2],[3]", "line 1: several deals"),
+        (b"4 1 x", "line 1: 'x' is not a number"),
+        (b"4 1\n1 4", "line 2: duplicate card 1"),
+        (b"1\n2\n3\n\n3\n2\n1", "line 5: duplicate card 3"),
+        (b"1 2\n3\n\n1\n2", "line 4: duplicate card 1"),
+        (b"1\n2\n\n1 2\n3", "line 4: duplicate card 1"),
+        (b"Player 1: 1" + b";" * 50_000, "line 1: more than 50,000 cells"),
         (b"Player 1: 1" + b";" * 50_001, "line 1: more than 50,000 cells"),
         (b'Player 1: "' + b"1" * 200_000, "line 1: field larger than"),
         (b"Player 1: 1_0\nPlayer 2: 3", "line 1: '1_0' is not a number"),
@@ -166,6 +189,8 @@ def test_limits_are_exact():
     assert len(parse_split(largest.ljust(MAX_BYTES)).deck2) == 9_999
     with pytest.raises(InputError, match="line 10004: more than 10,000 cards"):
         parse_split(largest + "0")
+    with pytest.raises(InputError, match="line 1: more than 10,000 cards"):
+        parse_split(f"Player 1: {list(range(10_001))}")
     with pytest.raises(InputError, match="larger than 1 MB"):
         parse_split(largest.ljust(MAX_BYTES + 1))
 

@@ -33,6 +33,7 @@ def main(arguments):
         for mutant in mutants_of(file)
         if any(part in f"{mutant.file}:{mutant.function}" for part in wanted or [""])
     ]
+    gallery.prepare()
     library.prepare()
     counts = {each: dict.fromkeys(figures.FATES, 0) for each in [*figures.GROUPS, figures.GALLERY]}
     excused = set()

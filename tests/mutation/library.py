@@ -26,9 +26,9 @@ EXAMPLES = 400
 FILES = sorted(path for half in ("combat", "cards") for path in ROOT.glob(f"crabcards/{half}/*.py"))
 # The example tests of the files whose paths have these words.
 _EXAMPLE_TESTS = {
-    "cards/": ["tests/cards"],
+    "/cards/": ["tests/cards"],
     "text|layouts|lines": ["tests/combat/test_text.py"],
-    "combat/": ["tests/combat/test_deck.py", "tests/combat/test_games.py"],
+    "/combat/": ["tests/combat/test_deck.py", "tests/combat/test_games.py"],
 }
 _SUITES = []
 
