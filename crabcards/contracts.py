@@ -1,12 +1,14 @@
 """All that touches icontract's private parts: its repairs, and reading clauses back.
 
-Importing this module makes three repairs, without which a guard could be skipped or misplaced:
+Importing this module makes four repairs, without which a contract could be skipped or misplaced:
 
 1. icontract skips the contracts of whatever is "in progress", and a copied context shares that
    set with another thread. Each thread now has its own.
 2. A call made while the same function is running, as from a callback, skips its contracts too.
    Our functions never skip theirs.
 3. ``@invariant`` on a subclass adds to the lists of its parent. A subclass of ours gets copies.
+4. From Python 3.14, ``@invariant`` takes the function that computes a class's annotations for a
+   method, so that reading them raises. It is left as it is.
 """
 
 import inspect
@@ -84,7 +86,11 @@ def _with_invariant(self: invariant, cls: type) -> type:
         for name in _INVARIANT_LISTS:
             if hasattr(cls, name):
                 setattr(cls, name, list(getattr(cls, name)))
-    return _add_invariant(self, cls)
+    annotate = vars(cls).get("__annotate_func__")
+    decorated = _add_invariant(self, cls)
+    if annotate:
+        cls.__annotate_func__ = annotate  # type: ignore[attr-defined]
+    return decorated
 
 
 vars(_checkers).update(_IN_PROGRESS=_PerThread(), decorate_with_checker=_with_checker)

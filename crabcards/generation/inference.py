@@ -49,13 +49,13 @@ def _is_allowed(function: Function, arguments: Arguments) -> bool:
 @require(lambda hints: "return" not in hints, "The hints of parameters", enabled=True)
 def _inferred(hints: dict[str, Any], clauses: list[Clause]) -> st.SearchStrategy[Arguments]:
     stub: Any = lambda **_: None  # noqa: E731
-    stub.__annotations__ = hints
     stub.__signature__ = inspect.Signature(
         [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY) for name in hints]
     )
     for clause in clauses:
         if len(clause.parameters) == 1 and clause.parameters[0] in hints:
             stub = require(clause.condition, enabled=True)(stub)
+    stub.__annotations__ = dict(hints)  # Last, since from Python 3.14 a wrapper would lose them.
     found: st.SearchStrategy[Arguments] = icontract_hypothesis.infer_strategy(stub)
     # An integer that must fit another argument is mostly a count or an index, so try small ones.
     joint = {name for clause in clauses if clause.parameters[1:] for name in clause.parameters}

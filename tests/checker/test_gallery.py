@@ -71,7 +71,7 @@ def test_a_wrong_implementation_is_caught_by_its_clause(mistake, tmp_path):
         ),
         (
             "equality by identity",
-            "Deck(list(range(1000, 1002))) == Deck([1000, 1001])",
+            "Deck(list(range(5000, 5002))) == Deck([5000, 5001])",
             "True",
             "False",
         ),

@@ -62,6 +62,7 @@ def test_only_replays_words_and_inner_steps_wait_for_the_slow_switch():
     slow = set(python("-c", code, env={"ICONTRACT_SLOW": "1"}).stdout.splitlines())
     inner = ("words", "cycles", "engine", "meter")
     words = "filled numbers_under _heading_for unpunctuated spellings deal_pair chi_square_tail"
+    words += " _line_at _first_line"
     assert {
         line.split(" ", 1)[1]
         for line in slow - default

@@ -25,7 +25,7 @@ from crabcards import (
     rounds,
     suit_fairness,
 )
-from crabcards.combat.meter import watched
+from crabcards.combat.meter import Meter, watched
 from tests.contracts.package import recorded
 from tests.support import python, split
 
@@ -178,3 +178,7 @@ def test_the_hooks_run_under_their_clauses(monkeypatch):
 
     assert seen == [Mine]
     assert all(calls.values())
+
+
+def test_the_annotations_of_a_class_with_invariants_can_be_read():
+    assert Meter.__annotations__["rounds"] is int

@@ -71,13 +71,13 @@ def deck_cases(deck: Deck) -> Iterator[Case]:
 @ensure(lambda result: result[0][0].operation is Operation.NEW_DECK, "The constructor first")
 def _decks() -> list[Case]:
     # Python shares small integers, and equal literals. These are equal, and other objects.
-    computed = Written("Deck(list(range(1000, 1002)))", Deck([1000, 1001]))
+    computed = Written("Deck(list(range(5000, 5002)))", Deck([5000, 5001]))
     return [
         # Or else its faults would be laid on the methods that use it.
         *(single(Operation.NEW_DECK, list(deck)) for deck in _small_decks()),
         *(case for size in range(len(_CARDS) + 1) for case in deck_cases(Deck(_CARDS[:size]))),
-        single(Operation.DECK_EQUALS, computed, Deck([1000, 1001])),
-        single(Operation.DECK_EQUALS, computed, [1000, 1001]),
+        single(Operation.DECK_EQUALS, computed, Deck([5000, 5001])),
+        single(Operation.DECK_EQUALS, computed, [5000, 5001]),
         single(Operation.NEW_DECK, [1, 1]),
         single(Operation.NEW_DECK, [-1]),
         single(Operation.DECK_ADD, Deck([1]), Deck([1])),
