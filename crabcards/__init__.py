@@ -3,6 +3,7 @@
 The names below and those of :mod:`crabcards.testing` are public. Every other module may change.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -67,3 +68,7 @@ __all__ = [
     "suit_fairness",
     "suit_of",
 ]
+
+# If Hypothesis comes after us, it does the same through our entry point.
+if sys.modules.get("hypothesis") is not None:
+    import_module("crabcards.generation.registration")

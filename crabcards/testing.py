@@ -1,11 +1,12 @@
 """Strategies, tests generated from contracts, and the checker for other people's code."""
 
 # First, since it says what to install if Hypothesis cannot be imported.
-from crabcards.generation.strategies import card_names, decks, input_texts, splits, stacks
+from crabcards.generation import requirements  # noqa: F401
 
 # isort: split
 from crabcards.checker.python.files import audit, check
 from crabcards.generation.small_splits import all_splits
+from crabcards.generation.strategies import card_names, decks, input_texts, splits, stacks
 from crabcards.generation.tests import generated_tests
 
 __all__ = [

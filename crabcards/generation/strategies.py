@@ -4,16 +4,13 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import TypeVar
 
+from hypothesis import strategies as st
 from icontract import ensure, require
 
 from crabcards import Deck, Split, Stack, parse_split
 from crabcards.cards.names import CARDS
 from crabcards.combat.layouts import MAX_CARDS
 from crabcards.combat.words import position
-from crabcards.generation import requirements  # noqa: F401
-
-# isort: split
-from hypothesis import strategies as st
 
 T = TypeVar("T")
 
@@ -168,12 +165,3 @@ def text_of(draw: st.DrawFn, split: Split) -> str:
     title = one_of("", "Day 22\n", "\n2020-12-22\n\n", "Player 1 vs Player 2\n")
     text = title + text + one_of("\n", "")
     return one_of("", "\ufeff") + text.replace("\n", one_of("\n", "\r\n", "\r"))
-
-
-# Built on first use, since Hypothesis may still be importing itself.
-st.register_type_strategy(Deck, lambda _: decks())
-# Most uses of a split need a game that is not over, so an empty deck is rare.
-st.register_type_strategy(
-    Split, lambda _: st.integers(0, 5).flatmap(lambda n: splits(allow_empty=n == 5))
-)
-st.register_type_strategy(Stack, lambda _: stacks())

@@ -51,7 +51,7 @@ MODULES = sorted({import_module(thing.__module__) for thing in CONTRACTED.values
 #: Everything that ``generated_tests`` finds in the library.
 TARGETS = {name: each for module in MODULES for name, each in targets_of(module).items()}
 # These repair icontract for the whole process, so tests/contracts/test_guards.py stands in.
-EXAMPLES_ONLY = ["watch_classes", "_with_invariant", "_PerThread.__init__", "verify_reading"]
+EXAMPLES_ONLY = ["watch_classes", "_calls_in_progress", "_with_invariant", "verify_reading"]
 GENERATED = sorted(set(TARGETS) - set(EXAMPLES_ONLY))
 
 
@@ -349,7 +349,6 @@ TYPES = {
     Table: _referees().map(lambda referee: referee.table),
     layouts.Section: _SECTIONS.flatmap(st.sampled_from),
     contracts.Clause: _CLAUSES.map(lambda each: contracts.Clause(**vars(each))),
-    contracts._PerThread: st.builds(contracts._PerThread),
 }
 for _type, _strategy in TYPES.items():
     st.register_type_strategy(_type, _strategy)

@@ -26,6 +26,7 @@ EXEMPT = {
     "checker.python.loading": "_Keyboard.readable _Keyboard.readinto type_in",
     "checker.python.examiner": "Examiner._report",
     "checker.python.worker": "main",
+    "generation.plugin.for_pytest": "_find_spec _import_safely _register_if_possible",
     "cli": "_drop_output",
     "cli.check": "_show",
     "cli.combat": "_read",

@@ -62,7 +62,7 @@ def test_only_replays_words_and_inner_steps_wait_for_the_slow_switch():
     slow = set(python("-c", code, env={"ICONTRACT_SLOW": "1"}).stdout.splitlines())
     inner = ("words", "cycles", "engine", "meter")
     words = "filled numbers_under _heading_for unpunctuated spellings deal_pair chi_square_tail"
-    words += " _line_at _first_line"
+    words += " _line_at _first_line _calls_in_progress"
     assert {
         line.split(" ", 1)[1]
         for line in slow - default
@@ -114,9 +114,9 @@ def test_the_engine_shares_no_rule_code():
     assert imports(Path(crabcards.__file__).parent / "combat/engine.py") == {"combat.meter.Meter"}
 
 
-def test_one_module_touches_the_private_parts_of_icontract():
+def test_only_two_places_touch_the_private_parts_of_icontract():
     private = re.compile(r"icontract\._|from icontract import .*\b_|__(pre|post)cond|__invariants")
-    paths = Path(crabcards.__file__).parent.rglob("*.py")
-    assert [p.name for p in paths if private.search(p.read_text(encoding="utf-8"))] == [
-        "contracts.py"
-    ]
+    package = Path(crabcards.__file__).parent
+    touching = [path for path in package.rglob("*.py") if private.search(path.read_text("utf-8"))]
+    # The plugin cannot use ``contracts``, since it must not import crabcards.
+    assert {path.parent.name for path in touching} == {"contracts", "plugin"}

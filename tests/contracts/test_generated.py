@@ -113,7 +113,6 @@ WRONG = {
     ("filled_lines", "No more than it takes to pass the limit"): {"result": [()] * 20_000},
     ("bare", "No wrapper on top"): {"result": Stack.draw},
     ("snapshots", "Distinct names"): {"result": contracts.snapshots(Stack.draw) * 2},
-    ("_PerThread", "One variable"): {"self": SimpleNamespace(get=[].pop, set=[].append)},
     ("Stack.draw", "A new stack"): {"self": _STACK, "result": _STACK},
     ("Stack.shuffled", "A new stack"): {"self": _STACK, "result": _STACK},
     ("Stack.__add__", "A new stack"): {"self": Stack([]), "other": _STACK, "result": _STACK},

@@ -1,5 +1,6 @@
 """The guards hold in threads, in callbacks and under subclasses, or else we fail loudly."""
 
+import asyncio
 import shutil
 import threading
 from contextvars import copy_context
@@ -8,7 +9,7 @@ from random import Random
 
 import icontract
 import pytest
-from icontract import DBC, ViolationError, invariant, require
+from icontract import DBC, ViolationError, ensure, invariant, require
 
 from crabcards import (
     Deck,
@@ -27,7 +28,7 @@ from crabcards import (
 )
 from crabcards.combat.meter import Meter, watched
 from tests.contracts.package import recorded
-from tests.support import python, split
+from tests.support import ROOT, python, split
 
 DEAL = split([1, 4], [2, 3])
 
@@ -56,10 +57,44 @@ def test_a_thread_with_a_copied_context_has_its_own_calls_in_progress():
             tampered._cards = ("AS",)
 
     tampered = Stack(["AS"])
-    with recorded("_PerThread.__init__") as calls:
+    with recorded("_calls_in_progress") as calls:
         tampered.shuffled(Waits())
     assert len(refusals) == 3
     assert all(calls.values())
+
+
+@require(lambda amount: amount > 0)
+async def withdraw(amount):
+    await asyncio.sleep(0)
+    return amount
+
+
+@ensure(lambda result: len(result) == 2)
+async def withdraw_twice():
+    return await asyncio.gather(withdraw(5), withdraw(-5), return_exceptions=True)
+
+
+def test_tasks_have_their_own_calls_in_progress():
+    paid, refused = asyncio.run(withdraw_twice())
+    assert paid == 5
+    assert isinstance(refused, ViolationError)
+
+
+def test_so_do_the_tasks_of_any_other_event_loop():
+    started = withdraw(5)
+    first_context = copy_context()
+    first_context.run(started.send, None)
+    with pytest.raises(ViolationError):
+        copy_context().run(withdraw(-5).send, None)
+    first_context.run(started.close)
+
+
+def test_a_condition_may_still_call_its_own_function():
+    @ensure(lambda number, result: result == magnitude(-number))
+    def magnitude(number):
+        return abs(number)
+
+    assert magnitude(-2) == 2
 
 
 def test_a_guard_holds_while_its_own_function_is_running():
@@ -155,15 +190,10 @@ def test_a_renamed_part_of_icontract_is_loud(part, tmp_path):
     for file in copy.glob("*.py"):
         file.write_text(file.read_text().replace(part, f"{part}x"))
     (tmp_path / "wrong.py").write_text("def suit_of(number): return 'C'")
-    environment = {"PYTHONPATH": f"{tmp_path}:{Path(contracts.__file__).parent.parent}"}
+    environment = {"PYTHONPATH": f"{tmp_path}:{ROOT}"}
     done = python("-m", "crabcards", "check", tmp_path / "wrong.py", env=environment)
     assert done.returncode != 0 and "conforms" not in done.stdout
     assert "pip install --force-reinstall icontract" in done.stderr.splitlines()[-1]
-
-
-def test_hypothesis_is_imported_even_if_we_cannot_be():
-    code = "import sys; sys.modules['crabcards'] = None; import hypothesis, _crabcards_hypothesis"
-    assert python("-c", code).returncode == 0
 
 
 def test_the_hooks_run_under_their_clauses(monkeypatch):

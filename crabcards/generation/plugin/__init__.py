@@ -1,10 +1,11 @@
-"""Hypothesis's entry point: it registers our strategies.
+"""The entry points for Hypothesis and pytest, which load them in every project.
 
-This is installed as the top-level package ``_crabcards_hypothesis``, so that even a failure to
-import ``crabcards`` cannot break ``import hypothesis``. It shows again on the first real use.
+This folder is installed as the top-level package ``_crabcards_hypothesis``. So it can run without
+importing crabcards or icontract, and for that reason its functions have no contracts.
 """
 
-from contextlib import suppress
+import sys
 
-with suppress(Exception):
-    import crabcards.generation.strategies  # noqa: F401
+# If crabcards comes after Hypothesis, it does the same itself.
+if sys.modules.get("crabcards") is not None:
+    import crabcards.generation.registration  # noqa: F401

@@ -1,0 +1,39 @@
+"""All that touches icontract's private parts: ``repairs`` mends it, and ``clauses`` reads it."""
+
+# First, so that every contract of ours is attached by the repaired icontract.
+from crabcards.contracts import repairs as repairs
+
+# isort: split
+from crabcards.contracts.clauses import (
+    WHEN_BUILT,
+    Clause,
+    Function,
+    bare,
+    invariants,
+    listed,
+    name_of,
+    postconditions,
+    precondition_groups,
+    preconditions,
+    snapshots,
+    verify_reading,
+    watch_classes,
+    without_messages,
+)
+
+__all__ = [
+    "WHEN_BUILT",
+    "Clause",
+    "Function",
+    "bare",
+    "invariants",
+    "listed",
+    "name_of",
+    "postconditions",
+    "precondition_groups",
+    "preconditions",
+    "snapshots",
+    "verify_reading",
+    "watch_classes",
+    "without_messages",
+]

@@ -1,0 +1,34 @@
+"""The private parts of icontract that we rely on. A missing one is an error that names the cure."""
+
+import icontract
+
+CHANGED = (
+    f"icontract {icontract.__version__} lacks a private part that crabcards relies on ({{}});"
+    " run: pip install --force-reinstall icontract==2.7.3"
+)
+try:
+    from icontract import _checkers as checkers
+    from icontract import _metaclass as metaclass
+    from icontract import _represent as represent
+    from icontract._checkers import (
+        _IN_PROGRESS,  # noqa: F401 (the repairs replace it)
+        decorate_with_checker,
+        find_checker,
+    )
+    from icontract._checkers import _decorate_with_invariants as decorate_with_invariants
+except ImportError as error:
+    raise ImportError(CHANGED.format(error)) from None
+
+#: The attributes of a class that list its invariants.
+ALL_INVARIANTS = "__invariants__"
+INVARIANTS_ON_CALL = "__invariants_on_call__"
+INVARIANTS_ON_SETATTR = "__invariants_on_setattr__"
+
+__all__ = [
+    "checkers",
+    "decorate_with_checker",
+    "decorate_with_invariants",
+    "find_checker",
+    "metaclass",
+    "represent",
+]

@@ -1,0 +1,55 @@
+"""pytest's entry point. It keeps icontract-hypothesis 1.1.7 from crashing as it is imported.
+
+Hypothesis imports that package wherever it is installed, and it crashes in two ways:
+
+- It patches a function that Hypothesis 6.137.3 removed.
+- It infers a strategy for each ``DBC`` class as the class is defined. That fails on a forward
+  reference, and from Python 3.11 on many preconditions of several arguments.
+
+We wait for that import and take out the two crashes. Nothing is imported any earlier, since a
+``conftest.py`` may still want to set ``ICONTRACT_SLOW``.
+"""
+
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
+from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType, SimpleNamespace
+
+
+def _find_spec(
+    name: str, path: Sequence[str] | None, target: ModuleType | None = None
+) -> ModuleSpec | None:
+    if name != "icontract_hypothesis":
+        return None
+    spec = PathFinder.find_spec(name, path, target)
+    if spec is not None and spec.loader is not None:
+        vars(spec.loader)["exec_module"] = partial(_import_safely, spec.loader.exec_module)
+    return spec
+
+
+def _import_safely(exec_module: Callable[[ModuleType], None], module: ModuleType) -> None:
+    metaclass = vars(import_module("icontract._metaclass"))
+    if "_CONTRACT_CLASSES" not in metaclass:  # crabcards.testing looks after the classes already.
+        exec_module(module)
+        return
+    waiting = list(metaclass["_CONTRACT_CLASSES"])
+    metaclass["_CONTRACT_CLASSES"].clear()
+    if not hasattr(import_module("hypothesis.internal.reflection"), "extract_lambda_source"):
+        # Without this attribute, it patches nothing.
+        del metaclass["_CONTRACT_CLASSES"]
+    exec_module(module)
+    metaclass["_register_for_hypothesis"] = partial(_register_if_possible, module)
+    for cls in waiting:
+        _register_if_possible(module, cls)
+
+
+def _register_if_possible(icontract_hypothesis: ModuleType, cls: type) -> None:
+    # Whatever goes wrong in there, a class without a strategy is better than a failed import.
+    with suppress(Exception):
+        icontract_hypothesis._register_with_hypothesis(cls)
+
+
+sys.meta_path.insert(0, SimpleNamespace(find_spec=_find_spec))

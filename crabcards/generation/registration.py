@@ -1,0 +1,28 @@
+"""Importing this tells Hypothesis how to build a ``Deck``, a ``Split`` and a ``Stack``."""
+
+from functools import partial
+from typing import Any
+
+from hypothesis import strategies as st
+from icontract import require
+
+from crabcards import Deck, Split, Stack
+
+_OUR_TYPES = Deck, Split, Stack
+
+
+@require(lambda cls: cls in _OUR_TYPES, "One of our types", enabled=True)
+def _strategy_for(cls: type, _asked_for: object) -> st.SearchStrategy[Any]:
+    # Not before the first use, since Hypothesis may still be importing itself.
+    from crabcards.generation.strategies import decks, splits, stacks
+
+    if cls is Deck:
+        return decks()
+    if cls is Stack:
+        return stacks()
+    # Most uses of a split need a game that is not over, so an empty deck is rare.
+    return st.integers(0, 5).flatmap(lambda roll: splits(allow_empty=roll == 5))
+
+
+for _cls in _OUR_TYPES:
+    st.register_type_strategy(_cls, partial(_strategy_for, _cls))
