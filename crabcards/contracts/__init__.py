@@ -1,4 +1,7 @@
-"""All that touches icontract's private parts: ``repairs`` mends it, and ``clauses`` reads it."""
+"""All that touches icontract's private parts.
+
+``repairs`` mends it, ``clauses`` reads contracts back, and ``calls`` judges a call as it does.
+"""
 
 # First, so that every contract of ours is attached by the repaired icontract.
 from crabcards.contracts import repairs as repairs
@@ -9,6 +12,7 @@ from crabcards.contracts.clauses import (
     Clause,
     Function,
     bare,
+    expression_of,
     invariants,
     listed,
     name_of,
@@ -26,6 +30,7 @@ __all__ = [
     "Clause",
     "Function",
     "bare",
+    "expression_of",
     "invariants",
     "listed",
     "name_of",

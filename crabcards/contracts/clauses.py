@@ -1,5 +1,6 @@
 """Reads the clauses of a function or a class back from icontract."""
 
+import ast
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -60,7 +61,8 @@ class Clause:
 
 
 @ensure(lambda contract, result: result.condition is contract.condition, "The same condition")
-def _clause(contract: Any) -> Clause:
+def clause_of(contract: Any) -> Clause:
+    """Translate one of icontract's own records."""
     names = tuple(contract.condition_args)
     return Clause(contract.description or "", contract.condition, names, contract.error)
 
@@ -78,7 +80,7 @@ def listed(function: Function, kind: str) -> list[Any]:
 @ensure(lambda result: len(result) > 0, "At least one group, if only an empty one")
 def precondition_groups(function: Function) -> list[list[Clause]]:
     """Give the groups of which a call must meet one. Only a ``DBC`` subclass has several."""
-    return [list(map(_clause, group)) for group in listed(function, "preconditions") or [[]]]
+    return [list(map(clause_of, group)) for group in listed(function, "preconditions") or [[]]]
 
 
 @ensure(
@@ -95,7 +97,7 @@ def preconditions(function: Function) -> list[Clause]:
 )
 def postconditions(function: Function) -> list[Clause]:
     """Give the postconditions that are enabled, in the order in which they are checked."""
-    return list(map(_clause, listed(function, "postconditions")))
+    return list(map(clause_of, listed(function, "postconditions")))
 
 
 @ensure(lambda result: len({clause.label for clause in result}) == len(result), "Distinct names")
@@ -109,7 +111,7 @@ def snapshots(function: Function) -> list[Clause]:
 def invariants(cls: type, *, on_call: bool = False) -> list[Clause]:
     """Give the invariants of a class, or only those that are checked around its methods."""
     attribute = INVARIANTS_ON_CALL if on_call else ALL_INVARIANTS
-    return list(map(_clause, getattr(cls, attribute, [])))
+    return list(map(clause_of, getattr(cls, attribute, [])))
 
 
 @ensure(lambda function, result: inspect.unwrap(result) is inspect.unwrap(function), "Same body")
@@ -128,6 +130,21 @@ def name_of(clause: Clause) -> str:
         return clause.label or " ".join(represent.represent_condition(clause.condition).split())
     except NO_SOURCE:
         return "a clause without a label"
+
+
+@ensure(
+    lambda clause, result: result is None or clause.condition.__name__ == "<lambda>",
+    "Only of a lambda",
+)
+def expression_of(clause: Clause) -> str | None:
+    """Give the body of a condition as source, if it is a lambda whose source can be found."""
+    try:
+        found = represent.inspect_lambda_condition(clause.condition)
+    except NO_SOURCE:
+        return None
+    if found is None or tuple(arg.arg for arg in found.node.args.args) != clause.parameters:
+        return None  # A lambda that stands outside its decorator is mistaken for another.
+    return ast.unparse(found.node.body)
 
 
 @ensure(lambda result: hasattr(result, "__exit__"), "A block, after which they are back")

@@ -16,6 +16,7 @@ try:
         find_checker,
     )
     from icontract._checkers import _decorate_with_invariants as decorate_with_invariants
+    from icontract._types import Contract
 except ImportError as error:
     raise ImportError(CHANGED.format(error)) from None
 
@@ -25,6 +26,7 @@ INVARIANTS_ON_CALL = "__invariants_on_call__"
 INVARIANTS_ON_SETATTR = "__invariants_on_setattr__"
 
 __all__ = [
+    "Contract",
     "checkers",
     "decorate_with_checker",
     "decorate_with_invariants",

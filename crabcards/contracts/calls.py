@@ -1,0 +1,120 @@
+"""What icontract makes of one call: which precondition refuses it, and which clause it broke."""
+
+import inspect
+import traceback
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from icontract import ensure, invariant, require
+
+from crabcards.contracts.clauses import (
+    WHEN_BUILT,
+    WRAPPERS,
+    Clause,
+    Function,
+    clause_of,
+    listed,
+    preconditions,
+)
+from crabcards.contracts.private import Contract, checkers, find_checker
+
+
+@ensure(
+    lambda function, result: (
+        result is None or result.condition in [guard.condition for guard in preconditions(function)]
+    ),
+    "One of its preconditions",
+)
+def refusing_clause(
+    function: Function, args: Sequence[Any], kwargs: Mapping[str, Any]
+) -> Clause | None:
+    """Give the precondition that would refuse this call, without making it or writing a message.
+
+    A constructor's clause that names ``self`` is left out, since there is no instance yet.
+    """
+    if inspect.ismethod(function):
+        args = [function.__self__, *args]
+        function = function.__func__
+    checker = find_checker(function)
+    if checker is None:
+        return None
+    signature = inspect.signature(checker)
+    defaults = checkers.resolve_kwdefaults(signature)
+    values = checkers.kwargs_from_call(list(signature.parameters), defaults, (*args,), {**kwargs})
+    refusal = None
+    for group in listed(function, "preconditions"):
+        if checker.__name__ == "__init__":
+            group = [contract for contract in group if "self" not in contract.condition_args]
+        refusal = next((contract for contract in group if not _holds(contract, values)), None)
+        if refusal is None:  # A call needs to meet only one group.
+            break
+    return None if refusal is None else clause_of(refusal)
+
+
+@ensure(lambda result: isinstance(result, bool), "A decision, and no coroutine or match")
+def _holds(contract: Any, values: Mapping[str, Any]) -> bool:
+    answer = contract.condition(**checkers.select_condition_kwargs(contract, values))
+    if inspect.iscoroutine(answer):
+        import asyncio  # It is slow to import, and few conditions need it.
+
+        answer = asyncio.run(answer)
+    return bool(answer)
+
+
+@invariant(
+    lambda self: any(
+        self.clause.condition is contract.condition
+        for contract in type(self.instance).__invariants__
+    ),
+    "An invariant of that instance",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True, eq=False)
+class BrokenInvariant:
+    """An invariant, and the instance on which it was false."""
+
+    clause: Clause
+    instance: Any
+
+
+@ensure(
+    lambda error, result: (
+        result is None
+        or not isinstance(result.clause.error, type)
+        or isinstance(error, result.clause.error)
+    ),
+    "The error is of the class that the invariant names",
+)
+def broken_invariant(error: BaseException) -> BrokenInvariant | None:
+    """Tell which invariant raised ``error``, whatever type its ``error=`` gave it."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if frame.f_code is checkers._assert_invariant.__code__:
+            names = frame.f_locals
+            return BrokenInvariant(clause_of(names["contract"]), names["instance"])
+    return None
+
+
+@ensure(lambda error, result: result or not broken_invariant(error), "Every broken invariant")
+def breaks_a_promise(error: BaseException) -> bool:
+    """Tell whether a postcondition or an invariant raised ``error``, whatever its type."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    if frames and frames[-1].f_code in WRAPPERS and "result" in frames[-1].f_locals:
+        return True
+    return broken_invariant(error) is not None
+
+
+@require(lambda function: find_checker(function) is not None, "It has contracts", enabled=True)
+@contextmanager
+def noting_checks(function: Function) -> Iterator[list[None]]:
+    """Give a list that grows each time that icontract checks a call of ``function``."""
+    checks: list[None] = []
+    spy = Contract(lambda: checks.append(None) is None)  # type: ignore[func-returns-value]
+    groups = listed(function, "preconditions")
+    usual = list(groups)
+    groups[:] = [[spy, *group] for group in usual or [[]]]
+    try:
+        yield checks
+    finally:
+        groups[:] = usual
