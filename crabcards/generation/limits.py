@@ -1,0 +1,186 @@
+"""Runs the user's code under a time limit, and turns what happens into a value."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from types import FrameType
+from typing import Any
+
+from hypothesis.errors import UnsatisfiedAssumption
+from icontract import ensure, invariant, require
+
+from crabcards.contracts import WHEN_BUILT
+from crabcards.generation import rehearsal
+from crabcards.generation.errors import TooCostly
+from crabcards.generation.rehearsal import Copy, Fate, Report
+
+OUT_OF_MEMORY = "ran out of memory"
+_REPEAT = 0.05  # The code may swallow an interruption, so it comes again after so many seconds.
+_AT_ONCE = 1e-6  # A timer of 0 seconds would be none.
+# How Python refuses a size that no memory could hold.
+_TOO_LARGE = "index-sized integer", "C ssize_t", "too many digits", "too long", "too many items"
+
+
+class _Interrupted(BaseException):
+    """It is no ``Exception``, so that the user's ``except Exception`` lets it pass."""
+
+
+@invariant(
+    lambda self: self.error is None or self.value is None,
+    "A call returns or raises, not both",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True, eq=False, repr=False)
+class Outcome:
+    """What the user's code returned, or else what it raised."""
+
+    value: Any = None
+    error: BaseException | None = None
+
+
+@ensure(lambda error, result: result or not isinstance(error, MemoryError), "Every MemoryError")
+def is_out_of_memory(error: BaseException) -> bool:
+    """Tell whether an error says that a value is too large for the memory."""
+    if isinstance(error, OverflowError):
+        return any(words in str(error) for words in _TOO_LARGE)
+    return isinstance(error, MemoryError)
+
+
+@ensure(
+    lambda result: not result or (hasattr(signal, "SIGALRM") and hasattr(os, "fork")),
+    "Only where a limit has all that it needs",
+)
+def can_interrupt() -> bool:
+    """Tell whether a time limit can be enforced: not on Windows, nor outside the main thread."""
+    return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+
+
+@invariant(
+    lambda self: self.seconds is not None or (self._copy is None and self._report is None),
+    "Nothing is rehearsed without a limit",
+    check_on=WHEN_BUILT,
+)
+class Limit:
+    """The limit on each call of one example. Make the calls inside ``with limit.enforced()``."""
+
+    @require(lambda seconds: seconds is None or seconds > 0, "Some time, or no limit", enabled=True)
+    def __init__(self, seconds: float | None, *, may_rehearse: bool = True) -> None:
+        self.seconds = seconds
+        #: It is taken back if a rehearsal is blocked, since the next one would be too.
+        self.may_rehearse = may_rehearse
+        self._calls = 0
+        self._is_running = False
+        self._has_expired = False
+        self._copy: Copy | None = None  # Only the process that rehearses has one.
+        self._report: Report | None = None
+
+    @contextmanager
+    def enforced(self) -> Iterator[None]:
+        """Borrow the alarm signal, which pytest-timeout uses too, and then give it back."""
+        if self.seconds is None:
+            yield
+            return
+        started = time.monotonic()
+        remaining, interval = signal.setitimer(signal.ITIMER_REAL, 0)
+        handler = signal.signal(signal.SIGALRM, self._interrupt)
+        try:
+            yield
+        finally:
+            if self._copy is not None:
+                self._copy.leave()
+            signal.signal(signal.SIGALRM, handler or signal.SIG_DFL)
+            if remaining > 0:
+                remaining -= time.monotonic() - started
+                signal.setitimer(signal.ITIMER_REAL, max(remaining, _AT_ONCE), interval)
+
+    @ensure(
+        lambda self: not (self.seconds and self.may_rehearse) or self._copy or self._report,
+        "Under a limit, this is the copy or it has the copy's report",
+    )
+    def rehearse(self) -> None:
+        """Have a copy of the process run the rest of the example first, unless one has."""
+        if self.seconds is None or not self.may_rehearse or self._copy or self._report:
+            return
+        result = rehearsal.fork(self.seconds)
+        if isinstance(result, Copy):
+            self._copy = result
+        else:
+            self._report = result
+            self.may_rehearse = result.fate is not Fate.BLOCKED
+
+    @ensure(
+        lambda self: not self.seconds or self._copy or signal.getitimer(signal.ITIMER_REAL)[0] == 0,
+        "No timer is left to interrupt our own code",
+    )
+    def run(self, action: Callable[[], Any]) -> Outcome:
+        """Call the user's code. Only what comes out of here is theirs.
+
+        :raises TooCostly: if it passes the limit, or did in the rehearsal.
+        """
+        self._calls += 1
+        if self.seconds is None:
+            return _outcome_of(action)
+        if self._copy is not None:
+            self._copy.begin_call(self._calls, self.seconds)
+            outcome = _outcome_of(action)
+            self._copy.end_call(outcome.error)
+            return outcome
+        too_slow = f"took more than {self.seconds:g} s"
+        costs = {Fate.TOO_SLOW: too_slow, Fate.OUT_OF_MEMORY: OUT_OF_MEMORY}
+        report = self._report
+        if report is not None and report.last_call == self._calls and report.fate in costs:
+            # The example may go on, and the copy did not get to what follows.
+            self._report = None
+            self.rehearse()
+            raise TooCostly(costs[report.fate])
+        self._has_expired = False
+        outcome = _outcome_of(partial(self._timed, action, self.seconds))
+        if self._has_expired:
+            raise TooCostly(too_slow)
+        return outcome
+
+    def _timed(self, action: Callable[[], Any], seconds: float) -> Any:
+        tracer = sys.gettrace()
+        self._is_running = True
+        signal.setitimer(signal.ITIMER_REAL, seconds, _REPEAT)
+        try:
+            return action()
+        finally:
+            self._is_running = False
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            if self._has_expired:
+                sys.settrace(tracer)
+
+    def _interrupt(self, number: int, frame: FrameType | None) -> None:
+        if not self._is_running:
+            return
+        if self._has_expired:
+            # A bare ``except`` has swallowed it. So raise in there too, where nothing catches.
+            sys.settrace(lambda *_: None)
+            while frame is not None and frame.f_globals is not globals():
+                frame.f_trace = _interrupt_next_line
+                frame = frame.f_back
+        self._has_expired = True
+        raise _Interrupted
+
+
+def _interrupt_next_line(frame: FrameType, event: str, argument: Any) -> Any:
+    # icontract must be left to clean up, or it would skip this function's contracts next time.
+    if event == "line" and not frame.f_globals.get("__name__", "").startswith("icontract"):
+        raise _Interrupted
+    return _interrupt_next_line
+
+
+def _outcome_of(action: Callable[[], Any]) -> Outcome:
+    try:
+        return Outcome(action())
+    except UnsatisfiedAssumption:  # It came from ``hypothesis.assume``.
+        raise
+    except (Exception, SystemExit, _Interrupted) as error:
+        return Outcome(error=error)
