@@ -1,0 +1,146 @@
+"""Resolves the annotation of one parameter, with ``Self`` and the type variables filled in."""
+
+import dataclasses
+import inspect
+import sys
+import typing
+from collections.abc import Mapping
+from types import UnionType
+from typing import Any, TypeAlias, TypeVar, get_args, get_origin
+
+from icontract import ensure
+
+from crabcards.generation.errors import CannotBuild
+from crabcards.generation.memory import remembered
+from crabcards.generation.targets import (
+    Target,
+    built_from,
+    overridden_by,
+    parameters_of,
+    receiver_of,
+)
+
+#: An annotation, such as ``list[int]``. Python has no type for these.
+Hint: TypeAlias = Any
+
+
+@ensure(lambda hint, result: result is hint or get_args(hint) or get_origin(hint), "A class stays")
+def class_of(hint: Hint) -> Any:
+    """Give ``list`` for ``list[int]``."""
+    return get_origin(hint) or hint
+
+
+@ensure(lambda hint, result: not result or len(get_args(hint)) > 1, "Only of several types")
+def is_union(hint: Hint) -> bool:
+    """Tell whether this is a union, however it is spelt."""
+    return class_of(hint) in (typing.Union, UnionType)
+
+
+@ensure(
+    lambda target, result: target.owner is None or target.owner.__name__ in result,
+    "A class can name itself",
+)
+def _names_for(target: Target) -> dict[str, Any]:
+    """Give what the names in a target's annotations mean."""
+    body = inspect.unwrap(target.function)
+    bases = target.owner.__mro__[::-1] if target.owner else ()
+    names: dict[str, Any] = {}
+    # The constructor of a dataclass has the annotations of its bases, which may be anywhere.
+    for base in bases:
+        names |= getattr(sys.modules.get(base.__module__), "__dict__", {})
+    names |= body.__globals__
+    for base in bases:
+        names |= {name: value for name, value in vars(base).items() if inspect.isclass(value)}
+    for generic in *bases, body:
+        variables = getattr(generic, "__type_params__", ())
+        if isinstance(variables, tuple):
+            names |= {variable.__name__: variable for variable in variables}
+    # A class that is defined inside a function is in no module.
+    return {base.__name__: base for base in bases} | names
+
+
+@remembered
+@ensure(lambda result: not isinstance(result, str | dataclasses.InitVar), "Resolved and unwrapped")
+def hint_of(target: Target, name: str) -> Hint:
+    """Give the annotation of one parameter. No other annotation is looked at.
+
+    :raises CannotBuild: if it has none, or one that cannot be resolved.
+    """
+    parameter = parameters_of(target)[name]
+    base = built_from(target)
+    if base is not None:
+        return as_base(target.owner, base)
+    if name == receiver_of(target) and parameter.annotation is parameter.empty:
+        return typing.Self
+    if parameter.annotation is parameter.empty:
+        for overridden in overridden_by(target):
+            inherited = parameters_of(overridden).get(name)
+            if inherited is not None and inherited.annotation is not inherited.empty:
+                return hint_of(overridden, name)
+        raise CannotBuild(f"{target.name} needs a type annotation or a strategy for {[name]}")
+    # A class, since only there may an annotation be ``Final``, as a dataclass's field can.
+    holder = type("Holder", (), {"__annotations__": {name: parameter.annotation}})
+    try:
+        hint = typing.get_type_hints(holder, _names_for(target), {})[name]
+    except (NameError, AttributeError, TypeError, SyntaxError) as error:
+        raise CannotBuild(
+            f"the annotation of {name} in {target.name} cannot be resolved ({error})."
+            f" Import its names outside `if TYPE_CHECKING`, or pass a strategy for {[name]}"
+        ) from None
+    if isinstance(hint, dataclasses.InitVar):
+        return hint.type
+    return get_args(hint)[0] if get_origin(hint) is typing.Final else hint
+
+
+@ensure(lambda hint, meanings, result: meanings or result == hint, "Only those variables change")
+def filled_in(hint: Hint, meanings: Mapping[Hint, Hint]) -> Hint:
+    """Replace type variables and ``Self``, at any depth."""
+    if isinstance(hint, list):  # The parameters of a ``Callable``.
+        return [filled_in(part, meanings) for part in hint]
+    if isinstance(hint, TypeVar) or hint is typing.Self:
+        return meanings.get(hint, hint)
+    parts = tuple(filled_in(part, meanings) for part in get_args(hint))
+    if parts == get_args(hint):
+        return hint
+    generic: Any = typing.Union if is_union(hint) else get_origin(hint)
+    return generic[parts]
+
+
+@ensure(lambda result: all(isinstance(key, TypeVar) for key in result), "Only type variables")
+def variables_of(hint: Hint) -> dict[Hint, Hint]:
+    """Give what the type variables of a class and of its bases mean in, say, ``Box[int]``."""
+    cls = class_of(hint)
+    variables = getattr(cls, "__parameters__", ()) or getattr(cls, "__type_params__", ())
+    pairs = zip(variables, get_args(hint), strict=False)
+    own = {variable: meaning for variable, meaning in pairs if isinstance(variable, TypeVar)}
+    inherited: dict[Hint, Hint] = {}
+    for base in _bases_as_written(cls):
+        inherited |= variables_of(filled_in(base, own))
+    return inherited | own
+
+
+@ensure(lambda result: typing.Generic not in map(class_of, result), "Only real bases")
+def _bases_as_written(cls: Any) -> list[Hint]:
+    if not inspect.isclass(cls):
+        return []
+    bases = vars(cls).get("__orig_bases__", cls.__bases__)
+    return [base for base in bases if class_of(base) not in (typing.Generic, typing.Protocol)]
+
+
+@ensure(lambda base, result: class_of(result) is base, "That base")
+def as_base(hint: Hint, base: type) -> Hint:
+    """Give ``list[int]`` for a subclass of ``list[int]`` and the base ``list``."""
+    for written in _bases_as_written(class_of(hint)):
+        if class_of(written) is base:
+            return written
+        if inspect.isclass(class_of(written)) and issubclass(class_of(written), base):
+            return as_base(written, base)
+    return base
+
+
+@ensure(lambda cls, result: class_of(result) is cls, "That subclass")
+def as_subclass(hint: Hint, cls: Any) -> Hint:
+    """Give ``ListBox[int]`` for ``Box[int]``, if that subclass has the same type variables."""
+    if get_args(hint) and len(getattr(cls, "__parameters__", ())) == len(get_args(hint)):
+        return cls[get_args(hint)]
+    return cls

@@ -1,0 +1,93 @@
+"""All that touches the private parts of Hypothesis. CI runs it on the pinned and the newest one."""
+
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+from hypothesis import given, is_hypothesis_test, settings
+from hypothesis import strategies as st
+from hypothesis.control import current_build_context
+from hypothesis.statistics import collector
+from hypothesis.strategies._internal.lazy import unwrap_strategies
+from hypothesis.strategies._internal.types import _global_type_lookup
+from hypothesis.vendor.pretty import RepresentationPrinter
+from icontract import ensure, require
+
+__tracebackhide__ = True
+
+#: What we registered ourselves, by class. That is no wish of the user's.
+OUR_REGISTRATIONS: dict[type, object] = {}
+# What ``@seed`` and ``@reproduce_failure`` leave on a test.
+_DECORATIONS = "_hypothesis_internal_use_seed", "_hypothesis_internal_use_reproduce_failure"
+
+
+@ensure(lambda hint, result: not result or hint in _global_type_lookup, "Only if it has an entry")
+def is_registered(hint: Any) -> bool:
+    """Tell whether somebody chose a strategy for this class with ``register_type_strategy``."""
+    entry = _global_type_lookup.get(hint)
+    if entry is None or entry is OUR_REGISTRATIONS.get(hint):
+        return False
+    if not isinstance(entry, st.SearchStrategy):
+        return True
+    # icontract-hypothesis registers each ``DBC`` class unasked.
+    builder = getattr(unwrap_strategies(entry), "pack", None)  # type: ignore[no-untyped-call]
+    return getattr(builder, "__module__", None) != "icontract_hypothesis"
+
+
+@ensure(lambda result: result is None or " object at 0x" not in result, "Better than the default")
+def as_built(value: Any) -> str | None:
+    """Give the call by which ``st.builds`` made a value that has no ``repr``, if it did."""
+    printer = RepresentationPrinter(context=current_build_context())
+    printer.pretty(value)
+    text = printer.getvalue()
+    return None if " object at 0x" in text else " ".join(map(str.strip, text.splitlines()))
+
+
+@ensure(lambda test: is_hypothesis_test(test), "Hypothesis takes it for one of its own")
+def mark_as_given(test: Callable[..., None]) -> None:
+    """Have Hypothesis's decorators and pytest plugin treat ``test`` as a ``@given`` test."""
+    vars(test).update(is_hypothesis_test=True, hypothesis=SimpleNamespace(inner_test=test))
+
+
+@require(lambda test: is_hypothesis_test(test), "A marked test", enabled=True)
+def settings_of(test: Callable[..., None]) -> settings:
+    """Give the settings that a decorator put on the test, or else those of the current profile."""
+    found: settings = vars(test).get("_hypothesis_internal_use_settings") or settings()
+    return found
+
+
+@st.composite
+def _draw_function(draw: st.DrawFn) -> st.DrawFn:
+    """Let a test draw as it goes. ``st.data()`` would print each draw."""
+    return draw
+
+
+def run_as(
+    test: Callable[..., None],
+    name: str,
+    visit: Callable[[st.DrawFn], None],
+    options: settings,
+    statistics: list[Any],
+) -> None:
+    """Run ``visit`` under Hypothesis as if it were ``test``, with a database key for ``name``.
+
+    :param statistics: gets what Hypothesis counted, whether or not the run raises.
+    """
+
+    def examples(draw: st.DrawFn) -> None:
+        visit(draw)
+
+    def collect(counts: Any) -> None:
+        statistics.append(counts)
+        if of_pytest is not None:
+            of_pytest(counts)
+
+    of_pytest = collector.value
+    # pytest's plugin adds the test's id, which keeps two tests of one function apart.
+    test_id = vars(test).get("_hypothesis_internal_add_digest", b"")
+    vars(examples)["_hypothesis_internal_add_digest"] = name.encode() + test_id
+    runner = options(given(draw=_draw_function())(examples))
+    vars(runner).update({key: vars(test)[key] for key in _DECORATIONS if key in vars(test)})
+    vars(runner)["_hypothesis_internal_print_given_args"] = False
+    with collector.with_value(collect):  # type: ignore[arg-type]
+        runner()

@@ -1,0 +1,99 @@
+"""Finds the contracts in a module's source that no generated test can call, and says why."""
+
+import ast
+import inspect
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from types import ModuleType
+from typing import TypeAlias
+
+import icontract
+from icontract import ensure, invariant, require
+
+from crabcards import contracts
+from crabcards.contracts import WHEN_BUILT
+from crabcards.generation.targets import Target
+
+_Node: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+_DECORATORS = icontract.require, icontract.ensure, icontract.invariant
+
+
+@invariant(lambda self: self.name.endswith(self.node.name), "Named after it", check_on=WHEN_BUILT)
+@dataclass(frozen=True)
+class _Definition:
+    """A ``def`` or a ``class``, under its qualified name."""
+
+    name: str
+    node: _Node
+
+
+@require(lambda prefix: prefix == "" or prefix.endswith("."), "Ready for a name", enabled=True)
+def _definitions(node: ast.AST, prefix: str = "") -> Iterator[_Definition]:
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, _Node):
+            yield from _definitions(child, prefix)
+            continue
+        name = prefix + child.name
+        yield _Definition(name, child)
+        inside = "." if isinstance(child, ast.ClassDef) else ".<locals>."
+        yield from _definitions(child, name + inside)
+
+
+@ensure(lambda node, result: set(result) <= set(node.decorator_list), "Some of its decorators")
+def _contracts_on(node: _Node, module: ModuleType) -> list[ast.Call]:
+    """Give the decorators that are icontract's, under whatever name they were imported."""
+    found = []
+    for decorator in node.decorator_list:
+        if isinstance(decorator, ast.Call):
+            meaning: object = module
+            for name in ast.unparse(decorator.func).split("."):
+                meaning = getattr(meaning, name, None)
+            if any(meaning is known for known in _DECORATORS):
+                found.append(decorator)
+    return found
+
+
+@ensure(
+    lambda definition, result: ("inside" in result) == ("<locals>" in definition.name),
+    "Nesting is the cause just where there is some",
+)
+def _cause(definition: _Definition, decorators: list[ast.Call]) -> str:
+    if "<locals>" in definition.name:
+        outer = definition.name.partition(".<locals>")[0]
+        return f"it is defined inside {outer}, so only the calls that {outer} makes check it"
+    switches = [keyword.arg for decorator in decorators for keyword in decorator.keywords]
+    if switches.count("enabled") == len(decorators):
+        return "its contracts are switched off by their enabled= argument"
+    return (
+        "its name does not lead to its contracts. It is redefined, under an if that did not run,"
+        " or behind a decorator that hides it, as one without functools.wraps does"
+    )
+
+
+@ensure(
+    lambda targets, result: not set(result) & {target.name for target in targets},
+    "No id of a test is used twice",
+)
+def unreached_in(module: ModuleType, targets: Collection[Target]) -> dict[str, str]:
+    """Give the name of each definition that has a contract and is no target, with the cause."""
+    try:
+        tree = ast.parse(inspect.getsource(module))
+    except (OSError, TypeError):  # It has no file.
+        return {}
+    bodies = [inspect.unwrap(target.function).__code__ for target in targets]
+    # A function's code starts at its first decorator.
+    starts = {body.co_firstlineno for body in bodies if body.co_filename == module.__file__}
+    owners = {target.owner for target in targets if target.owner is not None}
+    classes = {cls.__qualname__ for cls in owners if contracts.invariants(cls)}
+    taken = {target.name for target in targets}
+    found: dict[str, str] = {}
+    for definition in _definitions(tree):
+        decorators = _contracts_on(definition.node, module)
+        if not decorators or definition.name in classes:
+            continue
+        if definition.node.decorator_list[0].lineno not in starts:
+            name = definition.name
+            if name in taken or name in found:
+                name += f" (line {definition.node.lineno})"
+            found[name] = _cause(definition, decorators)
+    return found
