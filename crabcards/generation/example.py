@@ -1,0 +1,204 @@
+"""One example in the making: what has been drawn, what it may cost, and how it is written."""
+
+import operator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+from hypothesis import strategies as st
+from icontract import ensure, invariant, require, snapshot
+
+from crabcards.contracts import WHEN_BUILT
+from crabcards.generation import expressions
+from crabcards.generation.claims import Claim, evaluate, not_refused
+from crabcards.generation.errors import CannotBuild, TooCostly
+from crabcards.generation.hints import Hint
+from crabcards.generation.limits import OUT_OF_MEMORY, Limit, Outcome, is_out_of_memory
+from crabcards.generation.options import Options
+from crabcards.generation.script import Code, Script
+from crabcards.generation.sizes import Size
+
+T = TypeVar("T")
+
+# How often one example may draw a value again, or call one more method, after a claim refused it.
+_RETRIES = 50
+# After so many values there is no retry, since one may be of a whole table.
+_MANY_VALUES = 250
+#: From this depth on, values are kept as flat as their types allow.
+DEEP = 4
+
+
+@invariant(lambda self: self.max_steps >= 0, "No negative count of steps", check_on=WHEN_BUILT)
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """What all examples of one run have in common."""
+
+    options: Options
+    #: Draws a value of any type. It is passed in, since it and the code for each type recur.
+    draw_value: "Callable[[Example, Hint, Sequence[Claim]], Any]"
+    largest: Size = Size.LARGE
+    #: The most methods that are called on one object.
+    max_steps: int = 0
+    #: What the user should know of a test that passes.
+    notes: set[str] = field(default_factory=set)
+
+
+class Overrun(Exception):
+    """A call cost too much. It carries what the run needs to decide how to go on."""
+
+    @require(lambda cost: cost != "", "Says what was exceeded", enabled=True)
+    def __init__(self, code: Code, cost: str, size: Size, step: str | None) -> None:
+        super().__init__(f"this call {cost}:\n{code.indented()}")
+        self.size = size
+        #: The method that was called, if that was only to bring an object into some state.
+        self.step = step
+
+
+@invariant(
+    lambda self: self.depth >= 0 and self.retries >= 0, "No count runs below 0", check_on=WHEN_BUILT
+)
+class Example:
+    """The state that the code for each type shares while one call's arguments are drawn."""
+
+    @require(
+        lambda plan, limit: limit.seconds in (None, plan.options.time_limit),
+        "The user's limit, or none",
+        enabled=True,
+    )
+    def __init__(self, draw: st.DrawFn, plan: Plan, limit: Limit) -> None:
+        self.draw = draw
+        self.plan = plan
+        self.limit = limit
+        self.script = Script(getattr(plan.options.module, "__dict__", ()))
+        #: The size of the largest value so far.
+        self.reached = Size.SMALL
+        #: How many containers and objects surround the value that is being drawn.
+        self.depth = 0
+        self.retries = _RETRIES
+        self.values_drawn = 0
+        #: The type that was chosen for each free type variable.
+        self.variables: dict[Hint, Hint] = {}
+        self._size: Size | None = None
+        self._evaluates_claims = True
+
+    def value(self, hint: Hint, claims: Sequence[Claim] = ()) -> Any:
+        """Draw a value of that type, which meets the claims if that can be had."""
+        self.values_drawn += 1
+        return self.as_one_draw(partial(self.plan.draw_value, self, hint, claims))
+
+    def as_one_draw(self, action: Callable[[], T]) -> T:
+        """Run ``action``. Its draws become one unit, which Hypothesis can delete as it shrinks."""
+        return self.draw(st.just(action).map(operator.call))
+
+    @ensure(lambda choices, result: any(result is choice for choice in choices), "One of them")
+    @require(lambda choices: len(choices) > 0, "Something to choose", enabled=True)
+    def one_of(self, choices: Sequence[T]) -> T:
+        """Draw one of the choices. It shrinks to the first."""
+        return choices[self.draw(st.integers(0, len(choices) - 1)) if len(choices) > 1 else 0]
+
+    @require(lambda choices: len(choices) > 0, "Something to choose", enabled=True)
+    def from_one_of(self, choices: Sequence[T], build: Callable[[T], Any]) -> Any:
+        """Build a value from one of the choices, the simplest of which come first.
+
+        One that can never be built is passed over, with a note.
+        """
+        first = self.one_of(list(range(len(choices)))) if self.depth < DEEP else 0
+        causes = []
+        for choice in [*choices[first:], *choices[:first]]:
+            try:
+                value = build(choice)
+            except CannotBuild as error:
+                causes.append(str(error))
+            else:
+                self.plan.notes.update(f"some values were left out: {cause}" for cause in causes)
+                return value
+        raise CannotBuild(causes[0])
+
+    @ensure(lambda self, result: result <= self.plan.largest, "No larger than the run allows")
+    def size(self) -> Size:
+        """Give the size that numbers and containers may have. It is drawn when first needed."""
+        if self._size is None:
+            self._size = Size(self.draw(st.integers(Size.SMALL.value, self.plan.largest.value)))
+        return self._size
+
+    @ensure(
+        lambda self, size: min(size, self.plan.largest) <= self.reached <= self.plan.largest,
+        "At least so large, and never larger than the run allows",
+    )
+    def reach(self, size: Size) -> None:
+        """Note the size of a value that was drawn. One that a claim forced counts as allowed."""
+        self.reached = max(self.reached, min(size, self.plan.largest))
+
+    @snapshot(lambda self: self.retries, name="retries")
+    @ensure(lambda self, result, OLD: not result or self.retries < OLD.retries, "They run out")
+    def may_retry(self) -> bool:
+        """Use up one retry. A whole argument gets a new size with it, which may suit it better."""
+        if self.retries == 0 or self.values_drawn > _MANY_VALUES:
+            return False
+        self.retries -= 1
+        if self.depth == 0:
+            self._size = None
+        return True
+
+    @contextmanager
+    def inside(self) -> Iterator[None]:
+        """Draw the parts of a container or an object in this block."""
+        self.depth += 1
+        try:
+            yield
+        finally:
+            self.depth -= 1
+
+    @ensure(
+        lambda self, result: (
+            self.reached is Size.SMALL or not isinstance(result.error, MemoryError)
+        ),
+        "Running out of memory is the function's fault only on small values",
+    )
+    def call(self, code: Code, action: Callable[[], Any], step: str | None = None) -> Outcome:
+        """Make a call that is part of the example.
+
+        :raises Overrun: if it takes too long, or needs too much memory for values that are large.
+        """
+        try:
+            outcome = self.limit.run(action)
+        except TooCostly as cost:
+            raise Overrun(code, str(cost), self.reached, step) from None
+        if self.reached > Size.SMALL and outcome.error is not None:
+            if isinstance(outcome.error, RecursionError):
+                raise Overrun(code, "recursed too deeply", self.reached, step)
+            if is_out_of_memory(outcome.error):
+                raise Overrun(code, OUT_OF_MEMORY, self.reached, step)
+        return outcome
+
+    def peek(self, action: Callable[[], Any]) -> Outcome:
+        """Run some of the user's code for guidance only. If it fails, there is no guidance."""
+        if self._evaluates_claims:
+            try:
+                return self.limit.run(action)
+            except TooCostly:
+                self._evaluates_claims = False  # The real call will meet it again, and name it.
+        return Outcome(error=TooCostly())
+
+    @require(
+        lambda template: expressions.HOLE in expressions.names_in(template), "A hole", enabled=True
+    )
+    def operands(self, claims: Collection[Claim], template: str) -> list[Any]:
+        """Give what stands in the one hole of ``template`` in the claims, where that is known."""
+        found = []
+        for claim in claims:
+            for operand in expressions.operands(template, claim.source) or ():
+                outcome = self.peek(partial(evaluate, operand, claim.scope))
+                if outcome.error is None:
+                    found.append(outcome.value)
+        return found
+
+    @ensure(lambda value, result: not (result and isinstance(value, Iterator)), "No iterator")
+    def refuses(self, claims: Collection[Claim], value: Any) -> bool:
+        """Tell whether a claim is false of ``value``. One that cannot be evaluated is not."""
+        if not claims or isinstance(value, Iterator):  # A claim would use an iterator up.
+            return False
+        allowed = self.peek(partial(not_refused, claims, [value])).value
+        return allowed is not None and len(allowed) == 0

@@ -1,0 +1,101 @@
+"""What the user says about the functions of a module: strategies, exceptions, and what to skip."""
+
+import inspect
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from types import ModuleType
+from typing import Any, TypeAlias, TypeVar
+
+from hypothesis import strategies as st
+from icontract import ensure, invariant
+
+from crabcards.contracts import WHEN_BUILT
+from crabcards.generation.discovery import classes_of
+from crabcards.generation.targets import Target, constructor_of, members_of
+
+#: A strategy for the dictionary of all arguments, or strategies for some of them by name.
+Given: TypeAlias = st.SearchStrategy[dict[str, Any]] | Mapping[str, st.SearchStrategy[Any]]
+#: The exceptions that a function may raise, or a predicate on one and on the arguments.
+Allowed: TypeAlias = (
+    type[Exception] | tuple[type[Exception], ...] | Callable[[Exception, dict[str, Any]], bool]
+)
+T = TypeVar("T")
+
+
+@invariant(
+    lambda self: all(
+        isinstance(name, str) for name in (*self.strategies, *self.raises, *self.skip)
+    ),
+    "Functions are given by name",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True, eq=False)
+class Options:
+    """The arguments of ``generated_tests`` that decide how its functions are called."""
+
+    #: The module under test. Only its classes, and contracted ones, have their methods called.
+    module: ModuleType | None = None
+    strategies: Mapping[str, Given] = field(default_factory=dict)
+    raises: Mapping[str, Allowed] = field(default_factory=dict)
+    skip: frozenset[str] = frozenset()
+    time_limit: float | None = None
+
+
+@ensure(
+    lambda target, table, result: target.name not in table or result is table[target.name],
+    "Its own entry comes first",
+)
+def entry_for(target: Target, table: Mapping[str, T], default: T) -> T:
+    """Look a target up. What is said of a method holds on the subclasses that inherit it too."""
+    return table.get(target.name, table.get(target.body_name, default))
+
+
+@ensure(lambda target, names, result: result or target.name not in names, "By its own name")
+def is_among(target: Target, names: Collection[str]) -> bool:
+    """Tell whether a target is named, itself or as the method that it inherits."""
+    return target.name in names or target.body_name in names
+
+
+@ensure(lambda tested, result: result >= set(tested), "Whatever has a test")
+def known_names(module: ModuleType, tested: Collection[str]) -> set[str]:
+    """Give the names that options may use: those of tests, and of all that builds an object."""
+    names = set(tested)
+    for cls in classes_of(module):
+        for target in constructor_of(cls), *members_of(cls):
+            names |= {target.name, target.body_name}
+    return names
+
+
+@ensure(lambda key, result: not isinstance(key, str) or result.startswith(key), "A name is kept")
+def _name_of(key: Any, known: Collection[str]) -> str:
+    """Give the name of a function, a property, or a class, which stands for its constructor."""
+    if inspect.isclass(key):
+        return constructor_of(key).name
+    if isinstance(key, str):
+        constructors = [name for name in (f"{key}.__init__", f"{key}.__new__") if name in known]
+        return constructors[0] if constructors and key not in known else key
+    function = getattr(key, "fget", None) or getattr(key, "func", key)
+    return str(getattr(function, "__qualname__", key))
+
+
+@ensure(
+    lambda table, result: all(any(v is w for w in table.values()) for v in result.values()),
+    "Only the keys change",
+)
+def by_name(table: Mapping[Any, T], known: Collection[str]) -> dict[str, T]:
+    """Key a table of the user's by names. A class or method of another module is given as itself.
+
+    :raises ValueError: if a key is neither that nor one of the ``known`` names.
+    """
+    named = {}
+    unknown = []
+    for key, value in table.items():
+        name = _name_of(key, known)
+        named[name] = value
+        if name not in known and (isinstance(key, str) or "." not in name):
+            unknown.append(name)
+    if unknown:
+        raise ValueError(
+            f"{sorted(unknown)} are not among the contracted functions: {sorted(known)}"
+        )
+    return named

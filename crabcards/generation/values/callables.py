@@ -1,0 +1,33 @@
+"""Functions as arguments. They are pure, since a postcondition may call them again."""
+
+from typing import Any, get_args
+
+from icontract import ensure
+
+from crabcards.generation.example import Example
+from crabcards.generation.hints import Hint
+from crabcards.generation.script import listed
+
+# The text of any other argument may hold an address, which differs from run to run.
+_WRITTEN_THE_SAME = int, float, bool, str, bytes
+
+
+@ensure(lambda example, result: example.script.knows(result), "It can be written as code")
+def draw_callable(example: Example, hint: Hint) -> Any:
+    """Draw a function that picks one of a few results by its arguments."""
+    parameters, returned = get_args(hint) or (..., Any)
+    can_vary = isinstance(parameters, list) and all(
+        kind in _WRITTEN_THE_SAME for kind in parameters
+    )
+    count = example.one_of([1, 3]) if can_vary else 1
+    with example.inside():
+        results = [example.value(returned) for _ in range(count)]
+    parts = [example.script.code_of(result) for result in results]
+    if count == 1:
+        code = listed("lambda *_, **__: ", parts, "")
+    else:
+        code = listed("lambda *args: [", parts, f"][sum(repr(args).encode()) % {count}]")
+
+    function = lambda *args, **_: results[sum(repr(args).encode()) % count if count > 1 else 0]  # noqa: E731
+    example.script.remember(function, code)
+    return function

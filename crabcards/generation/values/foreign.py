@@ -1,0 +1,58 @@
+"""Values from strategies that are not ours: the user's, registered ones, and Hypothesis's own."""
+
+from functools import partial
+from typing import Any
+
+from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument
+from icontract import ensure
+
+from crabcards.generation.errors import CannotBuild
+from crabcards.generation.example import Example
+from crabcards.generation.hints import Hint
+from crabcards.generation.internals import as_built
+from crabcards.generation.script import Code
+from crabcards.generation.sizes import HARMLESS_LENGTH, Size, size_of_text
+
+
+class TooLarge(Exception):
+    """A strategy gave a value that is larger than this run allows."""
+
+
+@ensure(lambda example, value: example.script.knows(value), "It can be written as code")
+def adopt(example: Example, value: Any) -> None:
+    """Note the code and the size of a value that we did not put together."""
+    code = example.script.code_of(value)
+    if not example.script.knows(value):
+        text = example.peek(partial(repr, value)).value
+        code = Code(text or code.expression)
+    size = size_of_text(code.expression)
+    if size > example.plan.largest:
+        raise TooLarge
+    example.reach(size)
+    if " object at 0x" in code.expression:
+        code = Code(as_built(value) or code.expression)
+    example.script.remember(value, code)
+    if size > Size.SMALL or (type(value) is str and len(value) > HARMLESS_LENGTH):
+        example.limit.rehearse()
+
+
+def draw_foreign(example: Example, strategy: st.SearchStrategy[Any]) -> Any:
+    """Draw from a strategy as it is."""
+    value = example.draw(strategy)
+    adopt(example, value)
+    return value
+
+
+def draw_by_hypothesis(example: Example, hint: Hint) -> Any:
+    """Draw what Hypothesis knows of a type, such as a ``Deck``, an enum or a ``Callable``."""
+    try:
+        strategy = st.from_type(hint)
+        strategy.validate()
+    except (InvalidArgument, NameError, TypeError) as error:
+        cause = str(error).partition(";")[0].rstrip(".")
+        raise CannotBuild(
+            f"Hypothesis cannot build {getattr(hint, '__qualname__', hint)} ({cause})."
+            " Pass a strategy for the parameter, or use st.register_type_strategy"
+        ) from None
+    return draw_foreign(example, strategy)

@@ -1,0 +1,51 @@
+"""Sees through aliases and new types, and chooses a type for each free type variable."""
+
+import sys
+import typing
+from collections import abc
+from types import NoneType
+from typing import TypeVar
+
+from icontract import ensure
+
+from crabcards.generation.example import Example
+from crabcards.generation.hints import Hint, class_of, filled_in, variables_of
+from crabcards.generation.internals import is_registered
+from crabcards.generation.targets import fits_protocol
+from crabcards.generation.values.text import Character
+
+# Both can be compared, hashed and added, which is what generic code mostly takes for granted.
+_ORDINARY = int, str
+
+
+@ensure(lambda result: not isinstance(result, TypeVar), "No type variable is left on top")
+def resolved(example: Example, hint: Hint) -> Hint:
+    """Give the type that a hint stands for. A type variable is the same in the whole example."""
+    if hint is None:
+        return NoneType
+    if isinstance(hint, typing.NewType):
+        has_own_values = hint is Character or is_registered(hint)
+        return hint if has_own_values else resolved(example, hint.__supertype__)
+    if type(class_of(hint)).__name__ == "TypeAliasType":  # Python 3.11 lacks this class.
+        return resolved(example, filled_in(class_of(hint).__value__, variables_of(hint)))
+    if isinstance(hint, TypeVar):
+        if hint not in example.variables:
+            example.variables[hint] = example.one_of(_types_for(hint))
+        return resolved(example, example.variables[hint])
+    return hint
+
+
+@ensure(
+    lambda variable, result: not variable.__constraints__ or result == variable.__constraints__,
+    "Its constraints, if it has any",
+)
+@ensure(lambda result: len(result) > 0, "Some type")
+def _types_for(variable: TypeVar) -> tuple[Hint, ...]:
+    if variable.__constraints__:
+        return variable.__constraints__
+    bound = variable.__bound__
+    if isinstance(bound, typing.ForwardRef):
+        bound = getattr(sys.modules[variable.__module__], bound.__forward_arg__, bound)
+    if bound is None or class_of(bound) is abc.Hashable:
+        return _ORDINARY
+    return tuple(cls for cls in _ORDINARY if fits_protocol(cls, class_of(bound))) or (bound,)
