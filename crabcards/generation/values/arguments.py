@@ -1,0 +1,182 @@
+"""The arguments of one call, drawn one after another, so that each can depend on those before."""
+
+import inspect
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, Self
+
+from hypothesis import strategies as st
+from icontract import ensure
+
+from crabcards import contracts
+from crabcards.generation import expressions
+from crabcards.generation.calls import Call
+from crabcards.generation.claims import Claim, about, claims_of, renamed
+from crabcards.generation.errors import CannotBuild
+from crabcards.generation.example import DEEP, Example
+from crabcards.generation.hints import Hint, filled_in, hint_of, variables_of
+from crabcards.generation.memory import remembered
+from crabcards.generation.options import Given, entry_for
+from crabcards.generation.targets import VARIADIC, Target, guards_of, parameters_of
+from crabcards.generation.values.foreign import adopt, draw_foreign
+
+_TRIES = 3
+#: The type of the name of an argument that goes to ``**kwargs``.
+Keyword = Literal["a", "b", "c", "key", "name"]
+
+
+@remembered
+@ensure(lambda result: len(result) > 0, "At least one group, if only an empty one")
+def _claim_groups(target: Target) -> list[list[Claim]]:
+    """Give the groups of claims of which a call must meet one."""
+    parameters = parameters_of(target)
+    own, *others = guards_of(target)
+    shared = [clause for function in others for clause in contracts.preconditions(function)]
+    names = [*parameters, "_ARGS", "_KWARGS"]
+    groups = [
+        [claim for clause in [*group, *shared] for claim in claims_of(clause, names)]
+        for group in contracts.precondition_groups(own)
+    ]
+    # icontract knows the variadic arguments only by these names.
+    spellings = {
+        inspect.Parameter.VAR_POSITIONAL: "_ARGS",
+        inspect.Parameter.VAR_KEYWORD: "_KWARGS",
+    }
+    if all(parameter.kind in spellings for parameter in parameters.values()):
+        changes = {spellings[parameter.kind]: name for name, parameter in parameters.items()}  # type: ignore[index]
+        groups = [renamed(group, changes) for group in groups]
+    return groups
+
+
+@ensure(lambda target, result: sorted(result) == sorted(parameters_of(target)), "Each once")
+def _in_order(target: Target, claims: Sequence[Claim]) -> list[str]:
+    """Order the parameters so that most claims are met by drawing the later to fit the earlier.
+
+    A number comes after the container that it indexes, and before one whose length it fixes.
+    """
+    parameters = parameters_of(target)
+    numbers = {name for name in parameters if parameters[name].annotation in (int, "int")}
+    last = set()
+    for name in parameters:
+        for claim in claims:
+            others = expressions.names_in(claim.source) & set(parameters) - {name}
+            sized = f"len({name}) == _", f"_ == len({name})"
+            is_sized = any(expressions.operands(form, claim.source) for form in sized)
+            is_member = expressions.operands(f"{name} in _", claim.source)
+            is_looped_over = expressions.iterable_of(claim.source) == name
+            if (
+                (is_sized and others & numbers)
+                or (is_member and others)
+                or (is_looped_over and others - numbers)
+            ):
+                last.add(name)
+    return sorted(parameters, key=lambda name: (name in last, name in numbers))
+
+
+@ensure(
+    lambda parameter, hint, result: parameter.kind in VARIADIC or result is hint,
+    "Only variadic arguments are gathered",
+)
+def _gathered(parameter: inspect.Parameter, hint: Hint) -> Hint:
+    """Give the type of all that a parameter takes: ``tuple[int, ...]`` for ``*numbers: int``."""
+    if parameter.kind is parameter.VAR_POSITIONAL:
+        return tuple[hint, ...]
+    if parameter.kind is parameter.VAR_KEYWORD:
+        return dict[Keyword, hint]
+    return hint
+
+
+@ensure(lambda given, result: result == {} or not isinstance(given, Mapping), "Only a joint one")
+def _jointly_given(example: Example, target: Target, given: Given) -> dict[str, Any]:
+    """Draw from the user's strategy for all arguments at once, if there is one."""
+    if isinstance(given, Mapping):
+        return {}
+    values = example.draw(given)
+    if not isinstance(values, Mapping):
+        raise CannotBuild(f"the strategy for {target.name} must give dictionaries of arguments")
+    for value in values.values():
+        adopt(example, value)
+    return dict(values)
+
+
+def _draw_given(example: Example, strategy: st.SearchStrategy[Any], claims: Sequence[Claim]) -> Any:
+    for _ in range(_TRIES):
+        value = draw_foreign(example, strategy)
+        if not example.refuses(claims, value):
+            break
+    return value
+
+
+@ensure(lambda target, result: result.target is target, "A call of that target")
+@ensure(
+    lambda fixed, result: all(result.values[name] is value for name, value in fixed.items()),
+    "What is fixed is passed on",
+)
+def draw_call(
+    example: Example,
+    target: Target,
+    owner: Hint,
+    fixed: Mapping[str, Any],
+    more_claims: Sequence[Claim] = (),
+) -> Call:
+    """Draw arguments that are likely to meet the preconditions.
+
+    :param owner: the type of the instance, such as ``Box[int]``.
+    :param fixed: the arguments that are there already.
+    :param more_claims: what else is wanted of the arguments.
+    """
+    parameters = parameters_of(target)
+    given = entry_for(target, example.plan.options.strategies, {})
+    values = _jointly_given(example, target, given) | dict(fixed)
+    unknown = set(given if isinstance(given, Mapping) else values) - set(parameters)
+    if unknown:
+        raise CannotBuild(
+            f"{target.name} has no parameters {sorted(unknown)} to give strategies for"
+        )
+    if not isinstance(given, Mapping):
+        return Call(target, values)
+    claims = [*example.one_of(_claim_groups(target)), *more_claims]
+    meanings = {**variables_of(owner), Self: owner}
+    defaults: dict[str, Any] = {}
+    for name in _in_order(target, claims):
+        if name in values:
+            continue
+        parameter = parameters[name]
+        about_it = about(name, claims, defaults | values)
+        if name in given:
+            values[name] = _draw_given(example, given[name], about_it)
+        elif _is_left_out(example, target, parameter, about_it):
+            if parameter.kind not in VARIADIC:
+                defaults[name] = parameter.default
+        else:
+            hint = _gathered(parameter, filled_in(hint_of(target, name), meanings))
+            try:
+                values[name] = example.value(hint, about_it)
+            except CannotBuild as error:
+                if parameter.default is parameter.empty:
+                    raise
+                example.plan.notes.add(f"{name} of {target.name} kept its default: {error}")
+    return Call(target, values)
+
+
+@ensure(
+    lambda parameter, result: (
+        not result or parameter.default is not parameter.empty or parameter.kind in VARIADIC
+    ),
+    "Only what a call can do without",
+)
+def _is_left_out(
+    example: Example, target: Target, parameter: inspect.Parameter, claims: Sequence[Claim]
+) -> bool:
+    """Decide whether to pass nothing for a parameter. One without a usable type is never passed."""
+    is_variadic = parameter.kind in VARIADIC
+    if parameter.default is parameter.empty and not is_variadic:
+        return False
+    try:
+        hint_of(target, parameter.name)
+    except CannotBuild as error:
+        if is_variadic or parameter.annotation is not parameter.empty:
+            example.plan.notes.add(f"nothing was passed for {parameter.name}: {error}")
+        return True
+    if is_variadic or example.refuses(claims, parameter.default):
+        return False
+    return example.depth >= DEEP or example.draw(st.integers(0, 3)) == 0

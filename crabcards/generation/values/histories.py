@@ -1,0 +1,157 @@
+"""Brings an object into some state, by calling its own methods within their preconditions.
+
+Hypothesis's state machines test a whole class in one test, and cannot give a used object to another
+function. So the steps are drawn here, and they shrink like any other part of an example.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from hypothesis import strategies as st
+from icontract import ensure, invariant, require, snapshot
+
+from crabcards.contracts import WHEN_BUILT
+from crabcards.generation.calls import PreconditionRaised, code_of, make, require_allowed
+from crabcards.generation.claims import Claim
+from crabcards.generation.errors import CannotBuild, Rejected
+from crabcards.generation.example import Example
+from crabcards.generation.hints import Hint, class_of
+from crabcards.generation.options import entry_for, is_among
+from crabcards.generation.script import after, assigned
+from crabcards.generation.sizes import STEPS, size_for
+from crabcards.generation.targets import (
+    Body,
+    Kind,
+    Target,
+    body_of,
+    is_contracted,
+    members_of,
+    receiver_of,
+)
+from crabcards.generation.values.arguments import draw_call
+
+# Of the methods with an underscore, only these are there to change an object.
+_CHANGING = (
+    "__setitem__",
+    "__delitem__",
+    "__iadd__",
+    "__isub__",
+    "__ior__",
+    "__call__",
+    "__next__",
+    "__enter__",
+)
+
+
+class Spoilt(Exception):
+    """A method raised, so its object may be half changed. The method's own test reports that."""
+
+    @require(lambda step: step.owner is not None, "A method", enabled=True)
+    def __init__(self, step: Target) -> None:
+        super().__init__()
+        self.step = step
+
+
+@invariant(
+    lambda self: type(self.instance) is class_of(self.hint),
+    "The object keeps its class",
+    check_on=WHEN_BUILT,
+)
+@dataclass(eq=False, repr=False)
+class History:
+    """An object, and what has been done to it."""
+
+    instance: Any
+    hint: Hint
+    methods: list[Target]
+    #: Its name in the code, once a method has been called.
+    variable: str | None = None
+    calls: int = 0
+
+
+@ensure(
+    lambda example, result: not any(is_among(step, example.plan.options.skip) for step in result),
+    "Nothing that is to be skipped",
+)
+def steps_for(example: Example, cls: type) -> list[Target]:
+    """Give the methods that may be called to change an instance."""
+    options = example.plan.options
+    if cls.__module__ != getattr(options.module, "__name__", None) and not is_contracted(cls):
+        return []
+    return [
+        member
+        for member in members_of(cls)
+        if member.kind in (Kind.METHOD, Kind.SETTER)
+        and (not member.attribute.startswith("_") or member.attribute in _CHANGING)
+        and receiver_of(member) is not None
+        and body_of(member) in (Body.PLAIN, Body.COROUTINE, Body.GENERATOR)
+        and not is_among(member, options.skip)
+        # A strategy for all arguments brings an instance of its own.
+        and isinstance(entry_for(member, options.strategies, {}), Mapping)
+    ]
+
+
+@snapshot(lambda history: history.calls, name="calls")
+@ensure(
+    lambda example, history, OLD: (
+        history.calls == OLD.calls
+        or example.script.code_of(history.instance).expression == history.variable
+    ),
+    "An object that was used is written as its variable",
+)
+def _take_step(example: Example, history: History, favourite: Target) -> None:
+    """Call one method, unless its preconditions refuse the arguments that are drawn."""
+    script = example.script
+    step = example.one_of(history.methods + [favourite] * len(history.methods))
+    try:
+        with example.inside():
+            fixed = {str(receiver_of(step)): history.instance}
+            call = draw_call(example, step, history.hint, fixed)
+        require_allowed(example, call, code_of(call, script))
+    except (Rejected, PreconditionRaised):
+        return
+    except CannotBuild as error:
+        example.plan.notes.add(f"no state was reached through {step.name}: {error}")
+        return
+    if history.variable is None:
+        history.variable = script.new_variable(type(history.instance))
+        construction = script.code_of(history.instance)
+        script.remember(history.instance, assigned(history.variable, construction))
+    code = code_of(call, script)
+    outcome = make(example, call, code, is_step=True)
+    if outcome.error is not None:
+        raise Spoilt(step)
+    history.calls += 1
+    # An immutable class reaches its states through the results of its methods.
+    is_successor = type(outcome.value) is type(history.instance)
+    if is_successor and outcome.value is not history.instance and example.draw(st.booleans()):
+        history.instance = outcome.value
+        script.remember(history.instance, assigned(history.variable, code))
+    else:
+        script.remember(history.instance, after(code, history.variable))
+
+
+@ensure(lambda example, history: history.calls <= example.plan.max_steps, "Not too many steps")
+def after_some_steps(example: Example, history: History, claims: Sequence[Claim]) -> Any:
+    """Call some methods, then more while the claims refuse the object's state, and give it.
+
+    :raises Spoilt: if a method raises.
+    """
+    if not history.methods or example.plan.max_steps == 0:
+        return history.instance
+    if example.depth == 0:
+        wanted = example.draw(st.integers(0, STEPS[example.size()]))
+    else:  # Otherwise objects within objects would multiply the steps.
+        wanted = example.draw(st.integers(0, 1)) if example.depth == 1 else 0
+    # If all were equally likely, a ``pop`` would mostly undo each ``push``.
+    favourite = example.one_of(history.methods)
+    for taken in range(example.plan.max_steps):
+        if taken >= wanted and not (
+            example.refuses(claims, history.instance) and example.may_retry()
+        ):
+            break
+        example.as_one_draw(partial(_take_step, example, history, favourite))
+    example.reach(size_for(min(wanted, history.calls), STEPS))
+    return history.instance
