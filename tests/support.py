@@ -61,3 +61,9 @@ def python(*arguments, env=(), timeout=900, **options):
         timeout=timeout,
         **options,
     )
+
+
+def pytest_in(folder, *arguments):
+    """Run pytest in somebody else's project, and give what it prints."""
+    options = "-p", "no:cacheprovider", "-rA", "--tb=short"
+    return python("-m", "pytest", *options, *arguments, cwd=folder).stdout

@@ -1,63 +1,108 @@
-"""Finds the contracted functions and methods that a module defines."""
+"""Finds what a module offers to test."""
 
 import inspect
+from dataclasses import replace
+from enum import Enum
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
-from icontract import ensure, invariant
+from icontract import ensure
 
 from crabcards import contracts
-from crabcards.contracts import WHEN_BUILT, Function
-
-
-@invariant(lambda self: callable(self.function), "Something to call", check_on=WHEN_BUILT)
-class Target(NamedTuple):
-    """A function under test, and the class that it belongs to."""
-
-    function: Function
-    owner: type | None = None
+from crabcards.generation.targets import (
+    Kind,
+    Target,
+    constructor_of,
+    constructors_in,
+    has_clauses,
+    is_written,
+    members_of,
+)
 
 
 @ensure(lambda module, result: all(cls.__module__ == module.__name__ for cls in result), "Its own")
+@ensure(lambda result: len(set(result)) == len(result), "Each once")
 def classes_of(module: ModuleType) -> list[type]:
     """Give the classes that the module defines, nested ones too."""
     found: list[type] = []
     spaces: list[Any] = [module]
     for space in spaces:
-        for each in vars(space).values():
-            if inspect.isclass(each) and each.__module__ == module.__name__ and each not in found:
-                found.append(each)
-                spaces.append(each)
+        for value in vars(space).values():
+            is_own_class = inspect.isclass(value) and value.__module__ == module.__name__
+            if is_own_class and value not in found:
+                found.append(value)
+                spaces.append(value)
     return found
 
 
-@ensure(lambda result: all(map(callable, result)), "Functions")
-def _functions_in(member: object, owner: type | None) -> list[Any]:
-    if isinstance(member, property):
-        return [each for each in (member.fget, member.fset) if each]
-    if isinstance(member, staticmethod | classmethod):
-        return [member.__get__(None, owner)]
-    return [member] if callable(member) and not inspect.isclass(member) else []
+@ensure(lambda target, result: result or not has_clauses(target.function), "Any with a clause")
+def _is_checked(target: Target) -> bool:
+    """Tell whether a call is checked, by clauses of its own or by the invariants around it."""
+    is_surrounded = contracts.bare(target.function) is not target.function
+    return has_clauses(target.function) or (is_surrounded and target.kind is not Kind.FUNCTION)
 
 
-@ensure(lambda result: len(set(result.values())) == len(result), "Each function once")
+@ensure(lambda target, result: not result or target.name != target.body_name, "Only if inherited")
+def _is_tested_elsewhere(target: Target, cls: type) -> bool:
+    """Tell whether a subclass can make no difference to a function that it inherits."""
+    if target.name == target.body_name:
+        return False
+    if isinstance(inspect.getattr_static(cls, target.attribute, None), staticmethod):
+        return target.kind is Kind.FUNCTION
+    is_ours = is_written(target.function) and target.function.__module__.startswith("crabcards.")
+    if not is_ours or not any(base.__module__.startswith("crabcards.") for base in cls.__mro__):
+        return False
+    # Our own methods are tested already, unless they must keep an invariant of the subclass.
+    ours = next(base for base in cls.__mro__ if base.__module__.startswith("crabcards."))
+    has_more = len(contracts.invariants(cls)) > len(contracts.invariants(ours))
+    return not (has_more and target.kind is Kind.METHOD and target.attribute.isalpha())
+
+
+@ensure(lambda cls, result: all(target.owner is cls for target in result), "Called on that class")
+@ensure(
+    lambda cls, result: result or not contracts.invariants(cls) or cls.__mro__[1:-1],
+    "Invariants are tested even without a method",
+)
+def _targets_in(cls: type) -> list[Target]:
+    if issubclass(cls, Enum):
+        constructors = []  # Calling the class only looks up a member.
+    else:
+        constructors = [
+            replace(constructor_of(cls), function=function, attribute=function.__name__)
+            for function in constructors_in(cls)
+            if has_clauses(function)
+        ]
+        if contracts.invariants(cls) and constructor_of(cls) not in constructors:
+            constructors.insert(0, constructor_of(cls))
+    targets = [*constructors, *filter(_is_checked, members_of(cls))]
+    return [target for target in targets if not _is_tested_elsewhere(target, cls)]
+
+
+@ensure(
+    lambda module, result: all(
+        (target.owner or inspect.unwrap(target.function)).__module__ == module.__name__
+        for target in result.values()
+    ),
+    "Nothing that it only imports",
+)
 def targets_of(module: ModuleType) -> dict[str, Target]:
-    """Give each function with a contract of its own, and each method that invariants surround."""
+    """Give, by the ids of their tests, all that a contract checks when it is called."""
+    targets = [
+        Target(value, name)
+        for name, value in vars(module).items()
+        if is_written(value)
+        and not inspect.ismethod(value)
+        and inspect.unwrap(value).__module__ == module.__name__
+        and has_clauses(value)
+    ]
+    for cls in classes_of(module):
+        targets += _targets_in(cls)
     found: dict[str, Target] = {}
-    for owner in [None, *classes_of(module)]:
-        for member in vars(owner or module).values():
-            for place, function in enumerate(_functions_in(member, owner)):
-                body = inspect.unwrap(function)
-                # What `dataclass` writes has no file, and no contract of the user's.
-                written = inspect.isfunction(body) and not body.__code__.co_filename.startswith(
-                    "<s"
-                )
-                own = contracts.preconditions(function) or contracts.postconditions(function)
-                surrounded = (
-                    owner
-                    and contracts.bare(function) is not function
-                    and body.__name__ != "__new__"
-                )
-                if written and body.__module__ == module.__name__ and (own or surrounded):
-                    found[body.__qualname__ + " (setter)" * place] = Target(function, owner)
+    for target in targets:
+        found.setdefault(target.name, target)  # An alias is the same function again.
+    for target in targets:
+        # A method that only a subclass's invariants check keeps a test under its own name too.
+        is_own = is_written(target.function) and target.function.__module__ == module.__name__
+        if is_own and target.kind is not Kind.CONSTRUCTOR and "<" not in target.body_name:
+            found.setdefault(target.body_name, target)
     return found

@@ -26,7 +26,7 @@ except Exception as error:
 
 import_module("crabcards.generation.registration")
 if _infers:
-    from crabcards.generation.inference import register
+    from crabcards.generation.registry import register
 
     contracts.watch_classes(register)
     for _class in _held:

@@ -11,7 +11,9 @@ import clause_source
 from sphinx.util.docutils import SphinxDirective
 
 from crabcards.checker.solver.mistakes import CATALOGUE
-from crabcards.generation.inference import arguments_for, parameters_of
+from crabcards.generation.errors import CannotBuild
+from crabcards.generation.hints import filled_in, hint_of
+from crabcards.generation.targets import parameters_of
 from tests.contracts import generation, package
 from tests.mutation import figures
 from tests.verification import completeness, evidence
@@ -48,7 +50,7 @@ def contract_count():
         f" its {len(classes)} classes have invariants. The others are enums, or exceptions, whose"
         " constructors carry the contract.\n\n"
     ) + folded(
-        f"The {len(bare)} exempt functions, whose whole job is input or output",
+        f"The {len(bare)} exempt functions, which only do input or output, or pass control on",
         table(["Module", "Functions"], rows),
     )
 
@@ -84,16 +86,13 @@ def _written_strategies():
 
 
 def _inferred(name, parameter):
-    """Give the strategy that icontract-hypothesis infers for one parameter."""
-    function, owner = generation.TARGETS[name]
-    hint = typing.get_type_hints(inspect.unwrap(function)).get(parameter, owner)
-    if hint in generation.TYPES or getattr(hint, "__module__", "").startswith("crabcards"):
-        return f"from_type({hint.__name__})"
-    others = dict.fromkeys(set(parameters_of(function)) - {parameter}, generation.st.none())
-    whole = repr(arguments_for(function, owner, others))
-    start = whole.index(f"fixed_dictionaries({{'{parameter}': ") + len("fixed_dictionaries(")
-    text = whole[start : whole.index("})", start)].partition(": ")[2]
-    return re.sub(r" at 0x\w+", "", text)
+    """Give the type from which one parameter is inferred."""
+    target = generation.TARGETS[name]
+    try:
+        hint = filled_in(hint_of(target, parameter), {typing.Self: target.owner})
+    except CannotBuild:
+        return "its default"
+    return re.sub(r"\b[a-z_.]+\.", "", inspect.formatannotation(hint))
 
 
 def _strategy(name, node):
@@ -105,8 +104,10 @@ def _strategy(name, node):
         if node
         else {}
     )
-    parameters = parameters_of(generation.TARGETS[name].function)
-    shown = [f"``{each}={written.get(each) or _inferred(name, each)}``" for each in parameters]
+    shown = [
+        f"``{each}={written[each]}``" if each in written else f"``{each}: {_inferred(name, each)}``"
+        for each in parameters_of(generation.TARGETS[name])
+    ]
     origin = (
         "inferred" if not given else "written" if len(given) == len(shown) else "partly written"
     )

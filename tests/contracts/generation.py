@@ -6,13 +6,13 @@ import tempfile
 from collections import deque
 from contextlib import contextmanager
 from copy import deepcopy
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
 from hypothesis.internal.conjecture import providers
 from hypothesis.internal.constants_ast import Constants
@@ -39,8 +39,15 @@ from crabcards.combat.meter import Meter
 from crabcards.combat.reference import Opening, Referee, Table
 from crabcards.combat.steps import play_a_round
 from crabcards.combat.words import pool, position
+from crabcards.contracts.calls import BrokenInvariant, broken_invariant
+from crabcards.generation.calls import code_of, require_allowed
 from crabcards.generation.discovery import targets_of
-from crabcards.generation.inference import arguments_for
+from crabcards.generation.errors import Rejected
+from crabcards.generation.example import Example, Plan
+from crabcards.generation.limits import Limit
+from crabcards.generation.options import Options
+from crabcards.generation.values.arguments import draw_call
+from crabcards.generation.values.dispatch import draw_value
 from crabcards.testing import card_names, decks, generated_tests, input_texts, splits, stacks
 from tests import textbook
 from tests.contracts.calling import RAISES
@@ -181,6 +188,19 @@ def _referees(draw):
     return referee
 
 
+def _tampered():
+    stack = Stack(["AS"])
+    stack._cards = ("AS", "AS")
+    return len(stack)
+
+
+def _error_of(action):
+    try:
+        action()
+    except Exception as error:
+        return error
+
+
 def _file(text):
     file = Path(_FOLDER.name, f"{abs(hash(text))}.txt")
     file.write_bytes(text.encode())
@@ -210,6 +230,7 @@ _NOISE = st.text('Player 12:,;"[]\n x0')
 _ROWS = st.text('12,; "\tx', min_size=1)
 _FUNCTIONS = st.sampled_from([Stack.draw, Stack.deal, play_a_round, Deck.__len__, position, len])
 _CLAUSES = st.sampled_from(contracts.preconditions(Stack.draw))
+_ERRORS = st.sampled_from([_tampered, partial(Stack, "AS"), partial(int, "x")]).map(_error_of)
 _DRAW = st.builds(lambda data: data.draw, st.data())
 _ANYTHING = st.sampled_from([0, True, 1.5, "a", b"a", [1], (), range(2), {1}, {}, None, Deck([1])])
 
@@ -219,7 +240,20 @@ STRATEGIES = {
     "__getattr__": {"name": st.sampled_from(["Stack", "Suit", "suit_of", "Fairness"])},
     "_with_checker": {"func": st.builds(lambda: lambda: None)},
     "Clause.evaluate": {"self": _CLAUSES, "values": st.just({"self": Stack([]), "n": 1})},
-    "_clause": {"contract": st.sampled_from(contracts.listed(Stack.deal, "postconditions"))},
+    "clause_of": {"contract": st.sampled_from(contracts.listed(Stack.deal, "postconditions"))},
+    "expression_of": {"clause": _CLAUSES},
+    "refusing_clause": {
+        "function": st.sampled_from([Stack.draw, Stack.__contains__]),
+        "args": st.tuples(stacks(max_size=3), st.integers(-1, 4)),
+        "kwargs": st.just({}),
+    },
+    "_holds": {
+        "contract": st.sampled_from(contracts.listed(Stack.draw, "preconditions")[0]),
+        "values": st.fixed_dictionaries({"self": stacks(max_size=3), "n": st.integers(-1, 4)}),
+    },
+    "noting_checks": {"function": st.sampled_from([Stack.draw, play_a_round])},
+    "broken_invariant": {"error": _ERRORS},
+    "breaks_a_promise": {"error": _ERRORS},
     "listed": {
         "function": _FUNCTIONS,
         "kind": st.sampled_from(["preconditions", "postconditions"]),
@@ -347,6 +381,7 @@ TYPES = {
     engine.Game: _games(),
     Referee: _referees(),
     Table: _referees().map(lambda referee: referee.table),
+    BrokenInvariant: st.builds(lambda: broken_invariant(_error_of(_tampered))),
     layouts.Section: _SECTIONS.flatmap(st.sampled_from),
     contracts.Clause: _CLAUSES.map(lambda each: contracts.Clause(**vars(each))),
 }
@@ -365,6 +400,7 @@ def generated_for(module, examples):
         skip=[name for name in EXAMPLES_ONLY if name in names],
         examples=examples,
         max_rejected=0.2,
+        time_limit=None,  # No test of ours reads the clock.
     )
 
 
@@ -378,6 +414,18 @@ def same_examples():
         yield
 
 
+@st.composite
+def _arguments_for(draw, name):
+    target = TARGETS[name]
+    example = Example(draw, Plan(Options(strategies=STRATEGIES), draw_value), Limit(None))
+    try:
+        call = draw_call(example, target, target.owner, {})
+        require_allowed(example, call, code_of(call, example.script))
+    except Rejected:
+        reject()
+    return dict(call.values)
+
+
 def sample(name, examples):
     """Give the generated arguments of a function, or instances of a class."""
     found, is_class = [], inspect.isclass(CONTRACTED.get(name))
@@ -389,11 +437,7 @@ def sample(name, examples):
         deadline=None,
         suppress_health_check=[HealthCheck.too_slow],
     )
-    @given(
-        st.from_type(CONTRACTED[name])
-        if is_class
-        else arguments_for(*TARGETS[name], STRATEGIES.get(name, {}))
-    )
+    @given(st.from_type(CONTRACTED[name]) if is_class else _arguments_for(name))
     def keep(example):
         found.append(example)
 

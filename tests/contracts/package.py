@@ -17,7 +17,7 @@ _DECORATORS = {"require", "ensure", "invariant"}
 _LIBRARY = "combat", "cards", "generation.strategies", "generation.small_splits"
 _NOT_LIBRARY = "checker", "cli", "generation", "testing", "__main__"
 
-#: The functions without a contract. The whole job of each is input or output.
+#: The functions without a contract. Each only does input or output, or passes control on.
 EXEMPT = {
     "checker.python.journal": (
         "Journal.close Journal.write Journal.begin_case "
@@ -26,6 +26,22 @@ EXEMPT = {
     "checker.python.loading": "_Keyboard.readable _Keyboard.readinto type_in",
     "checker.python.examiner": "Examiner._report",
     "checker.python.worker": "main",
+    "generation.calls": "require_allowed make _run _drain _drain_async _enter_async",
+    "generation.claims": "evaluate _is_false",
+    "generation.example": "Example.value Example.as_one_draw Example.inside Example.peek",
+    "generation.internals": "_draw_function run_as run_as.examples run_as.collect",
+    "generation.limits": (
+        "Limit.enforced Limit._interrupt Limit._timed _interrupt_next_line _outcome_of"
+    ),
+    "generation.rehearsal": "Copy.end_call Copy.leave fork _confine",
+    "generation.memory": "remembered",
+    "generation.registry": "_new_instances",
+    "generation.runner": "_visit run",
+    "generation.targets": "_from_nothing _from_a_value",
+    "generation.tests": "_show_note",
+    "generation.values.arguments": "_draw_given",
+    "generation.values.containers": "_hashed",
+    "generation.values.foreign": "draw_foreign draw_by_hypothesis",
     "generation.plugin.for_pytest": "_find_spec _import_safely _register_if_possible",
     "cli": "_drop_output",
     "cli.check": "_show",
@@ -64,7 +80,7 @@ def modules():
 def definitions(node, prefix=""):
     """Yield the dotted name and the node of each function and class, nested ones too."""
     for child in ast.iter_child_nodes(node):
-        named = isinstance(child, ast.FunctionDef | ast.ClassDef)
+        named = isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
         # An overload is a signature, and no function.
         if named and "overload" not in map(ast.unparse, child.decorator_list):
             yield prefix + child.name, child
@@ -76,7 +92,7 @@ DEFINED = [
     for module in modules()
     for name, node in definitions(ast.parse(Path(module.__file__).read_bytes()))
 ]
-FUNCTIONS = [each for each in DEFINED if isinstance(each.node, ast.FunctionDef)]
+FUNCTIONS = [each for each in DEFINED if not isinstance(each.node, ast.ClassDef)]
 
 
 def needs_invariant(definition):

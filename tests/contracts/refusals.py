@@ -175,6 +175,7 @@ PRECONDITIONS = {
         "A value that the condition names": ["preconditions(play)[0].evaluate({})"]
     },
     "invariants": {"A class": ["invariants(play)"]},
+    "noting_checks": {"It has contracts": ["noting_checks(len)"]},
     "watched": {"A function to call": ["watched(3)"]},
     "events": {_BOTH: ["events(over, True)"]},
     "course": {_BOTH: ["course(over, True, 1)"], "At least one step": ["course(game, True, 0)"]},

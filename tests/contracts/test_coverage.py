@@ -20,7 +20,7 @@ from tests.contracts.specified import SPECIFIED
 from tests.support import python
 
 
-def test_every_function_has_a_contract_or_does_only_input_and_output():
+def test_every_function_has_a_contract_or_is_listed_as_exempt():
     exempt = {
         (f"crabcards.{module}", name) for module, names in EXEMPT.items() for name in names.split()
     }

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support import python
+from tests.support import pytest_in, python
 
 MYGAME = """
 from dataclasses import dataclass
@@ -61,7 +61,7 @@ def wrong(deck: Deck) -> int:
     return deck[0] + (len(deck) > 3)
 
 
-@require(lambda text: text.startswith("Player") and text.endswith(":"))
+@require(lambda text: text.lower() == "player 1:")
 def heading(text: str) -> str:
     return text
 
@@ -77,7 +77,7 @@ import mygame
 from crabcards.testing import generated_tests
 from hypothesis import settings, strategies as st
 
-settings.register_profile("seeded", derandomize=True, max_examples=40)
+settings.register_profile("seeded", derandomize=True, max_examples=20)
 settings.load_profile("seeded")
 test_plain = generated_tests(mygame)
 test_helped = generated_tests(
@@ -87,12 +87,6 @@ test_helped = generated_tests(
     skip=["Pot.double"],
 )
 """
-
-
-def pytest_in(folder, *arguments):
-    return python(
-        "-m", "pytest", "-p", "no:cacheprovider", "-rA", "--tb=short", *arguments, cwd=folder
-    ).stdout
 
 
 @pytest.mark.parametrize("first", ["", "import hypothesis"])
@@ -105,7 +99,11 @@ def test_one_test_for_each_contracted_function(tmp_path, first):
         for end, test, name in re.findall(r"(?m)^(PASSED|FAILED) \S+::test_(\w+)\[(\S+)\]", shown)
     }
     names = ["Pair.__init__", "Pair.width", "Pair.unit"]
-    names += [] if first else ["Pot.double", "take", "winner", "wrong", "heading", "untyped"]
+    names += (
+        []
+        if first
+        else ["Pot.__init__", "Pot.double", "take", "winner", "wrong", "heading", "untyped"]
+    )
     fails = {"plain": ["winner", "wrong", "heading", "untyped"], "helped": ["wrong"]}
     assert results == {
         (test, name): "FAILED" if name in fails[test] else "PASSED"

@@ -1,0 +1,55 @@
+"""Tells Hypothesis how to build the user's contracted classes, for tests that they write."""
+
+import inspect
+from enum import Enum
+from functools import partial
+from typing import Any
+
+from hypothesis import reject
+from hypothesis import strategies as st
+from hypothesis.errors import ResolutionFailed
+from icontract import ensure
+
+from crabcards import contracts
+from crabcards.generation.errors import CannotBuild, Rejected
+from crabcards.generation.example import Example, Overrun, Plan
+from crabcards.generation.internals import OUR_REGISTRATIONS, is_registered
+from crabcards.generation.limits import Limit
+from crabcards.generation.options import Options
+from crabcards.generation.targets import constructor_of, constructors_in
+from crabcards.generation.values.dispatch import draw_value
+from crabcards.generation.values.objects import draw_object
+
+_NO_OPTIONS = Options()
+
+
+@st.composite
+def _new_instances(draw: st.DrawFn, options: Options, cls: type, hint: Any) -> Any:
+    example = Example(draw, Plan(options, draw_value), Limit(None))
+    # Hypothesis also asks here for a base class, or for ``object``.
+    hint = hint if getattr(hint, "__origin__", None) is cls else cls
+    try:
+        return draw_object(example, hint, [])
+    except (Rejected, Overrun):
+        reject()
+    except CannotBuild as error:
+        raise ResolutionFailed(str(error)) from None
+
+
+@ensure(
+    lambda cls, options: constructor_of(cls).name not in options.strategies or is_registered(cls),
+    "A strategy for its constructor counts as the user's registration",
+)
+def register(cls: type, options: Options = _NO_OPTIONS) -> None:
+    """Have ``st.from_type`` build a guarded class from arguments that its constructor accepts."""
+    is_given = constructor_of(cls).name in options.strategies
+    is_guarded = contracts.invariants(cls) or any(
+        map(contracts.preconditions, constructors_in(cls))
+    )
+    if is_registered(cls) and (not is_given or cls.__module__.startswith("crabcards.")):
+        return
+    if is_given or (is_guarded and not issubclass(cls, Enum) and not inspect.isabstract(cls)):
+        resolver = partial(_new_instances, options, cls)
+        st.register_type_strategy(cls, resolver)
+        if not is_given:
+            OUR_REGISTRATIONS[cls] = resolver

@@ -1,0 +1,256 @@
+"""Runs the examples of one target under Hypothesis, and smaller ones if they cost too much."""
+
+import traceback
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from types import FrameType, TracebackType
+from typing import Any
+
+from hypothesis import HealthCheck, Phase, note, reject, settings
+from hypothesis import strategies as st
+from hypothesis.errors import Unsatisfiable, UnsatisfiedAssumption
+from icontract import ensure, invariant, require, snapshot
+
+from crabcards.contracts import WHEN_BUILT
+from crabcards.contracts.clauses import WRAPPERS
+from crabcards.generation.errors import CannotBuild, NotTested, Rejected, TooSlow
+from crabcards.generation.example import Example, Overrun, Plan
+from crabcards.generation.internals import run_as, settings_of
+from crabcards.generation.limits import Limit, can_interrupt
+from crabcards.generation.options import Options
+from crabcards.generation.sizes import DESCRIPTIONS, Size
+from crabcards.generation.targets import Target
+from crabcards.generation.trial import End, Trial, try_once
+from crabcards.generation.values.dispatch import draw_value
+from crabcards.generation.values.foreign import TooLarge
+
+__tracebackhide__ = True  # pytest shows the user's frames, and none of these.
+
+_INTRODUCTIONS = {
+    End.FAILED: "Failing call",
+    End.PRECONDITION_RAISED: "A precondition raised, and so neither allowed nor refused this call",
+}
+_ON_TIME_LIMITS = "If that is no fault, raise the time_limit of generated_tests, or set it to None."
+_TOOLS = "crabcards.generation.", "crabcards.contracts.", "icontract.", "asyncio."
+# Our own message on rejections says more, and a busy machine is no fault.
+_REPLACED_CHECKS = {
+    HealthCheck.filter_too_much,
+    HealthCheck.too_slow,
+    HealthCheck.data_too_large,
+    HealthCheck.large_base_example,
+}
+
+
+class _Stop(BaseException):
+    """Ends a run at once. It is no ``Exception``, since Hypothesis would shrink one of those."""
+
+    @ensure(lambda self, reason: self.reason is reason, "Keeps the reason")
+    def __init__(self, reason: Overrun | CannotBuild | Rejected) -> None:
+        super().__init__()
+        self.reason = reason
+
+
+@invariant(lambda self: self.too_large >= 0, "No negative count", check_on=WHEN_BUILT)
+@dataclass(eq=False)
+class _Tally:
+    """What became of the examples of one run."""
+
+    max_rejected: float
+    ends: Counter[End] = field(default_factory=Counter)
+    #: How often each cause rejected an example, by the cause and the advice on it.
+    rejections: Counter[tuple[str, str]] = field(default_factory=Counter)
+    #: How many were dropped for their size alone.
+    too_large: int = 0
+    may_rehearse: bool = True
+    statistics: list[Any] = field(default_factory=list)
+
+
+@ensure(lambda frame, result: result or frame.f_code not in WRAPPERS, "Any wrapper of icontract's")
+def _is_a_tools(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith(_TOOLS)
+
+
+@ensure(
+    lambda result: not any(_is_a_tools(frame) for frame, _ in traceback.walk_tb(result)),
+    "None of the tools' frames is left",
+)
+def _users_frames(trace: TracebackType | None) -> TracebackType | None:
+    """Leave out our frames and icontract's, whose long source pytest would print."""
+    entries = []
+    while trace is not None:
+        entries.append(trace)
+        trace = trace.tb_next
+    kept = None
+    for entry in reversed(entries):
+        if not _is_a_tools(entry.tb_frame):
+            kept = TracebackType(kept, entry.tb_frame, entry.tb_lasti, entry.tb_lineno)
+    return kept
+
+
+@ensure(
+    lambda rejected, calls, max_rejected, result: (
+        not result or rejected > max_rejected * (rejected + calls)
+    ),
+    "Only if too many are rejected",
+)
+@require(lambda rejected, calls: rejected >= 0 and calls >= 0, "Counts", enabled=True)
+@require(lambda max_rejected: 0 < max_rejected < 1, "A share", enabled=True)
+def is_hopeless(rejected: int, calls: int, max_rejected: float) -> bool:
+    """Tell whether to give up: at least ten calls are due, and not a third of them were made."""
+    due = (1 - max(max_rejected, 0.9)) * (rejected + calls)
+    return due >= 10 and calls < due / 3
+
+
+@snapshot(lambda tally: tally.ends.total(), name="calls")
+@ensure(lambda tally, OLD: tally.ends.total() == OLD.calls + 1, "Each call is counted once")
+def _counted_trial(target: Target, plan: Plan, tally: _Tally, draw: st.DrawFn) -> Trial:
+    """Try one example and count it. If it gets no call, have Hypothesis drop it, or stop."""
+    seconds = plan.options.time_limit if can_interrupt() else None
+    limit = Limit(seconds, may_rehearse=tally.may_rehearse)
+    has_failed = any(tally.ends[end] for end in _INTRODUCTIONS)
+    try:
+        with limit.enforced():
+            trial = try_once(Example(draw, plan, limit), target)
+    except Rejected as rejection:
+        tally.rejections[rejection.cause, rejection.advice] += 1
+        if not has_failed and is_hopeless(
+            tally.rejections.total(), tally.ends.total(), tally.max_rejected
+        ):
+            raise _Stop(rejection) from None
+        reject()
+    except TooLarge:
+        tally.too_large += 1
+        reject()
+    except (Overrun, CannotBuild) as reason:
+        if has_failed:
+            reject()  # Hypothesis is shrinking a real failure, and that must not be lost.
+        raise _Stop(reason) from None
+    except UnsatisfiedAssumption:
+        raise
+    except Exception as error:
+        error.add_note(f"This came from drawing the arguments, and not from {target.name}.")
+        raise
+    finally:
+        tally.may_rehearse = limit.may_rehearse
+    tally.ends[trial.end] += 1
+    return trial
+
+
+def _visit(target: Target, plan: Plan, tally: _Tally, draw: st.DrawFn) -> None:
+    """Try one example, and raise the user's own error if it fails."""
+    trial = _counted_trial(target, plan, tally, draw)
+    if trial.error is not None and trial.end in _INTRODUCTIONS:
+        note(f"{_INTRODUCTIONS[trial.end]}:\n{trial.code.indented()}")
+        raise trial.error.with_traceback(_users_frames(trial.error.__traceback__))
+    note(trial.code.indented())  # Hypothesis prints this only if it is verbose.
+
+
+@ensure(lambda examples, result: examples in (None, result.max_examples), "So many examples")
+@ensure(
+    lambda chosen, result: set(chosen.suppress_health_check) <= set(result.suppress_health_check),
+    "What the user suppressed stays so",
+)
+def _adjusted(chosen: settings, examples: int | None) -> settings:
+    # The time limit stands in for the deadline, unless the user has chosen one.
+    is_default = chosen.deadline == settings.get_profile("default").deadline
+    return settings(
+        chosen,
+        deadline=None if is_default else chosen.deadline,
+        max_examples=examples or chosen.max_examples,
+        # That phase comments on arguments, which we print in another way.
+        phases=[phase for phase in chosen.phases if phase is not Phase.explain],
+        suppress_health_check=list({*chosen.suppress_health_check, *_REPLACED_CHECKS}),
+    )
+
+
+@ensure(lambda result: 0 <= result <= 1, "A share")
+def _rejected_share(tally: _Tally) -> float:
+    if tally.ends.total() == 0:
+        return 1.0
+    if not tally.statistics:  # The run was given up, so Hypothesis reported nothing.
+        return tally.rejections.total() / (tally.rejections.total() + tally.ends.total())
+    phases = [counts.get("generate-phase", {}) for counts in tally.statistics]
+    statuses = Counter(case["status"] for phase in phases for case in phase.get("test-cases", []))
+    # An "overrun" is no rejection: Hypothesis cuts off its first examples to keep them short.
+    rejected = max(0, statuses["invalid"] - tally.too_large)
+    return rejected / max(1, rejected + statuses["valid"])
+
+
+@ensure(lambda name, result: name in result, "Names the function")
+def _hardly_tested(name: str, tally: _Tally) -> str:
+    share = f"{_rejected_share(tally):.0%} of the examples for {name} were rejected"
+    if not tally.rejections:
+        return (
+            f"{share}, so it is hardly tested. A strategy filtered them out, or they were too large"
+            " for Hypothesis. Pass a strategy that builds small, valid arguments outright."
+        )
+    (cause, advice), _ = tally.rejections.most_common(1)[0]
+    return f"{share}, so it is hardly tested. Most often {cause}. {advice}"
+
+
+@ensure(
+    lambda plan, result: result.largest < plan.largest or result.options.skip > plan.options.skip,
+    "Less is tried, so that the runs come to an end",
+)
+def _after(overrun: Overrun, plan: Plan, target: Target) -> Plan:
+    """Give the plan for another run, after one call has cost too much."""
+    if overrun.size > Size.SMALL:
+        smaller = Size(overrun.size - 1)
+        return replace(plan, largest=smaller)
+    if overrun.step not in (None, target.name):
+        plan.notes.add(f"no state was reached through {overrun.step}, since {overrun}")
+        options = replace(plan.options, skip=plan.options.skip | {str(overrun.step)})
+        return replace(plan, options=options)
+    raise TooSlow(f"{target.name} fails: {overrun}\n{_ON_TIME_LIMITS}")
+
+
+def run(
+    test: Callable[..., None],
+    target: Target,
+    options: Options,
+    examples: int | None,
+    max_rejected: float,
+) -> list[str]:
+    """Test one target, and give the notes on its pass. A failure raises the user's own error.
+
+    :param test: the function that pytest runs, with whatever Hypothesis's decorators put on it.
+    :raises NotTested: if there were too few calls for a verdict.
+    :raises TooSlow: if a call on small arguments passes the time limit.
+    """
+    chosen = _adjusted(settings_of(test), examples)
+    plan = Plan(options, draw_value, max_steps=chosen.stateful_step_count)
+    key = f"{getattr(options.module, '__name__', '')}.{target.name}"
+    why_smaller = ""
+    while True:
+        tally = _Tally(max_rejected)
+        try:
+            run_as(test, key, partial(_visit, target, plan, tally), chosen, tally.statistics)
+        except Unsatisfiable:
+            pass  # The tally says why.
+        except _Stop as stop:
+            if isinstance(stop.reason, CannotBuild):
+                raise NotTested(f"{target.name} is not tested: {stop.reason}") from None
+            if isinstance(stop.reason, Overrun):
+                smaller = _after(stop.reason, plan, target)
+                if smaller.largest < plan.largest:
+                    why_smaller = str(stop.reason)
+                plan = smaller
+                continue
+        break
+    if tally.too_large and not tally.ends:
+        raise NotTested(
+            f"{target.name} is not tested: its strategies give no small arguments, and"
+            f" {why_smaller}\n{_ON_TIME_LIMITS}"
+        )
+    if why_smaller:
+        plan.notes.add(f"it was tested only on {DESCRIPTIONS[plan.largest]}, since {why_smaller}")
+    if _rejected_share(tally) > max_rejected:
+        notes = [f"Also, {text}" for text in sorted(plan.notes)]
+        raise NotTested("\n".join([_hardly_tested(target.name, tally), *notes]))
+    if tally.ends[End.UNCHECKED] == tally.ends.total():
+        plan.notes.add("its decorator answered every call itself, so no contract was checked")
+    elif not tally.ends[End.RETURNED]:
+        plan.notes.add("every call raised an allowed exception, so no postcondition was checked")
+    return sorted(plan.notes)

@@ -1,0 +1,202 @@
+"""One example of one target: draws a call, makes it, and decides what its outcome means."""
+
+import dataclasses
+import inspect
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from icontract import ViolationError, ensure, invariant
+
+from crabcards import contracts
+from crabcards.contracts import WHEN_BUILT
+from crabcards.contracts.calls import breaks_a_promise, broken_invariant, noting_checks
+from crabcards.generation import expressions
+from crabcards.generation.calls import (
+    Call,
+    PreconditionRaised,
+    code_of,
+    described,
+    make,
+    require_allowed,
+)
+from crabcards.generation.errors import CannotBuild, Rejected
+from crabcards.generation.example import Example
+from crabcards.generation.internals import is_registered
+from crabcards.generation.options import Allowed, entry_for
+from crabcards.generation.script import Code
+from crabcards.generation.targets import (
+    VARIADIC,
+    Kind,
+    Target,
+    concrete_classes,
+    constructor_of,
+    has_clauses,
+    is_written,
+    parameters_of,
+    targets_named,
+)
+from crabcards.generation.values.arguments import draw_call
+from crabcards.generation.values.objects import about_parameters
+
+__tracebackhide__ = True
+
+
+class End(Enum):
+    """How a call that its preconditions did not refuse has ended."""
+
+    RETURNED = auto()
+    #: A decorator, such as a cache, answered without calling the function.
+    UNCHECKED = auto()
+    RAISED_AS_ALLOWED = auto()
+    FAILED = auto()
+    PRECONDITION_RAISED = auto()
+
+
+@invariant(
+    lambda self: (self.error is None) == (self.end in (End.RETURNED, End.UNCHECKED)),
+    "It has an error unless it returned",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A call as code, and how it ended."""
+
+    code: Code
+    end: End
+    error: BaseException | None = None
+
+
+@ensure(lambda result: len(result) > 0, "Something to call")
+@ensure(
+    lambda target, result: all(
+        target.owner in (None, *found.owner.__mro__) for found in result if found.owner
+    ),
+    "On the class or its subclasses",
+)
+def _implementations(target: Target) -> list[Target]:
+    """Give what is called for a target: an abstract one is tested through the subclasses."""
+    owner = target.owner
+    if owner is None:
+        return [target]
+    # A second call of ``__post_init__`` is none that a dataclass must expect.
+    is_construction = target.kind is Kind.CONSTRUCTOR and inspect.isabstract(owner)
+    if is_construction or target.attribute == "__post_init__":
+        found = [constructor_of(cls) for cls in concrete_classes(owner)]
+    elif getattr(target.function, "__isabstractmethod__", False):
+        overrides = [
+            override
+            for cls in concrete_classes(owner)
+            for override in targets_named(target.attribute, cls)
+            if override.kind is target.kind
+            and not getattr(override.function, "__isabstractmethod__", False)
+        ]
+        found = [override for override in overrides if _keeps_clauses(override, target)]
+        if overrides and not found:
+            raise CannotBuild(
+                f"{target.name} is abstract, and no subclass inherits its contracts."
+                f" Derive {owner.__qualname__} from icontract.DBC"
+            )
+    else:
+        return [target]
+    if not found:
+        raise CannotBuild(
+            f"{owner.__qualname__} is abstract, and no subclass of it has been imported."
+            f" Import one in the test file, or leave this out: skip=[{target.name!r}]"
+        )
+    return found
+
+
+@ensure(
+    lambda abstract, result: result or has_clauses(abstract.function), "If there is any to keep"
+)
+def _keeps_clauses(override: Target, abstract: Target) -> bool:
+    return _conditions(abstract) <= _conditions(override)
+
+
+@ensure(lambda target, result: bool(result) == has_clauses(target.function), "Some, if it has any")
+def _conditions(target: Target) -> set[contracts.Function]:
+    clauses = contracts.preconditions(target.function) + contracts.postconditions(target.function)
+    return {clause.condition for clause in clauses}
+
+
+@ensure(lambda target, result: not result or target.kind is Kind.CONSTRUCTOR, "Only a constructor")
+def _is_guarded_by_invariants(target: Target) -> bool:
+    """Tell whether this constructor is generated, so that it has nowhere to put a precondition."""
+    is_generated = target.kind is Kind.CONSTRUCTOR and not is_written(target.function)
+    return is_generated and len(parameters_of(target)) > 0
+
+
+@ensure(lambda error, result: result is None or broken_invariant(error), "Only a broken invariant")
+def _invariant_that_refused(call: Call, error: BaseException) -> contracts.Clause | None:
+    """Give the invariant that a generated constructor's arguments broke.
+
+    It is the class's own fault only if the invariant reads a field that its code made or changed.
+    """
+    broken = broken_invariant(error)
+    if broken is None or type(broken.instance) is not call.target.owner:
+        return None
+    if not dataclasses.is_dataclass(broken.instance):
+        return broken.clause
+    source = contracts.expression_of(broken.clause)
+    parameters = parameters_of(call.target)
+    for field in dataclasses.fields(broken.instance):
+        name = field.name
+        value = getattr(broken.instance, name, None)
+        is_read = source is not None and expressions.mentions(source, f"self.{name}")
+        is_as_passed = name in parameters and call.values.get(name, value) is value
+        if is_read and not is_as_passed:
+            return None
+    return broken.clause
+
+
+@ensure(lambda error, result: not (result and isinstance(error, ViolationError)), "No violation")
+def _may_raise(allowed: Allowed, error: BaseException, call: Call) -> bool:
+    if isinstance(error, ViolationError) or breaks_a_promise(error):
+        return False
+    if isinstance(allowed, type | tuple):
+        return isinstance(error, allowed)
+    parameters = parameters_of(call.target).values()
+    defaults = {found.name: found.default for found in parameters if found.kind not in VARIADIC}
+    return isinstance(error, Exception) and bool(allowed(error, defaults | dict(call.values)))
+
+
+@ensure(lambda result: result.code.expression != "", "The call is named")
+def try_once(example: Example, target: Target) -> Trial:
+    """Draw one call and make it. The contracts are the assertions.
+
+    :raises Rejected: if the arguments are not allowed.
+    """
+    target = example.from_one_of(_implementations(target), lambda found: found)
+    is_guarded = _is_guarded_by_invariants(target)
+    if (
+        is_guarded
+        and target.name not in example.plan.options.strategies
+        and is_registered(target.owner)
+    ):
+        # The user has said how instances are built, and building one checks the invariants.
+        return Trial(example.script.code_of(example.value(target.owner)), End.RETURNED)
+    claims = about_parameters(target, []) if is_guarded else []
+    call = draw_call(example, target, target.owner, {}, claims)
+    code = code_of(call, example.script)
+    try:
+        require_allowed(example, call, code)
+    except PreconditionRaised as raised:
+        return Trial(code, End.PRECONDITION_RAISED, raised.error)
+    if has_clauses(contracts.bare(target.function)):  # Somebody's decorator is on top of them.
+        with noting_checks(target.function) as checks:
+            error = make(example, call, code).error
+        if error is None and not checks:
+            return Trial(code, End.UNCHECKED)
+    else:
+        error = make(example, call, code).error
+    if error is None:
+        return Trial(code, End.RETURNED)
+    refusal = _invariant_that_refused(call, error) if is_guarded else None
+    if refusal is not None:
+        raise Rejected(
+            f"the invariant `{described(refusal)}` was false",
+            f"Pass a strategy for valid arguments: strategies={{{target.name!r}: strategy}}",
+        )
+    if _may_raise(entry_for(target, example.plan.options.raises, ()), error, call):
+        return Trial(code, End.RAISED_AS_ALLOWED, error)
+    return Trial(code, End.FAILED, error)
