@@ -1,0 +1,45 @@
+"""Right code passes, and few of its examples are rejected."""
+
+import pytest
+from hypothesis import find
+from hypothesis import strategies as st
+
+from tests.generation.samples import claims, classes, parts
+from tests.generation.verdicts import Verdict, ids_of, verdict_on
+
+
+@pytest.mark.parametrize("function", ids_of(claims))
+def test_preconditions_are_met_by_construction(function):
+    assert verdict_on(claims, function, examples=20, max_rejected=0.6) == Verdict("passed")
+
+
+@pytest.mark.parametrize("function", ids_of(classes))
+def test_objects_are_built_and_used_within_their_contracts(function):
+    assert verdict_on(classes, function, examples=20, max_rejected=0.6) == Verdict("passed")
+
+
+def test_there_is_a_test_for_each_contract_on_each_class():
+    assert sorted(ids_of(classes)) == [
+        "Court.__new__",
+        "Dot.scale",
+        "Even.__new__",
+        "Lines.__new__",
+        "One.size",
+        "Pile.merged",
+        "Pile.pop",
+        "Range.__init__",
+        "Shape.scale",
+        "Stakes.__init__",
+        "Stakes.__post_init__",
+        "Sum.size",
+        "Term.size",
+        "Year.__init__",
+        "sixth",
+        "size_of",
+        "together",
+    ]
+
+
+def test_the_users_own_tests_can_draw_the_classes_too():
+    ids_of(parts)
+    assert find(st.from_type(parts.Percent), lambda share: share.number > 99).number == 100

@@ -1,0 +1,43 @@
+"""Runs the generated test of one function of a sample, and tells how it ended."""
+
+import asyncio
+import textwrap
+import warnings
+from typing import NamedTuple
+
+import pytest
+
+from crabcards.testing import generated_tests
+
+
+class Verdict(NamedTuple):
+    #: "passed", "skipped", "no verdict", or the name of the user's exception.
+    end: str
+    #: The failing call, or what is said of the test.
+    text: str = ""
+
+
+def verdict_on(module, function, examples=30, **options):
+    test = generated_tests(module, examples=examples, **{"time_limit": None} | options)
+    with warnings.catch_warnings(record=True) as notes:
+        try:
+            test(function)
+        except pytest.skip.Exception as skipped:
+            return Verdict("skipped", str(skipped))
+        except pytest.fail.Exception as failed:
+            return Verdict("no verdict", str(failed))
+        except Exception as error:
+            calls = [note for note in getattr(error, "__notes__", []) if "call:\n" in note]
+            if not calls:
+                raise
+            return Verdict(type(error).__name__, textwrap.dedent(calls[0].partition("\n")[2]))
+    return Verdict("passed", "\n".join(str(note.message) for note in notes))
+
+
+def ids_of(module, **options):
+    (mark,) = generated_tests(module, **options).pytestmark
+    return mark.args[1]
+
+
+def paste(code, module):
+    exec(code, vars(module) | {"asyncio": asyncio})
