@@ -71,4 +71,4 @@ __all__ = [
 
 # If Hypothesis comes after us, it does the same through our entry point.
 if sys.modules.get("hypothesis") is not None:
-    import_module("crabcards.generation.registration")
+    import_module("crabcards.generation.our_types")

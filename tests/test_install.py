@@ -119,6 +119,8 @@ def test_the_wheel_alone_and_with_each_extra(repository, installed, tmp_path):
     assert installed("python", "program.py") == "597\n"
     installed("mypy", "--strict", "program.py")
     assert "10/10" in installed("crabcards", "grade", "stack", PLAIN)
+    loaded = "import sys, hypothesis; print({'crabcards', 'icontract'} & set(sys.modules))"
+    assert installed("python", "-c", loaded) == "set()\n"
     plugin = "import hypothesis.strategies as s, crabcards as c; s.from_type(c.Deck).validate()"
     installed(
         "python", "-c", plugin + "; import sys; sys.modules['crabcards.generation.strategies']"
@@ -136,6 +138,16 @@ def test_the_wheel_alone_and_with_each_extra(repository, installed, tmp_path):
         "tests/generation/test_strategies.py",
         "tests/checker/test_gallery.py",
     )
+
+
+def test_generated_tests_on_the_newest_hypothesis(repository, installed, tmp_path):
+    installed("pip", "install", f"{repository}[testing]", "icontract-hypothesis", "pytest")
+    assert "hypothesis==6.137.2" not in installed("pip", "freeze")
+    # Once this works, the plugin for pytest no longer needs to prevent it.
+    assert "extract_lambda_source" in installed("python", "-c", "import hypothesis", status=1)
+    shutil.copytree(ROOT / "tests", tmp_path / "tests")
+    names = "right_code", "wrong_code", "no_silence", "under_pytest"
+    assert " passed" in installed("pytest", *(f"tests/generation/test_{name}.py" for name in names))
 
 
 def test_generated_tests_in_a_users_own_project(repository, installed, tmp_path):

@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 from icontract import ensure, invariant, require
@@ -15,6 +16,7 @@ from crabcards.contracts.clauses import (
     Clause,
     Function,
     clause_of,
+    invariants,
     listed,
     preconditions,
 )
@@ -47,26 +49,24 @@ def refusing_clause(
     for group in listed(function, "preconditions"):
         if checker.__name__ == "__init__":
             group = [contract for contract in group if "self" not in contract.condition_args]
-        refusal = next((contract for contract in group if not _holds(contract, values)), None)
+        refusal = None
+        for contract in group:
+            answer = contract.condition(**checkers.select_condition_kwargs(contract, values))
+            if inspect.iscoroutine(answer):
+                answer = import_module("asyncio").run(answer)  # It is slow to import.
+            if not answer:
+                refusal = clause_of(contract)
+                break
         if refusal is None:  # A call needs to meet only one group.
             break
-    return None if refusal is None else clause_of(refusal)
-
-
-@ensure(lambda result: isinstance(result, bool), "A decision, and no coroutine or match")
-def _holds(contract: Any, values: Mapping[str, Any]) -> bool:
-    answer = contract.condition(**checkers.select_condition_kwargs(contract, values))
-    if inspect.iscoroutine(answer):
-        import asyncio  # It is slow to import, and few conditions need it.
-
-        answer = asyncio.run(answer)
-    return bool(answer)
+    return refusal
 
 
 @invariant(
     lambda self: any(
-        self.clause.condition is contract.condition
-        for contract in type(self.instance).__invariants__
+        self.clause.condition is clause.condition
+        for cls in type(self.instance).__mro__
+        for clause in invariants(cls)
     ),
     "An invariant of that instance",
     check_on=WHEN_BUILT,
@@ -81,28 +81,29 @@ class BrokenInvariant:
 
 @ensure(
     lambda error, result: (
-        result is None
-        or not isinstance(result.clause.error, type)
-        or isinstance(error, result.clause.error)
+        not result or "icontract" in "".join(traceback.format_tb(error.__traceback__))
     ),
-    "The error is of the class that the invariant names",
+    "Only if icontract was at work",
 )
-def broken_invariant(error: BaseException) -> BrokenInvariant | None:
-    """Tell which invariant raised ``error``, whatever type its ``error=`` gave it."""
-    for frame, _ in traceback.walk_tb(error.__traceback__):
-        if frame.f_code is checkers._assert_invariant.__code__:
-            names = frame.f_locals
-            return BrokenInvariant(clause_of(names["contract"]), names["instance"])
-    return None
-
-
-@ensure(lambda error, result: result or not broken_invariant(error), "Every broken invariant")
-def breaks_a_promise(error: BaseException) -> bool:
-    """Tell whether a postcondition or an invariant raised ``error``, whatever its type."""
+def is_from_postcondition_or_invariant(error: BaseException) -> bool:
+    """Tell whether ``error`` came from a postcondition or an invariant, whatever its type."""
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     if frames and frames[-1].f_code in WRAPPERS and "result" in frames[-1].f_locals:
         return True
-    return broken_invariant(error) is not None
+    return any(frame.f_code is checkers._assert_invariant.__code__ for frame in frames)
+
+
+@ensure(
+    lambda error, result: result is None or is_from_postcondition_or_invariant(error),
+    "Only of a contract's error",
+)
+def broken_invariant(error: BaseException) -> BrokenInvariant | None:
+    """Tell which invariant was false, if that caused ``error``. One that raised was not false."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if frame.f_code is checkers._assert_invariant.__code__ and "check" in frame.f_locals:
+            names = frame.f_locals
+            return BrokenInvariant(clause_of(names["contract"]), names["instance"])
+    return None
 
 
 @require(lambda function: find_checker(function) is not None, "It has contracts", enabled=True)

@@ -25,7 +25,8 @@ from crabcards.contracts.private import (
 
 Function: TypeAlias = Callable[..., Any]
 
-# An immutable value needs its invariants checked when it is built, not around every call.
+# icontract then checks an invariant after the constructor and on each assignment, but not around
+# every call. For an immutable value, that is only when it is built.
 WHEN_BUILT = InvariantCheckEvent.SETATTR
 
 #: The code of the wrappers that icontract puts around a function.

@@ -7,7 +7,7 @@ import time
 from collections.abc import AsyncGenerator, Callable, Generator, Mapping
 from contextlib import aclosing, closing
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from icontract import ensure, invariant
@@ -15,11 +15,11 @@ from icontract import ensure, invariant
 from crabcards import contracts
 from crabcards.contracts import WHEN_BUILT
 from crabcards.contracts.calls import refusing_clause
+from crabcards.generation.cache import cached
 from crabcards.generation.errors import Rejected
 from crabcards.generation.example import Example
 from crabcards.generation.limits import Outcome
-from crabcards.generation.memory import remembered
-from crabcards.generation.script import Code, Script, composed, listed
+from crabcards.generation.script import Code, Script, comma_separated, composed
 from crabcards.generation.targets import (
     VARIADIC,
     Body,
@@ -46,6 +46,19 @@ _FINISHING = {
 
 
 @invariant(
+    lambda self: not any(value is inspect.Parameter.empty for value in self.positional),
+    "Only a parameter with a default is passed over",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True, eq=False, repr=False)
+class _Arguments:
+    """Arguments as a caller writes them."""
+
+    positional: list[Any]
+    named: dict[str, Any]
+
+
+@invariant(
     lambda self: set(self.values) <= set(parameters_of(self.target)),
     "Values for its own parameters",
     check_on=WHEN_BUILT,
@@ -57,62 +70,45 @@ class Call:
     target: Target
     values: Mapping[str, Any]
 
-
-@invariant(lambda self: all(map(str.isidentifier, self.named)), "Keywords", check_on=WHEN_BUILT)
-@dataclass(frozen=True, eq=False, repr=False)
-class _Arguments:
-    """Arguments as a caller writes them."""
-
-    positional: list[Any]
-    named: dict[str, Any]
+    @cached_property
+    @ensure(
+        lambda self, result: all(
+            any(value is passed for passed in [*result.positional, *result.named.values()])
+            for name, value in self.values.items()
+            if parameters_of(self.target)[name].kind not in VARIADIC
+        ),
+        "No argument is lost",
+    )
+    def arguments(self) -> _Arguments:
+        """The arguments by position, and by keyword after one that is left to its default."""
+        parameters = parameters_of(self.target).values()
+        has_star_args = any(
+            parameter.kind is parameter.VAR_POSITIONAL and self.values.get(parameter.name)
+            for parameter in parameters
+        )
+        positional: list[Any] = []
+        named: dict[str, Any] = {}
+        skipped: list[Any] = []  # The defaults since the last argument that went by position.
+        for parameter in parameters:
+            if parameter.name not in self.values:
+                skipped.append(parameter.default)
+                continue
+            value = self.values[parameter.name]
+            needs_position = has_star_args or parameter.kind is parameter.POSITIONAL_ONLY
+            if parameter.kind is parameter.VAR_KEYWORD:
+                named |= {key: value[key] for key in value if key not in parameters_of(self.target)}
+            elif parameter.kind is parameter.VAR_POSITIONAL:
+                positional += [*skipped, *value] if value else []
+            elif parameter.kind is parameter.KEYWORD_ONLY or (skipped and not needs_position):
+                named[parameter.name] = value
+            else:
+                positional += [*skipped, value]
+                skipped = []
+        return _Arguments(positional, named)
 
 
 class PreconditionRaised(Exception):
-    """A precondition raised, where it should have been true or false."""
-
-    @ensure(lambda self, error: self.error is error, "Keeps the user's error")
-    def __init__(self, error: BaseException) -> None:
-        super().__init__()
-        self.error = error
-
-
-@ensure(
-    lambda call, result: all(
-        any(value is passed for passed in [*result.positional, *result.named.values()])
-        for name, value in call.values.items()
-        if parameters_of(call.target)[name].kind not in VARIADIC
-    ),
-    "No argument is lost",
-)
-def _arguments_of(call: Call) -> _Arguments:
-    """Pass by position, until a parameter is left to its default."""
-    parameters = parameters_of(call.target)
-    positional: list[Any] = []
-    named: dict[str, Any] = {}
-    skipped: list[Any] = []  # The defaults since the last argument that went by position.
-    has_more = any(
-        call.values.get(name) for name in parameters if parameters[name].kind is VARIADIC[0]
-    )
-    for name, parameter in parameters.items():
-        if name not in call.values:
-            skipped.append(parameter.default)
-            continue
-        value = call.values[name]
-        if parameter.kind is parameter.VAR_KEYWORD:
-            named |= {key: item for key, item in value.items() if key not in parameters}
-        elif parameter.kind is parameter.VAR_POSITIONAL:
-            positional += [*skipped, *value] if value else []
-        elif (
-            parameter.kind is parameter.KEYWORD_ONLY
-            or skipped
-            and not has_more
-            and parameter.kind is not parameter.POSITIONAL_ONLY
-        ):
-            named[name] = value
-        else:
-            positional += [*skipped, value]
-            skipped = []
-    return _Arguments(positional, named)
+    """A precondition raised, where it should have been true or false. Its error is the cause."""
 
 
 @ensure(
@@ -124,16 +120,19 @@ def _arguments_of(call: Call) -> _Arguments:
 def code_of(call: Call, script: Script) -> Code:
     """Write a call as code. Do so before making it, since it may change its arguments."""
     target = call.target
-    arguments = _arguments_of(call)
+    arguments = call.arguments
     parts = [script.code_of(value) for value in arguments.positional]
     for name, value in arguments.named.items():
         part = script.code_of(value)
-        parts.append(Code(f"{name}={part.expression}", part.setup))
+        if name.isidentifier():
+            parts.append(Code(f"{name}={part.expression}", part.setup))
+        else:
+            parts.append(Code(f"**{{{name!r}: {part.expression}}}", part.setup))
     owner = target.owner.__qualname__ if target.owner else ""
     if target.kind is Kind.CONSTRUCTOR:
-        return listed(f"{owner}(", parts, ")")
+        return comma_separated(f"{owner}(", parts, ")")
     if not _is_reached_through_its_instance(call):
-        code = listed(f"{owner}.{target.attribute}(".removeprefix("."), parts, ")")
+        code = comma_separated(f"{owner}.{target.attribute}(".removeprefix("."), parts, ")")
         return _finished(code, target)
     instance, *rest = parts
     attribute = f"{instance.expression}.{target.attribute}"
@@ -143,7 +142,9 @@ def code_of(call: Call, script: Script) -> Code:
         return composed(f"{attribute} = {rest[0].expression}", parts)
     if target.kind is Kind.DELETER:
         return composed(f"del {attribute}", parts)
-    return _finished(composed(listed(f"{attribute}(", rest, ")").expression, parts), target)
+    return _finished(
+        composed(comma_separated(f"{attribute}(", rest, ")").expression, parts), target
+    )
 
 
 @ensure(lambda call, result: not result or call.target.owner is not None, "Only in a class")
@@ -164,14 +165,14 @@ def _finished(code: Code, target: Target) -> Code:
     return composed(_FINISHING[body_of(target)].replace("CALL", code.expression), [code])
 
 
-def require_allowed(example: Example, call: Call, code: Code) -> None:
+def check_preconditions(example: Example, call: Call, code: Code) -> None:
     """Evaluate the preconditions as icontract will.
 
     :raises Rejected: if one is false.
     :raises PreconditionRaised: if one raises.
     """
     target = call.target
-    arguments = _arguments_of(call)
+    arguments = call.arguments
     positional = arguments.positional
     if target.kind is Kind.CONSTRUCTOR:
         positional = [target.owner, *positional]  # For ``cls``, or in place of ``self``.
@@ -180,7 +181,7 @@ def require_allowed(example: Example, call: Call, code: Code) -> None:
             code, partial(refusing_clause, function, positional, arguments.named)
         )
         if outcome.error is not None:
-            raise PreconditionRaised(outcome.error)
+            raise PreconditionRaised from outcome.error
         if outcome.value is not None:
             cause = f"the precondition `{described(outcome.value)}` was false"
             raise Rejected(cause, _advice(target, outcome.value))
@@ -194,7 +195,7 @@ def described(clause: contracts.Clause) -> str:
     return clause.label or _source_of(clause.condition, clause.parameters)
 
 
-@remembered  # Finding it takes milliseconds, and it is asked for on each rejection.
+@cached  # Finding it takes milliseconds, and it is asked for on each rejection.
 @ensure(lambda result: result != "" and "\n" not in result, "One line")
 def _source_of(condition: contracts.Function, parameters: tuple[str, ...]) -> str:
     clause = contracts.Clause("", condition, parameters)
@@ -222,7 +223,7 @@ def _advice(target: Target, clause: contracts.Clause) -> str:
 def make(example: Example, call: Call, code: Code, *, is_step: bool = False) -> Outcome:
     """Make the call, and run the body of a coroutine or a generator too."""
     target = call.target
-    arguments = _arguments_of(call)
+    arguments = call.arguments
     function: Any = target.owner if target.kind is Kind.CONSTRUCTOR else target.function
     action = partial(function, *arguments.positional, **arguments.named)
     # An endless generator is no hang, so it is left in good time.

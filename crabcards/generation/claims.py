@@ -17,8 +17,8 @@ from icontract import ensure, invariant
 from crabcards import contracts
 from crabcards.contracts import WHEN_BUILT, Clause
 from crabcards.generation import expressions
+from crabcards.generation.cache import cached
 from crabcards.generation.expressions import names_in, replaced
-from crabcards.generation.memory import remembered
 
 #: The name of the value that is being drawn.
 VALUE = "_value"
@@ -39,7 +39,7 @@ class Claim:
     scope: Mapping[str, Any]
 
 
-_compiled = remembered(partial(compile, filename="<claim>", mode="eval"))
+_compiled = cached(partial(compile, filename="<claim>", mode="eval"))
 
 
 def evaluate(source: str, scope: Mapping[str, Any]) -> Any:
@@ -73,7 +73,7 @@ def claims_of(clause: Clause, parameters: Collection[str]) -> list[Claim]:
         return [Claim(f"_condition({arguments})", {"_condition": clause.condition})]
     known = _surroundings(clause)
     scope = {name: known[name] for name in names_in(source) - set(parameters) if name in known}
-    if VALUE in scope:
+    if VALUE in scope or _UNKNOWN in scope:  # The user has a global of that name.
         return []
     return split_up([Claim(source, scope)])
 

@@ -15,7 +15,8 @@ from crabcards.generation.targets import (
     constructor_of,
     constructors_in,
     has_clauses,
-    is_written,
+    is_handwritten,
+    is_ours,
     members_of,
 )
 
@@ -26,7 +27,7 @@ def classes_of(module: ModuleType) -> list[type]:
     """Give the classes that the module defines, nested ones too."""
     found: list[type] = []
     spaces: list[Any] = [module]
-    for space in spaces:
+    for space in spaces:  # This list grows by each class that is found.
         for value in vars(space).values():
             is_own_class = inspect.isclass(value) and value.__module__ == module.__name__
             if is_own_class and value not in found:
@@ -42,20 +43,22 @@ def _is_checked(target: Target) -> bool:
     return has_clauses(target.function) or (is_surrounded and target.kind is not Kind.FUNCTION)
 
 
-@ensure(lambda target, result: not result or target.name != target.body_name, "Only if inherited")
+@ensure(
+    lambda target, result: not result or target.name != target.defining_name, "Only if inherited"
+)
 def _is_tested_elsewhere(target: Target, cls: type) -> bool:
     """Tell whether a subclass can make no difference to a function that it inherits."""
-    if target.name == target.body_name:
+    if target.name == target.defining_name:
         return False
-    if isinstance(inspect.getattr_static(cls, target.attribute, None), staticmethod):
-        return target.kind is Kind.FUNCTION
-    is_ours = is_written(target.function) and target.function.__module__.startswith("crabcards.")
-    if not is_ours or not any(base.__module__.startswith("crabcards.") for base in cls.__mro__):
+    member = inspect.getattr_static(cls, target.attribute, None)
+    if target.kind is Kind.FUNCTION and isinstance(member, staticmethod):
+        return target.attribute not in vars(cls)
+    ours = [base for base in cls.__mro__ if is_ours(base)]
+    if not (ours and is_handwritten(target.function) and is_ours(target.function)):
         return False
     # Our own methods are tested already, unless they must keep an invariant of the subclass.
-    ours = next(base for base in cls.__mro__ if base.__module__.startswith("crabcards."))
-    has_more = len(contracts.invariants(cls)) > len(contracts.invariants(ours))
-    return not (has_more and target.kind is Kind.METHOD and target.attribute.isalpha())
+    has_more = len(contracts.invariants(cls)) > len(contracts.invariants(ours[0]))
+    return not (has_more and target.kind is Kind.METHOD and not target.attribute.startswith("_"))
 
 
 @ensure(lambda cls, result: all(target.owner is cls for target in result), "Called on that class")
@@ -68,7 +71,9 @@ def _targets_in(cls: type) -> list[Target]:
         constructors = []  # Calling the class only looks up a member.
     else:
         constructors = [
-            replace(constructor_of(cls), function=function, attribute=function.__name__)
+            replace(
+                constructor_of(cls), function=function, attribute=inspect.unwrap(function).__name__
+            )
             for function in constructors_in(cls)
             if has_clauses(function)
         ]
@@ -85,24 +90,41 @@ def _targets_in(cls: type) -> list[Target]:
     ),
     "Nothing that it only imports",
 )
+@ensure(
+    lambda module, result: all(
+        value in [target.function for target in result.values()]
+        for value in vars(module).values()
+        if inspect.isfunction(value)
+        and value.__module__ == module.__name__
+        and is_handwritten(value)
+        and inspect.unwrap(value).__module__ == module.__name__
+        and has_clauses(value)
+    ),
+    "No contracted function is left out",
+)
 def targets_of(module: ModuleType) -> dict[str, Target]:
     """Give, by the ids of their tests, all that a contract checks when it is called."""
     targets = [
         Target(value, name)
         for name, value in vars(module).items()
-        if is_written(value)
+        if is_handwritten(value)
         and not inspect.ismethod(value)
         and inspect.unwrap(value).__module__ == module.__name__
         and has_clauses(value)
     ]
     for cls in classes_of(module):
         targets += _targets_in(cls)
-    found: dict[str, Target] = {}
-    for target in targets:
-        found.setdefault(target.name, target)  # An alias is the same function again.
-    for target in targets:
-        # A method that only a subclass's invariants check keeps a test under its own name too.
-        is_own = is_written(target.function) and target.function.__module__ == module.__name__
-        if is_own and target.kind is not Kind.CONSTRUCTOR and "<" not in target.body_name:
-            found.setdefault(target.body_name, target)
+    # Of the names that one function goes by, its own counts.
+    aliases = [target for target in targets if target.name != target.defining_name]
+    named = {(target.owner, target.function) for target in targets if target not in aliases}
+    found = {
+        target.name: target
+        for target in targets
+        if target not in aliases or (target.owner, target.function) not in named
+    }
+    for target in aliases:
+        # What is inherited or renamed keeps a test under the name of its ``def`` too.
+        is_own = is_handwritten(target.function) and target.function.__module__ == module.__name__
+        if is_own and target.kind is not Kind.CONSTRUCTOR:
+            found.setdefault(target.defining_name, target)
     return found

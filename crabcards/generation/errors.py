@@ -21,9 +21,9 @@ class NotTested(Exception):
     """A function got no call, or too few for a pass to mean anything."""
 
 
-class TooCostly(Exception):
+class LimitExceeded(Exception):
     """A call passed the time limit, or ran out of memory. The message says which."""
 
 
-class TooSlow(Exception):
+class SmallCallOverLimit(Exception):
     """A call on small arguments passed the time limit, or ran out of memory."""

@@ -1,6 +1,5 @@
 """One example in the making: what has been drawn, what it may cost, and how it is written."""
 
-import operator
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ from icontract import ensure, invariant, require, snapshot
 from crabcards.contracts import WHEN_BUILT
 from crabcards.generation import expressions
 from crabcards.generation.claims import Claim, evaluate, not_refused
-from crabcards.generation.errors import CannotBuild, TooCostly
+from crabcards.generation.errors import CannotBuild, LimitExceeded
 from crabcards.generation.hints import Hint
 from crabcards.generation.limits import OUT_OF_MEMORY, Limit, Outcome, is_out_of_memory
 from crabcards.generation.options import Options
@@ -45,7 +44,7 @@ class Plan:
     notes: set[str] = field(default_factory=set)
 
 
-class Overrun(Exception):
+class CallOverLimit(Exception):
     """A call cost too much. It carries what the run needs to decide how to go on."""
 
     @require(lambda cost: cost != "", "Says what was exceeded", enabled=True)
@@ -73,7 +72,7 @@ class Example:
         self.limit = limit
         self.script = Script(getattr(plan.options.module, "__dict__", ()))
         #: The size of the largest value so far.
-        self.reached = Size.SMALL
+        self.largest_drawn = Size.SMALL
         #: How many containers and objects surround the value that is being drawn.
         self.depth = 0
         self.retries = _RETRIES
@@ -90,7 +89,7 @@ class Example:
 
     def as_one_draw(self, action: Callable[[], T]) -> T:
         """Run ``action``. Its draws become one unit, which Hypothesis can delete as it shrinks."""
-        return self.draw(st.just(action).map(operator.call))
+        return self.draw(_unit(self, action))
 
     @ensure(lambda choices, result: any(result is choice for choice in choices), "One of them")
     @require(lambda choices: len(choices) > 0, "Something to choose", enabled=True)
@@ -124,12 +123,12 @@ class Example:
         return self._size
 
     @ensure(
-        lambda self, size: min(size, self.plan.largest) <= self.reached <= self.plan.largest,
+        lambda self, size: min(size, self.plan.largest) <= self.largest_drawn <= self.plan.largest,
         "At least so large, and never larger than the run allows",
     )
-    def reach(self, size: Size) -> None:
+    def note_size(self, size: Size) -> None:
         """Note the size of a value that was drawn. One that a claim forced counts as allowed."""
-        self.reached = max(self.reached, min(size, self.plan.largest))
+        self.largest_drawn = max(self.largest_drawn, min(size, self.plan.largest))
 
     @snapshot(lambda self: self.retries, name="retries")
     @ensure(lambda self, result, OLD: not result or self.retries < OLD.retries, "They run out")
@@ -153,24 +152,24 @@ class Example:
 
     @ensure(
         lambda self, result: (
-            self.reached is Size.SMALL or not isinstance(result.error, MemoryError)
+            self.largest_drawn is Size.SMALL or not isinstance(result.error, MemoryError)
         ),
         "Running out of memory is the function's fault only on small values",
     )
     def call(self, code: Code, action: Callable[[], Any], step: str | None = None) -> Outcome:
         """Make a call that is part of the example.
 
-        :raises Overrun: if it takes too long, or needs too much memory for values that are large.
+        :raises CallOverLimit: if it takes too long, or needs too much memory for values that are large.
         """
         try:
             outcome = self.limit.run(action)
-        except TooCostly as cost:
-            raise Overrun(code, str(cost), self.reached, step) from None
-        if self.reached > Size.SMALL and outcome.error is not None:
+        except LimitExceeded as cost:
+            raise CallOverLimit(code, str(cost), self.largest_drawn, step) from None
+        if self.largest_drawn > Size.SMALL and outcome.error is not None:
             if isinstance(outcome.error, RecursionError):
-                raise Overrun(code, "recursed too deeply", self.reached, step)
+                raise CallOverLimit(code, "recursed too deeply", self.largest_drawn, step)
             if is_out_of_memory(outcome.error):
-                raise Overrun(code, OUT_OF_MEMORY, self.reached, step)
+                raise CallOverLimit(code, OUT_OF_MEMORY, self.largest_drawn, step)
         return outcome
 
     def peek(self, action: Callable[[], Any]) -> Outcome:
@@ -178,9 +177,9 @@ class Example:
         if self._evaluates_claims:
             try:
                 return self.limit.run(action)
-            except TooCostly:
+            except LimitExceeded:
                 self._evaluates_claims = False  # The real call will meet it again, and name it.
-        return Outcome(error=TooCostly())
+        return Outcome(error=LimitExceeded())
 
     @require(
         lambda template: expressions.HOLE in expressions.names_in(template), "A hole", enabled=True
@@ -202,3 +201,9 @@ class Example:
             return False
         allowed = self.peek(partial(not_refused, claims, [value])).value
         return allowed is not None and len(allowed) == 0
+
+
+@st.composite
+def _unit(draw: st.DrawFn, example: Example, action: Callable[[], T]) -> T:
+    example.draw = draw
+    return action()

@@ -6,7 +6,7 @@ from typing import cast
 
 from icontract import ensure, snapshot
 
-from crabcards.generation.memory import remembered
+from crabcards.generation.cache import cached
 
 #: In a template, this name stands for any expression.
 HOLE = "_"
@@ -15,7 +15,7 @@ _FALLING = ast.Gt, ast.GtE
 _LOOPS = ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp
 
 
-@remembered
+@cached
 @ensure(lambda source, result: all(name in source for name in result), "Each is written there")
 def names_in(source: str) -> frozenset[str]:
     """Give the variables that an expression names. Attributes are not among them."""
@@ -23,7 +23,7 @@ def names_in(source: str) -> frozenset[str]:
     return frozenset(node.id for node in nodes if isinstance(node, ast.Name))
 
 
-@remembered
+@cached
 @ensure(
     lambda source, result: all(names_in(part) <= names_in(source) | {"all"} for part in result),
     "No part has a new name",
@@ -69,7 +69,13 @@ def conjuncts(source: str) -> tuple[str, ...]:
     return tuple(simple for part in parts for simple in conjuncts(part))
 
 
-@ensure(lambda ops, result: len(result) >= len(ops), "At least a link for each operator")
+@ensure(
+    lambda left, ops, comparators, result: all(
+        ast.unparse(ast.Compare(first, [op], [second])) in result
+        for first, op, second in zip([left, *comparators], ops, comparators, strict=False)
+    ),
+    "Each comparison of two neighbours is there",
+)
 def _links(left: ast.expr, ops: list[ast.cmpop], comparators: list[ast.expr]) -> list[str]:
     """Split a chain. ``0 <= low < high <= 9`` also bounds ``low`` by 9, so give that too."""
     terms = [left, *comparators]
@@ -83,7 +89,7 @@ def _links(left: ast.expr, ops: list[ast.cmpop], comparators: list[ast.expr]) ->
     return links
 
 
-@remembered
+@cached
 @ensure(
     lambda source, result: set().union(*map(names_in, result)) == names_in(source),
     "Together they have the same names",
@@ -104,7 +110,7 @@ def _loop_over_all(source: str) -> ast.GeneratorExp | ast.ListComp | None:
     return None
 
 
-@remembered
+@cached
 @ensure(lambda source, result: result is None or names_in(result) <= names_in(source), "A part")
 def iterable_of(source: str) -> str | None:
     """Give ``items`` for a condition such as ``all(... for item in items)``."""
@@ -112,7 +118,7 @@ def iterable_of(source: str) -> str | None:
     return None if loop is None else ast.unparse(loop.generators[0].iter)
 
 
-@remembered
+@cached
 @ensure(
     lambda source, item, result: names_in(result) <= names_in(source) | names_in(item),
     "No new name but the item's",
@@ -127,6 +133,8 @@ def for_one_item(source: str, item: str) -> str:
     if loop is None:
         return "True"
     outer, *inner = loop.generators
+    if any(isinstance(node, ast.Starred) for node in ast.walk(outer.target)):
+        return "True"
     claim = loop.elt
     if inner:
         claim = ast.Call(ast.Name("all"), [ast.GeneratorExp(claim, inner)], [])
@@ -153,7 +161,7 @@ def _unpacked(target: ast.expr, item: ast.expr) -> dict[str, str]:
     return bound
 
 
-@remembered
+@cached
 @ensure(
     lambda source, changes, result: (
         names_in(result) <= names_in(source).union(*(names_in(new) for _, new in changes))
@@ -214,7 +222,7 @@ def mentions(source: str, part: str) -> bool:
     return replaced(source, ((part, "_part"),)) != replaced(source, ())
 
 
-@remembered
+@cached
 @ensure(
     lambda source, result: all(names_in(operand) <= names_in(source) for operand in result or ()),
     "Parts of the source",

@@ -10,8 +10,8 @@ from typing import Any, TypeAlias, TypeVar, get_args, get_origin
 
 from icontract import ensure
 
+from crabcards.generation.cache import cached
 from crabcards.generation.errors import CannotBuild
-from crabcards.generation.memory import remembered
 from crabcards.generation.targets import (
     Target,
     built_from,
@@ -59,7 +59,14 @@ def _names_for(target: Target) -> dict[str, Any]:
     return {base.__name__: base for base in bases} | names
 
 
-@remembered
+@ensure(lambda result: not isinstance(result, str | typing.ForwardRef), "No longer text")
+def _evaluated(annotation: object, target: Target) -> Hint:
+    # A class, since only there may an annotation be ``Final``, as a dataclass's field can.
+    holder = type("Holder", (), {"__annotations__": {"field": annotation}})
+    return typing.get_type_hints(holder, _names_for(target), {})["field"]
+
+
+@cached
 @ensure(lambda result: not isinstance(result, str | dataclasses.InitVar), "Resolved and unwrapped")
 def hint_of(target: Target, name: str) -> Hint:
     """Give the annotation of one parameter. No other annotation is looked at.
@@ -78,18 +85,16 @@ def hint_of(target: Target, name: str) -> Hint:
             if inherited is not None and inherited.annotation is not inherited.empty:
                 return hint_of(overridden, name)
         raise CannotBuild(f"{target.name} needs a type annotation or a strategy for {[name]}")
-    # A class, since only there may an annotation be ``Final``, as a dataclass's field can.
-    holder = type("Holder", (), {"__annotations__": {name: parameter.annotation}})
     try:
-        hint = typing.get_type_hints(holder, _names_for(target), {})[name]
+        hint = _evaluated(parameter.annotation, target)
+        if isinstance(hint, dataclasses.InitVar):
+            hint = _evaluated(hint.type, target)
     except (NameError, AttributeError, TypeError, SyntaxError) as error:
         raise CannotBuild(
             f"the annotation of {name} in {target.name} cannot be resolved ({error})."
             f" Import its names outside `if TYPE_CHECKING`, or pass a strategy for {[name]}"
         ) from None
-    if isinstance(hint, dataclasses.InitVar):
-        return hint.type
-    return get_args(hint)[0] if get_origin(hint) is typing.Final else hint
+    return get_args(hint)[0] if class_of(hint) is typing.Final else hint
 
 
 @ensure(lambda hint, meanings, result: meanings or result == hint, "Only those variables change")

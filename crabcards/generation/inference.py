@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 from icontract import ensure, require
 
-from crabcards.generation.memory import remembered
+from crabcards.generation.cache import cached
 
 
-@remembered
+@cached
 @ensure(lambda result: result is None or not result.is_empty, "There is something to draw")
 @require(lambda forms, _ARGS: len(forms) == len(_ARGS) - 2, "An operand for each", enabled=True)
 def inferred(kind: type, forms: tuple[str, ...], *operands: Any) -> st.SearchStrategy[Any] | None:

@@ -1,7 +1,7 @@
 """All that touches the private parts of Hypothesis. CI runs it on the pinned and the newest one."""
 
 from collections.abc import Callable
-from types import SimpleNamespace
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from hypothesis import given, is_hypothesis_test, settings
@@ -15,18 +15,24 @@ from icontract import ensure, require
 
 __tracebackhide__ = True
 
-#: What we registered ourselves, by class. That is no wish of the user's.
-OUR_REGISTRATIONS: dict[type, object] = {}
+#: What we registered ourselves, by class: unasked, or from the user's strategy for a constructor.
+INFERRED: dict[type, object] = {}
+FROM_OPTIONS: dict[type, object] = {}
 # What ``@seed`` and ``@reproduce_failure`` leave on a test.
 _DECORATIONS = "_hypothesis_internal_use_seed", "_hypothesis_internal_use_reproduce_failure"
 
 
 @ensure(lambda hint, result: not result or hint in _global_type_lookup, "Only if it has an entry")
-def is_registered(hint: Any) -> bool:
-    """Tell whether somebody chose a strategy for this class with ``register_type_strategy``."""
+def is_registered(hint: Any, under_test: ModuleType | None = None) -> bool:
+    """Tell whether somebody chose a strategy for this class with ``register_type_strategy``.
+
+    A strategy for a constructor counts too, but not in another test of the class's own module.
+    """
     entry = _global_type_lookup.get(hint)
-    if entry is None or entry is OUR_REGISTRATIONS.get(hint):
+    if entry is None or entry is INFERRED.get(hint):
         return False
+    if entry is FROM_OPTIONS.get(hint):
+        return under_test is None or hint.__module__ != under_test.__name__
     if not isinstance(entry, st.SearchStrategy):
         return True
     # icontract-hypothesis registers each ``DBC`` class unasked.
@@ -66,7 +72,7 @@ def run_as(
     test: Callable[..., None],
     name: str,
     visit: Callable[[st.DrawFn], None],
-    options: settings,
+    chosen: settings,
     statistics: list[Any],
 ) -> None:
     """Run ``visit`` under Hypothesis as if it were ``test``, with a database key for ``name``.
@@ -86,7 +92,7 @@ def run_as(
     # pytest's plugin adds the test's id, which keeps two tests of one function apart.
     test_id = vars(test).get("_hypothesis_internal_add_digest", b"")
     vars(examples)["_hypothesis_internal_add_digest"] = name.encode() + test_id
-    runner = options(given(draw=_draw_function())(examples))
+    runner = chosen(given(draw=_draw_function())(examples))
     vars(runner).update({key: vars(test)[key] for key in _DECORATIONS if key in vars(test)})
     vars(runner)["_hypothesis_internal_print_given_args"] = False
     with collector.with_value(collect):  # type: ignore[arg-type]

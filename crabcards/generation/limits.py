@@ -16,9 +16,9 @@ from hypothesis.errors import UnsatisfiedAssumption
 from icontract import ensure, invariant, require
 
 from crabcards.contracts import WHEN_BUILT
-from crabcards.generation import rehearsal
-from crabcards.generation.errors import TooCostly
-from crabcards.generation.rehearsal import Copy, Fate, Report
+from crabcards.generation import child
+from crabcards.generation.child import Child, ChildExit, Report
+from crabcards.generation.errors import LimitExceeded
 
 OUT_OF_MEMORY = "ran out of memory"
 _REPEAT = 0.05  # The code may swallow an interruption, so it comes again after so many seconds.
@@ -62,22 +62,22 @@ def can_interrupt() -> bool:
 
 
 @invariant(
-    lambda self: self.seconds is not None or (self._copy is None and self._report is None),
-    "Nothing is rehearsed without a limit",
+    lambda self: self.seconds is not None or (self._child is None and self._report is None),
+    "There is no child without a limit",
     check_on=WHEN_BUILT,
 )
 class Limit:
     """The limit on each call of one example. Make the calls inside ``with limit.enforced()``."""
 
     @require(lambda seconds: seconds is None or seconds > 0, "Some time, or no limit", enabled=True)
-    def __init__(self, seconds: float | None, *, may_rehearse: bool = True) -> None:
+    def __init__(self, seconds: float | None, *, may_fork: bool = True) -> None:
         self.seconds = seconds
-        #: It is taken back if a rehearsal is blocked, since the next one would be too.
-        self.may_rehearse = may_rehearse
+        #: It is taken back if a child is blocked, since the next one would be too.
+        self.may_fork = may_fork
         self._calls = 0
         self._is_running = False
         self._has_expired = False
-        self._copy: Copy | None = None  # Only the process that rehearses has one.
+        self._child: Child | None = None  # Only the child process has one.
         self._report: Report | None = None
 
     @contextmanager
@@ -92,57 +92,63 @@ class Limit:
         try:
             yield
         finally:
-            if self._copy is not None:
-                self._copy.leave()
+            if self._child is not None:
+                self._child.leave()
             signal.signal(signal.SIGALRM, handler or signal.SIG_DFL)
             if remaining > 0:
                 remaining -= time.monotonic() - started
                 signal.setitimer(signal.ITIMER_REAL, max(remaining, _AT_ONCE), interval)
 
     @ensure(
-        lambda self: not (self.seconds and self.may_rehearse) or self._copy or self._report,
-        "Under a limit, this is the copy or it has the copy's report",
+        lambda self: not (self.seconds and self.may_fork) or self._child or self._report,
+        "Under a limit, this is the child or it has the child's report",
     )
-    def rehearse(self) -> None:
-        """Have a copy of the process run the rest of the example first, unless one has."""
-        if self.seconds is None or not self.may_rehearse or self._copy or self._report:
+    def run_in_child_first(self) -> None:
+        """Have a child process run the rest of the example first, unless one has."""
+        if self.seconds is None or not self.may_fork or self._child or self._report:
             return
-        result = rehearsal.fork(self.seconds)
-        if isinstance(result, Copy):
-            self._copy = result
+        result = child.fork(self.seconds)
+        if isinstance(result, Child):
+            self._child = result
         else:
             self._report = result
-            self.may_rehearse = result.fate is not Fate.BLOCKED
+            self.may_fork = result.exit is not ChildExit.BLOCKED
 
     @ensure(
-        lambda self: not self.seconds or self._copy or signal.getitimer(signal.ITIMER_REAL)[0] == 0,
+        lambda self: (
+            not self.seconds or self._child or signal.getitimer(signal.ITIMER_REAL)[0] == 0
+        ),
         "No timer is left to interrupt our own code",
     )
     def run(self, action: Callable[[], Any]) -> Outcome:
         """Call the user's code. Only what comes out of here is theirs.
 
-        :raises TooCostly: if it passes the limit, or did in the rehearsal.
+        :raises LimitExceeded: if it passes the limit, or did in the child.
         """
         self._calls += 1
         if self.seconds is None:
             return _outcome_of(action)
-        if self._copy is not None:
-            self._copy.begin_call(self._calls, self.seconds)
+        if self._child is not None:
+            self._child.begin_call(self._calls, self.seconds)
             outcome = _outcome_of(action)
-            self._copy.end_call(outcome.error)
+            self._child.end_call(outcome.error)
             return outcome
-        too_slow = f"took more than {self.seconds:g} s"
-        costs = {Fate.TOO_SLOW: too_slow, Fate.OUT_OF_MEMORY: OUT_OF_MEMORY}
+        return self._run_in_parent(action, self.seconds)
+
+    @ensure(lambda result: not isinstance(result.error, _Interrupted), "Our signal is not theirs")
+    def _run_in_parent(self, action: Callable[[], Any], seconds: float) -> Outcome:
+        too_slow = f"took more than {seconds:g} s"
+        costs = {ChildExit.TOO_SLOW: too_slow, ChildExit.OUT_OF_MEMORY: OUT_OF_MEMORY}
         report = self._report
-        if report is not None and report.last_call == self._calls and report.fate in costs:
-            # The example may go on, and the copy did not get to what follows.
+        if report is not None and report.last_call == self._calls and report.exit in costs:
+            # The example may go on, and the child did not get to what follows.
             self._report = None
-            self.rehearse()
-            raise TooCostly(costs[report.fate])
+            self.run_in_child_first()
+            raise LimitExceeded(costs[report.exit])
         self._has_expired = False
-        outcome = _outcome_of(partial(self._timed, action, self.seconds))
+        outcome = _outcome_of(partial(self._timed, action, seconds))
         if self._has_expired:
-            raise TooCostly(too_slow)
+            raise LimitExceeded(too_slow)
         return outcome
 
     def _timed(self, action: Callable[[], Any], seconds: float) -> Any:

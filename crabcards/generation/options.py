@@ -47,13 +47,13 @@ class Options:
 )
 def entry_for(target: Target, table: Mapping[str, T], default: T) -> T:
     """Look a target up. What is said of a method holds on the subclasses that inherit it too."""
-    return table.get(target.name, table.get(target.body_name, default))
+    return table.get(target.name, table.get(target.defining_name, default))
 
 
 @ensure(lambda target, names, result: result or target.name not in names, "By its own name")
 def is_among(target: Target, names: Collection[str]) -> bool:
     """Tell whether a target is named, itself or as the method that it inherits."""
-    return target.name in names or target.body_name in names
+    return target.name in names or target.defining_name in names
 
 
 @ensure(lambda tested, result: result >= set(tested), "Whatever has a test")
@@ -62,7 +62,7 @@ def known_names(module: ModuleType, tested: Collection[str]) -> set[str]:
     names = set(tested)
     for cls in classes_of(module):
         for target in constructor_of(cls), *members_of(cls):
-            names |= {target.name, target.body_name}
+            names |= {target.name, target.defining_name}
     return names
 
 

@@ -24,9 +24,9 @@ except Exception as error:
     cure = "run: pip install --force-reinstall hypothesis"
     raise ImportError(f"Hypothesis cannot be imported ({error}); {cure}") from None
 
-import_module("crabcards.generation.registration")
+import_module("crabcards.generation.our_types")
 if _infers:
-    from crabcards.generation.registry import register
+    from crabcards.generation.user_types import register
 
     contracts.watch_classes(register)
     for _class in _held:

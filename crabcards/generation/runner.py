@@ -15,14 +15,14 @@ from icontract import ensure, invariant, require, snapshot
 
 from crabcards.contracts import WHEN_BUILT
 from crabcards.contracts.clauses import WRAPPERS
-from crabcards.generation.errors import CannotBuild, NotTested, Rejected, TooSlow
-from crabcards.generation.example import Example, Overrun, Plan
+from crabcards.generation.errors import CannotBuild, NotTested, Rejected, SmallCallOverLimit
+from crabcards.generation.example import CallOverLimit, Example, Plan
 from crabcards.generation.internals import run_as, settings_of
 from crabcards.generation.limits import Limit, can_interrupt
 from crabcards.generation.options import Options
 from crabcards.generation.sizes import DESCRIPTIONS, Size
 from crabcards.generation.targets import Target
-from crabcards.generation.trial import End, Trial, try_once
+from crabcards.generation.trial import FAILURES, End, Trial, try_once
 from crabcards.generation.values.dispatch import draw_value
 from crabcards.generation.values.foreign import TooLarge
 
@@ -44,12 +44,7 @@ _REPLACED_CHECKS = {
 
 
 class _Stop(BaseException):
-    """Ends a run at once. It is no ``Exception``, since Hypothesis would shrink one of those."""
-
-    @ensure(lambda self, reason: self.reason is reason, "Keeps the reason")
-    def __init__(self, reason: Overrun | CannotBuild | Rejected) -> None:
-        super().__init__()
-        self.reason = reason
+    """Ends a run at once, for its cause. Hypothesis would shrink an ``Exception`` instead."""
 
 
 @invariant(lambda self: self.too_large >= 0, "No negative count", check_on=WHEN_BUILT)
@@ -63,17 +58,17 @@ class _Tally:
     rejections: Counter[tuple[str, str]] = field(default_factory=Counter)
     #: How many were dropped for their size alone.
     too_large: int = 0
-    may_rehearse: bool = True
+    may_fork: bool = True
     statistics: list[Any] = field(default_factory=list)
 
 
 @ensure(lambda frame, result: result or frame.f_code not in WRAPPERS, "Any wrapper of icontract's")
-def _is_a_tools(frame: FrameType) -> bool:
+def _is_tool_frame(frame: FrameType) -> bool:
     return str(frame.f_globals.get("__name__")).startswith(_TOOLS)
 
 
 @ensure(
-    lambda result: not any(_is_a_tools(frame) for frame, _ in traceback.walk_tb(result)),
+    lambda result: not any(_is_tool_frame(frame) for frame, _ in traceback.walk_tb(result)),
     "None of the tools' frames is left",
 )
 def _users_frames(trace: TracebackType | None) -> TracebackType | None:
@@ -84,7 +79,7 @@ def _users_frames(trace: TracebackType | None) -> TracebackType | None:
         trace = trace.tb_next
     kept = None
     for entry in reversed(entries):
-        if not _is_a_tools(entry.tb_frame):
+        if not _is_tool_frame(entry.tb_frame):
             kept = TracebackType(kept, entry.tb_frame, entry.tb_lasti, entry.tb_lineno)
     return kept
 
@@ -108,8 +103,8 @@ def is_hopeless(rejected: int, calls: int, max_rejected: float) -> bool:
 def _counted_trial(target: Target, plan: Plan, tally: _Tally, draw: st.DrawFn) -> Trial:
     """Try one example and count it. If it gets no call, have Hypothesis drop it, or stop."""
     seconds = plan.options.time_limit if can_interrupt() else None
-    limit = Limit(seconds, may_rehearse=tally.may_rehearse)
-    has_failed = any(tally.ends[end] for end in _INTRODUCTIONS)
+    limit = Limit(seconds, may_fork=tally.may_fork)
+    has_failed = any(tally.ends[end] for end in FAILURES)
     try:
         with limit.enforced():
             trial = try_once(Example(draw, plan, limit), target)
@@ -118,22 +113,22 @@ def _counted_trial(target: Target, plan: Plan, tally: _Tally, draw: st.DrawFn) -
         if not has_failed and is_hopeless(
             tally.rejections.total(), tally.ends.total(), tally.max_rejected
         ):
-            raise _Stop(rejection) from None
+            raise _Stop from rejection
         reject()
     except TooLarge:
         tally.too_large += 1
         reject()
-    except (Overrun, CannotBuild) as reason:
+    except (CallOverLimit, CannotBuild) as reason:
         if has_failed:
             reject()  # Hypothesis is shrinking a real failure, and that must not be lost.
-        raise _Stop(reason) from None
+        raise _Stop from reason
     except UnsatisfiedAssumption:
         raise
     except Exception as error:
         error.add_note(f"This came from drawing the arguments, and not from {target.name}.")
         raise
     finally:
-        tally.may_rehearse = limit.may_rehearse
+        tally.may_fork = limit.may_fork
     tally.ends[trial.end] += 1
     return trial
 
@@ -141,7 +136,7 @@ def _counted_trial(target: Target, plan: Plan, tally: _Tally, draw: st.DrawFn) -
 def _visit(target: Target, plan: Plan, tally: _Tally, draw: st.DrawFn) -> None:
     """Try one example, and raise the user's own error if it fails."""
     trial = _counted_trial(target, plan, tally, draw)
-    if trial.error is not None and trial.end in _INTRODUCTIONS:
+    if trial.error is not None and trial.end in FAILURES:
         note(f"{_INTRODUCTIONS[trial.end]}:\n{trial.code.indented()}")
         raise trial.error.with_traceback(_users_frames(trial.error.__traceback__))
     note(trial.code.indented())  # Hypothesis prints this only if it is verbose.
@@ -165,6 +160,7 @@ def _adjusted(chosen: settings, examples: int | None) -> settings:
     )
 
 
+@ensure(lambda tally, result: tally.ends.total() > 0 or result == 1, "All, if there was no call")
 @ensure(lambda result: 0 <= result <= 1, "A share")
 def _rejected_share(tally: _Tally) -> float:
     if tally.ends.total() == 0:
@@ -194,16 +190,16 @@ def _hardly_tested(name: str, tally: _Tally) -> str:
     lambda plan, result: result.largest < plan.largest or result.options.skip > plan.options.skip,
     "Less is tried, so that the runs come to an end",
 )
-def _after(overrun: Overrun, plan: Plan, target: Target) -> Plan:
+def _reduced_plan(over_limit: CallOverLimit, plan: Plan, target: Target) -> Plan:
     """Give the plan for another run, after one call has cost too much."""
-    if overrun.size > Size.SMALL:
-        smaller = Size(overrun.size - 1)
+    if over_limit.size > Size.SMALL:
+        smaller = Size(over_limit.size - 1)
         return replace(plan, largest=smaller)
-    if overrun.step not in (None, target.name):
-        plan.notes.add(f"no state was reached through {overrun.step}, since {overrun}")
-        options = replace(plan.options, skip=plan.options.skip | {str(overrun.step)})
+    if over_limit.step not in (None, target.name):
+        plan.notes.add(f"no state was reached through {over_limit.step}, since {over_limit}")
+        options = replace(plan.options, skip=plan.options.skip | {str(over_limit.step)})
         return replace(plan, options=options)
-    raise TooSlow(f"{target.name} fails: {overrun}\n{_ON_TIME_LIMITS}")
+    raise SmallCallOverLimit(f"{target.name} fails: {over_limit}\n{_ON_TIME_LIMITS}")
 
 
 def run(
@@ -217,7 +213,7 @@ def run(
 
     :param test: the function that pytest runs, with whatever Hypothesis's decorators put on it.
     :raises NotTested: if there were too few calls for a verdict.
-    :raises TooSlow: if a call on small arguments passes the time limit.
+    :raises SmallCallOverLimit: if a call on small arguments passes the time limit.
     """
     chosen = _adjusted(settings_of(test), examples)
     plan = Plan(options, draw_value, max_steps=chosen.stateful_step_count)
@@ -230,12 +226,12 @@ def run(
         except Unsatisfiable:
             pass  # The tally says why.
         except _Stop as stop:
-            if isinstance(stop.reason, CannotBuild):
-                raise NotTested(f"{target.name} is not tested: {stop.reason}") from None
-            if isinstance(stop.reason, Overrun):
-                smaller = _after(stop.reason, plan, target)
+            if isinstance(stop.__cause__, CannotBuild):
+                raise NotTested(f"{target.name} is not tested: {stop.__cause__}") from None
+            if isinstance(stop.__cause__, CallOverLimit):
+                smaller = _reduced_plan(stop.__cause__, plan, target)
                 if smaller.largest < plan.largest:
-                    why_smaller = str(stop.reason)
+                    why_smaller = str(stop.__cause__)
                 plan = smaller
                 continue
         break

@@ -64,14 +64,14 @@ def composed(expression: str, parts: Sequence[Code]) -> Code:
     lambda parts, result: all(part.expression in result.expression for part in parts),
     "Each part is in it",
 )
-def listed(opening: str, parts: Sequence[Code], closing: str) -> Code:
+def comma_separated(opening: str, parts: Sequence[Code], closing: str) -> Code:
     """Put commas between the parts, and brackets or a call around them."""
     return composed(opening + ", ".join(part.expression for part in parts) + closing, parts)
 
 
 @ensure(lambda variable, result: result.expression == variable, "The variable stands for it")
 @ensure(lambda code, result: code.expression in "; ".join(result.setup), "It is still run")
-def after(code: Code, variable: str) -> Code:
+def then_run(code: Code, variable: str) -> Code:
     """Run ``code`` as a statement, and then go on with the object that it was called on."""
     # An object's statements stay together as one entry, since the same call may come twice.
     own = [entry for entry in code.setup if entry.startswith(f"{variable} = ")]
@@ -82,7 +82,7 @@ def after(code: Code, variable: str) -> Code:
 @ensure(lambda variable, result: result.expression == variable, "The variable stands for it")
 def assigned(variable: str, code: Code) -> Code:
     """Give the value of ``code`` a name."""
-    return after(Code(f"{variable} = {code.expression}", code.setup), variable)
+    return then_run(Code(f"{variable} = {code.expression}", code.setup), variable)
 
 
 @invariant(
@@ -146,14 +146,14 @@ class Script:
         if kind in _MAPPINGS:
             pairs = [self._pair(key, item) for key, item in value.items()]
             opening, closing = _MAPPINGS[kind]
-            return listed(opening, pairs, closing)
+            return comma_separated(opening, pairs, closing)
         if kind in _BRACKETS:
             opening, closing = _BRACKETS[kind]
             if kind is tuple and len(value) == 1:
                 closing = ",)"
             if kind is set and not value:
                 return Code("set()")
-            return listed(opening, [self.code_of(item) for item in value], closing)
+            return comma_separated(opening, [self.code_of(item) for item in value], closing)
         return Code(f"<a {kind.__qualname__}>")
 
     @ensure(

@@ -16,7 +16,7 @@ class Size(IntEnum):
 
 
 #: How far a number may be from the allowed one that is nearest to 0. A large one may be anywhere.
-REACH = {Size.SMALL: 10, Size.MEDIUM: 1000}
+MAX_DISTANCE = {Size.SMALL: 10, Size.MEDIUM: 1000}
 #: How many items a container may have beyond those that it must have.
 EXTRA_ITEMS = {Size.SMALL: 4, Size.MEDIUM: 10, Size.LARGE: 30}
 #: How many methods are called on an object, unless a precondition needs more.
@@ -28,8 +28,8 @@ HARMLESS_LENGTH = 10
 _CHARACTERS = {Size.SMALL: 60, Size.MEDIUM: 200}
 
 DESCRIPTIONS = {
-    size: f"numbers up to {reach:,} and up to {EXTRA_ITEMS[size]} items"
-    for size, reach in REACH.items()
+    size: f"numbers up to {distance:,} and up to {EXTRA_ITEMS[size]} items"
+    for size, distance in MAX_DISTANCE.items()
 }
 
 
@@ -50,4 +50,4 @@ def size_of_text(text: str) -> Size:
     numbers = [
         float(number) for number in re.findall(r"(?a)(?<![.\w])\d+(?:\.\d+)?(?:e[+-]\d+)?\b", text)
     ]
-    return max(size_for(len(text), _CHARACTERS), size_for(max(numbers, default=0), REACH))
+    return max(size_for(len(text), _CHARACTERS), size_for(max(numbers, default=0), MAX_DISTANCE))

@@ -53,11 +53,13 @@ class Span:
     @ensure(lambda self, result: self.low <= result.low and result.high <= self.high, "A part")
     @ensure(lambda self, result: result.simplest == self.simplest, "With the simplest")
     @require(lambda self: self.low <= self.high, "Not empty", enabled=True)
-    def within(self, reach: int | None) -> "Span":
+    def within(self, distance: int | None) -> "Span":
         """Give the part that is at most so far from the simplest."""
-        if reach is None:
+        if distance is None:
             return self
-        return Span(max(self.low, self.simplest - reach), min(self.high, self.simplest + reach))
+        return Span(
+            max(self.low, self.simplest - distance), min(self.high, self.simplest + distance)
+        )
 
 
 @ensure(

@@ -14,7 +14,7 @@ from icontract import ensure, invariant, require
 
 from crabcards import contracts
 from crabcards.contracts import WHEN_BUILT, Function
-from crabcards.generation.memory import remembered
+from crabcards.generation.cache import cached
 
 VARIADIC = inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD
 # A subclass of one of these that has no constructor is built from one such value.
@@ -71,22 +71,21 @@ class Target:
     )
     def name(self) -> str:
         """The id of its test, such as ``Hand.draw``."""
-        if self.owner is None or self.owner.__qualname__ == self.body_name.rpartition(".")[0]:
-            return self.body_name
-        return f"{self.owner.__qualname__}.{self.attribute}{_SUFFIXES.get(self.kind, '')}"
+        owner = f"{self.owner.__qualname__}." if self.owner else ""
+        return owner + self.attribute + _SUFFIXES.get(self.kind, "")
 
     @cached_property
     @ensure(
         lambda self, result: result.endswith(")") == (self.kind in _SUFFIXES),
         "The sides of a property are told apart",
     )
-    def body_name(self) -> str:
+    def defining_name(self) -> str:
         """Its name where it was defined, which for an inherited method is in a base class."""
         defined = getattr(inspect.unwrap(self.function), "__qualname__", self.attribute)
         return defined + _SUFFIXES.get(self.kind, "")
 
 
-@remembered
+@cached
 @ensure(
     lambda target, result: (
         len(inspect.signature(target.function).parameters) - len(result)
@@ -102,7 +101,7 @@ def parameters_of(target: Target) -> dict[str, inspect.Parameter]:
     return {parameter.name: parameter for parameter in found}
 
 
-@remembered
+@cached
 @ensure(lambda target, result: result is None or result in parameters_of(target), "A parameter")
 def receiver_of(target: Target) -> str | None:
     """Give the name of the parameter that takes the instance, which is mostly ``self``."""
@@ -111,7 +110,7 @@ def receiver_of(target: Target) -> str | None:
     return next(iter(parameters_of(target)), None)
 
 
-@remembered
+@cached
 @ensure(
     lambda target, result: (
         result is not Body.PLAIN or not inspect.isgeneratorfunction(target.function)
@@ -134,7 +133,7 @@ def body_of(target: Target) -> Body:
 
 
 @ensure(lambda function, result: not result or callable(function), "Only a function")
-def is_users(function: object) -> bool:
+def is_user_code(function: object) -> bool:
     """Tell whether this is Python code, and neither the standard library's nor icontract's."""
     if not callable(function) or inspect.isclass(function):
         return False
@@ -145,7 +144,7 @@ def is_users(function: object) -> bool:
 
 
 @ensure(lambda cls, result: not result or cls.__module__ != "builtins", "No built-in class")
-def is_users_class(cls: type) -> bool:
+def is_user_class(cls: type) -> bool:
     """Tell whether a class is written in Python, and not in the standard library."""
     if cls.__module__ in sys.builtin_module_names or cls.__flags__ & _IMMUTABLE_TYPE:
         return False
@@ -158,19 +157,19 @@ def _is_standard(file: str) -> bool:
     return file.startswith(_STANDARD_FILES) and "-packages" not in file
 
 
-@ensure(lambda function, result: not result or is_users(function), "Only the user's code")
-def is_written(function: Any) -> bool:
+@ensure(lambda function, result: not result or is_user_code(function), "Only the user's code")
+def is_handwritten(function: Any) -> bool:
     """Tell whether somebody wrote this function. ``dataclass`` and the like generate theirs."""
-    if not is_users(function) or function in (_from_nothing, _from_a_value):
+    if not is_user_code(function) or function in (_from_nothing, _from_a_value):
         return False
     return not inspect.unwrap(function).__code__.co_filename.startswith(_GENERATED_FILES)
 
 
-@ensure(lambda name, result: result is None or is_users(result), "The user's own")
+@ensure(lambda name, result: result is None or is_user_code(result), "The user's own")
 def _constructor_named(name: str, cls: type) -> Function | None:
     """Find ``__init__`` or ``__new__``, looking past any that only passes its arguments on."""
     found = [getattr(base, name) for base in cls.__mro__ if name in vars(base)]
-    found = list(filter(is_users, found))
+    found = list(filter(is_user_code, found))
     for function in found:
         _, *parameters = inspect.signature(function).parameters.values()
         if not parameters or not all(
@@ -181,7 +180,7 @@ def _constructor_named(name: str, cls: type) -> Function | None:
     return None
 
 
-@ensure(lambda result: len(result) <= 2 and all(map(is_users, result)), "The user's own")
+@ensure(lambda result: len(result) <= 2 and all(map(is_user_code, result)), "The user's own")
 def constructors_in(cls: type) -> list[Function]:
     """Give the ``__init__`` and the ``__new__`` that a call of the class runs, if it has them."""
     found = _constructor_named("__init__", cls), _constructor_named("__new__", cls)
@@ -196,7 +195,7 @@ def _from_a_value(self: object, value: Any, /) -> None:
     """Lend its signature to a subclass of ``int``, ``list`` or the like that has no constructor."""
 
 
-@remembered
+@cached
 @ensure(lambda cls, result: (result.owner, result.kind) == (cls, Kind.CONSTRUCTOR), "Calls it")
 def constructor_of(cls: type) -> Target:
     """Give the target that builds an instance."""
@@ -206,7 +205,7 @@ def constructor_of(cls: type) -> Target:
     return Target(stand_in, "__init__", Kind.CONSTRUCTOR, cls)
 
 
-@remembered
+@cached
 @ensure(lambda target, result: result is None or issubclass(target.owner, result), "A base class")
 def built_from(target: Target) -> type | None:
     """Give the built-in base, such as ``int``, whose constructor this is. Of any other, None."""
@@ -215,10 +214,12 @@ def built_from(target: Target) -> type | None:
     return next(base for base in _BUILT_FROM_A_VALUE if issubclass(target.owner, base))
 
 
-@remembered
-@ensure(lambda target, result: target.function in result or not is_users(target.function), "Itself")
+@cached
+@ensure(
+    lambda target, result: target.function in result or not is_user_code(target.function), "Itself"
+)
 def guards_of(target: Target) -> list[Function]:
-    """Give the functions whose preconditions a call must meet. A class may guard both of its."""
+    """Give the functions whose preconditions a call must meet. A class may have two."""
     if target.kind is Kind.CONSTRUCTOR and target.owner is not None:
         return list(dict.fromkeys([target.function, *constructors_in(target.owner)]))
     return [target.function]
@@ -238,7 +239,7 @@ def targets_named(name: str, owner: type) -> list[Target]:
         sides = {Kind.FUNCTION: member.__get__(None, owner)}
     else:
         sides = {Kind.METHOD: member}
-    return [Target(side, name, kind, owner) for kind, side in sides.items() if is_written(side)]
+    return [Target(side, name, kind, owner) for kind, side in sides.items() if is_handwritten(side)]
 
 
 @ensure(
@@ -254,7 +255,7 @@ def overridden_by(target: Target) -> list[Target]:
     return [found for found in named if found.kind is target.kind]
 
 
-@remembered
+@cached
 @ensure(lambda result: Kind.CONSTRUCTOR not in [target.kind for target in result], "No constructor")
 def members_of(cls: type) -> list[Target]:
     """Give the written methods and properties of a class: first its own, then those it inherits."""
@@ -271,7 +272,7 @@ def has_clauses(function: Function) -> bool:
     return bool(contracts.preconditions(function) or contracts.postconditions(function))
 
 
-@remembered
+@cached
 @ensure(lambda cls, result: result or not contracts.invariants(cls), "Any class with an invariant")
 def is_contracted(cls: type) -> bool:
     """Tell whether a class has a contract of any kind."""
@@ -310,3 +311,9 @@ def fits_protocol(cls: type, protocol: type) -> bool:
     wanted |= set(inspect.get_annotations(protocol))
     offered = {*dir(cls), *inspect.get_annotations(cls), *parameters_of(constructor_of(cls))}
     return wanted <= offered
+
+
+@ensure(lambda thing, result: not result or "crabcards" in thing.__module__, "Only the library's")
+def is_ours(thing: Any) -> bool:
+    """Tell whether a class or a function is one of crabcards's own."""
+    return str(thing.__module__).startswith("crabcards.")

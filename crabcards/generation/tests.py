@@ -10,10 +10,10 @@ from icontract import require
 
 from crabcards import contracts
 from crabcards.generation.discovery import classes_of, targets_of
-from crabcards.generation.errors import NotTested, TooSlow
+from crabcards.generation.errors import NotTested, SmallCallOverLimit
 from crabcards.generation.internals import mark_as_given
 from crabcards.generation.options import Allowed, Options, by_name, is_among, known_names
-from crabcards.generation.unreached import unreached_in
+from crabcards.generation.untestable import untestable_in
 
 __tracebackhide__ = True  # pytest shows the user's frames, and none of these.
 
@@ -49,7 +49,8 @@ def generated_tests(
     :param strategies: for a function, a dictionary of strategies for some of its parameters, or
         one strategy for the dictionary of all its arguments. The rest is inferred.
     :param raises: for a function, the exception or tuple of exceptions that it may raise, or a
-        predicate on the exception and the arguments. A violated contract always fails.
+        predicate on the exception and the arguments. A ``ViolationError`` always fails, and so
+        does a broken postcondition or invariant with an error of its own.
     :param skip: functions that must not be called, not even to bring an object into some state.
     :param examples: the calls of each function. By default, as Hypothesis's settings say.
     :param max_rejected: a test fails if the preconditions reject more than this share.
@@ -62,15 +63,15 @@ def generated_tests(
         )
     import pytest
 
-    from crabcards.generation.registry import register
     from crabcards.generation.runner import run
+    from crabcards.generation.user_types import register
 
     contracts.verify_reading()
     targets = targets_of(module)
     if not targets:
         raise ValueError(f"{module.__name__} has no contracts to test, or `python -O` removed them")
-    unreached = unreached_in(module, targets.values())
-    known = known_names(module, [*targets, *unreached])
+    untestable = untestable_in(module, targets.values())
+    known = known_names(module, [*targets, *untestable])
     options = Options(
         module,
         strategies=by_name(strategies or {}, known),
@@ -81,17 +82,17 @@ def generated_tests(
     for cls in classes_of(module):
         register(cls, options)
     ids = [name for name, target in targets.items() if not is_among(target, options.skip)]
-    ids += [name for name in unreached if name not in options.skip]
+    ids += [name for name in untestable if name not in options.skip]
 
     @pytest.mark.parametrize("function", ids)
     @require(lambda function: function in known, "A contracted function", enabled=True)
     def test_contracts(function: str) -> None:
-        if function in unreached:
-            _show_note(module, function, f"not tested, since {unreached[function]}")
-            pytest.skip(f"{function} is not tested, since {unreached[function]}")
+        if function in untestable:
+            _show_note(module, function, f"not tested, since {untestable[function]}")
+            pytest.skip(f"{function} is not tested, since {untestable[function]}")
         try:
             notes = run(test_contracts, targets[function], options, examples, max_rejected)
-        except (NotTested, TooSlow) as verdict:
+        except (NotTested, SmallCallOverLimit) as verdict:
             raise pytest.fail.Exception(str(verdict), pytrace=False) from None
         for note in notes:
             _show_note(module, function, note)

@@ -1,23 +1,26 @@
 """One example of one target: draws a call, makes it, and decides what its outcome means."""
 
-import dataclasses
 import inspect
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 
 from icontract import ViolationError, ensure, invariant
 
 from crabcards import contracts
 from crabcards.contracts import WHEN_BUILT
-from crabcards.contracts.calls import breaks_a_promise, broken_invariant, noting_checks
-from crabcards.generation import expressions
+from crabcards.contracts.calls import (
+    broken_invariant,
+    is_from_postcondition_or_invariant,
+    noting_checks,
+)
 from crabcards.generation.calls import (
     Call,
     PreconditionRaised,
+    check_preconditions,
     code_of,
     described,
     make,
-    require_allowed,
 )
 from crabcards.generation.errors import CannotBuild, Rejected
 from crabcards.generation.example import Example
@@ -31,7 +34,7 @@ from crabcards.generation.targets import (
     concrete_classes,
     constructor_of,
     has_clauses,
-    is_written,
+    is_handwritten,
     parameters_of,
     targets_named,
 )
@@ -39,6 +42,9 @@ from crabcards.generation.values.arguments import draw_call
 from crabcards.generation.values.objects import about_parameters
 
 __tracebackhide__ = True
+
+# Comparing this raises, and so does nearly every other use of it.
+_UNREADABLE = type("Unreadable", (), dict.fromkeys(["__eq__", "__ne__", "__bool__", "__hash__"]))()
 
 
 class End(Enum):
@@ -50,6 +56,9 @@ class End(Enum):
     RAISED_AS_ALLOWED = auto()
     FAILED = auto()
     PRECONDITION_RAISED = auto()
+
+
+FAILURES = End.FAILED, End.PRECONDITION_RAISED
 
 
 @invariant(
@@ -122,36 +131,40 @@ def _conditions(target: Target) -> set[contracts.Function]:
 @ensure(lambda target, result: not result or target.kind is Kind.CONSTRUCTOR, "Only a constructor")
 def _is_guarded_by_invariants(target: Target) -> bool:
     """Tell whether this constructor is generated, so that it has nowhere to put a precondition."""
-    is_generated = target.kind is Kind.CONSTRUCTOR and not is_written(target.function)
+    is_generated = target.kind is Kind.CONSTRUCTOR and not is_handwritten(target.function)
     return is_generated and len(parameters_of(target)) > 0
 
 
 @ensure(lambda error, result: result is None or broken_invariant(error), "Only a broken invariant")
-def _invariant_that_refused(call: Call, error: BaseException) -> contracts.Clause | None:
+def _invariant_that_refused(
+    example: Example, call: Call, error: BaseException
+) -> contracts.Clause | None:
     """Give the invariant that a generated constructor's arguments broke.
 
-    It is the class's own fault only if the invariant reads a field that its code made or changed.
+    If it reads a field that the class's own code made or changed, that code is at fault instead.
     """
     broken = broken_invariant(error)
     if broken is None or type(broken.instance) is not call.target.owner:
         return None
-    if not dataclasses.is_dataclass(broken.instance):
-        return broken.clause
-    source = contracts.expression_of(broken.clause)
+    instance = broken.instance
     parameters = parameters_of(call.target)
-    for field in dataclasses.fields(broken.instance):
-        name = field.name
-        value = getattr(broken.instance, name, None)
-        is_read = source is not None and expressions.mentions(source, f"self.{name}")
-        is_as_passed = name in parameters and call.values.get(name, value) is value
-        if is_read and not is_as_passed:
-            return None
-    return broken.clause
+    if not hasattr(instance, "__post_init__"):
+        return broken.clause
+    # Make each computed field raise when it is read, and see whether the invariant is still false.
+    for name in [*getattr(instance, "__dict__", ()), *getattr(instance, "__slots__", ())]:
+        value = getattr(instance, name, None)
+        if name not in parameters or call.values.get(name, value) is not value:
+            object.__setattr__(instance, name, _UNREADABLE)
+    outcome = example.peek(partial(broken.clause.evaluate, {"self": instance}))
+    if outcome.error is None:
+        return None if outcome.value else broken.clause
+    # If it calls a public method, the invariants around that method speak first.
+    return broken.clause if broken_invariant(outcome.error) else None
 
 
 @ensure(lambda error, result: not (result and isinstance(error, ViolationError)), "No violation")
 def _may_raise(allowed: Allowed, error: BaseException, call: Call) -> bool:
-    if isinstance(error, ViolationError) or breaks_a_promise(error):
+    if isinstance(error, ViolationError) or is_from_postcondition_or_invariant(error):
         return False
     if isinstance(allowed, type | tuple):
         return isinstance(error, allowed)
@@ -160,7 +173,10 @@ def _may_raise(allowed: Allowed, error: BaseException, call: Call) -> bool:
     return isinstance(error, Exception) and bool(allowed(error, defaults | dict(call.values)))
 
 
-@ensure(lambda result: result.code.expression != "", "The call is named")
+@ensure(
+    lambda result: result.end in FAILURES or not isinstance(result.error, ViolationError),
+    "A violation never passes",
+)
 def try_once(example: Example, target: Target) -> Trial:
     """Draw one call and make it. The contracts are the assertions.
 
@@ -171,7 +187,7 @@ def try_once(example: Example, target: Target) -> Trial:
     if (
         is_guarded
         and target.name not in example.plan.options.strategies
-        and is_registered(target.owner)
+        and is_registered(target.owner, example.plan.options.module)
     ):
         # The user has said how instances are built, and building one checks the invariants.
         return Trial(example.script.code_of(example.value(target.owner)), End.RETURNED)
@@ -179,9 +195,9 @@ def try_once(example: Example, target: Target) -> Trial:
     call = draw_call(example, target, target.owner, {}, claims)
     code = code_of(call, example.script)
     try:
-        require_allowed(example, call, code)
+        check_preconditions(example, call, code)
     except PreconditionRaised as raised:
-        return Trial(code, End.PRECONDITION_RAISED, raised.error)
+        return Trial(code, End.PRECONDITION_RAISED, raised.__cause__)
     if has_clauses(contracts.bare(target.function)):  # Somebody's decorator is on top of them.
         with noting_checks(target.function) as checks:
             error = make(example, call, code).error
@@ -191,7 +207,7 @@ def try_once(example: Example, target: Target) -> Trial:
         error = make(example, call, code).error
     if error is None:
         return Trial(code, End.RETURNED)
-    refusal = _invariant_that_refused(call, error) if is_guarded else None
+    refusal = _invariant_that_refused(example, call, error) if is_guarded else None
     if refusal is not None:
         raise Rejected(
             f"the invariant `{described(refusal)}` was false",

@@ -40,7 +40,7 @@ from crabcards.combat.reference import Opening, Referee, Table
 from crabcards.combat.steps import play_a_round
 from crabcards.combat.words import pool, position
 from crabcards.contracts.calls import BrokenInvariant, broken_invariant
-from crabcards.generation.calls import code_of, require_allowed
+from crabcards.generation.calls import check_preconditions, code_of
 from crabcards.generation.discovery import targets_of
 from crabcards.generation.errors import Rejected
 from crabcards.generation.example import Example, Plan
@@ -247,13 +247,9 @@ STRATEGIES = {
         "args": st.tuples(stacks(max_size=3), st.integers(-1, 4)),
         "kwargs": st.just({}),
     },
-    "_holds": {
-        "contract": st.sampled_from(contracts.listed(Stack.draw, "preconditions")[0]),
-        "values": st.fixed_dictionaries({"self": stacks(max_size=3), "n": st.integers(-1, 4)}),
-    },
     "noting_checks": {"function": st.sampled_from([Stack.draw, play_a_round])},
     "broken_invariant": {"error": _ERRORS},
-    "breaks_a_promise": {"error": _ERRORS},
+    "is_from_postcondition_or_invariant": {"error": _ERRORS},
     "listed": {
         "function": _FUNCTIONS,
         "kind": st.sampled_from(["preconditions", "postconditions"]),
@@ -420,7 +416,7 @@ def _arguments_for(draw, name):
     example = Example(draw, Plan(Options(strategies=STRATEGIES), draw_value), Limit(None))
     try:
         call = draw_call(example, target, target.owner, {})
-        require_allowed(example, call, code_of(call, example.script))
+        check_preconditions(example, call, code_of(call, example.script))
     except Rejected:
         reject()
     return dict(call.values)

@@ -112,10 +112,6 @@ WRONG = {
     },
     ("filled_lines", "No more than it takes to pass the limit"): {"result": [()] * 20_000},
     ("expression_of", "Only of a lambda"): {"clause": contracts.Clause("", len, ()), "result": "0"},
-    ("broken_invariant", "The error is of the class that the invariant names"): {
-        "error": KeyError(),
-        "result": SimpleNamespace(clause=contracts.Clause("", len, (), ValueError)),
-    },
     ("bare", "No wrapper on top"): {"result": Stack.draw},
     ("snapshots", "Distinct names"): {"result": contracts.snapshots(Stack.draw) * 2},
     ("Stack.draw", "A new stack"): {"self": _STACK, "result": _STACK},

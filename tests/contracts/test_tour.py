@@ -41,6 +41,23 @@ from crabcards import suit_of
 from crabcards.testing import audit, check
 check("docs/examples/class/right.py"), audit(suit_of)
 """
+_GENERATED_TESTS = """
+from hypothesis import Phase, settings, strategies as st
+from crabcards.testing import generated_tests
+from tests.generation.samples import claims, classes, hard, wrong
+
+settings.register_profile("tour", derandomize=True, phases=[Phase.generate], max_examples=15)
+settings.load_profile("tour")
+test_claims = generated_tests(claims)
+test_classes = generated_tests(classes)
+test_wrong = generated_tests(wrong)
+test_hard = generated_tests(
+    hard,
+    strategies={"tell": {"secret": st.builds(hard.Secret, st.just("open sesame"))}},
+    skip=["Locked.take"],
+    time_limit=0.3,
+)
+"""
 
 
 def _conditions():
@@ -104,16 +121,7 @@ def test_each_clause_of_the_checker_and_the_commands_is_evaluated(tmp_path):
     run("-m", "crabcards", "check", "--command", "echo 1", cwd=folder)
     run("-c", _FROM_A_PROGRAM)
     run("-c", "import pty, sys; pty.spawn([sys.executable, '-m', 'crabcards', 'deal'])")
-    (tmp_path / "test_own.py").write_text(
-        "from crabcards.testing import generated_tests\n"
-        "import own\ntest_own = generated_tests(own, raises={'Hand.top': IndexError})\n"
-    )
-    (tmp_path / "own.py").write_text(
-        "import icontract\n@icontract.invariant(lambda self: self.size >= 0)\nclass Hand:\n"
-        "    @icontract.require(lambda size: size >= 0)\n"
-        "    def __init__(self, size: int): self.size = size\n"
-        "    def top(self): return [1][self.size]\n"
-    )
+    (tmp_path / "test_own.py").write_text(_GENERATED_TESTS)
     run("-m", "pytest", "test_own.py")
     evaluated = set((tmp_path / "log").read_text().splitlines())
     missed = [name for place, name in _conditions() if place not in evaluated]

@@ -78,7 +78,7 @@ test_spans = generated_tests(
         "Bound.__init__": {"operator": st.sampled_from(list(MIRRORED)), "operand": _OPERANDS},
         "Bound.admits": {"self": _BOUNDS, "value": _OPERANDS},
         "Span.__init__": {"low": _ENDS, "high": _ENDS},
-        "Span.within": {"self": _SPANS, "reach": st.none() | st.integers(0, 9)},
+        "Span.within": {"self": _SPANS, "distance": st.none() | st.integers(0, 9)},
         "Span.simplest": {"self": _SPANS},
         "span_of": {"bounds": st.lists(_BOUNDS, max_size=4)},
     },
@@ -87,7 +87,7 @@ test_spans = generated_tests(
 test_sizes = generated_tests(
     sizes,
     strategies={
-        "size_for": {"amount": st.integers(0, 2000), "limits": st.just(sizes.REACH)},
+        "size_for": {"amount": st.integers(0, 2000), "limits": st.just(sizes.MAX_DISTANCE)},
     },
     time_limit=None,
 )

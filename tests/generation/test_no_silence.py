@@ -48,17 +48,13 @@ def test_what_got_no_call_is_reported_with_its_cause(function, end, words):
         ("one_text", {"one_text": {"typo": st.none()}}, "no verdict"),
     ],
 )
-def test_the_advice_works(function, strategies, end, registry):
+def test_the_advice_works(function, strategies, end):
     assert verdict_on(hard, function, strategies=strategies).end == end
 
 
-@pytest.fixture
-def registry():
-    """Take back what a strategy for a constructor registers."""
-    from hypothesis.strategies._internal.types import _global_type_lookup
-
-    yield
-    _global_type_lookup.pop(hard.Secret, None)
+def test_the_strategy_of_one_test_does_not_reach_another():
+    ids_of(hard, strategies={hard.Secret: {"word": st.just("open sesame")}})
+    assert verdict_on(hard, "tell", examples=3).end == "no verdict"
 
 
 def test_an_allowed_exception_passes_but_not_in_silence():

@@ -4,6 +4,8 @@ import pytest
 from hypothesis import find
 from hypothesis import strategies as st
 
+# First, so that the samples' ``DBC`` classes are handed to it as they are defined.
+import crabcards.testing  # noqa: F401
 from tests.generation.samples import claims, classes, parts
 from tests.generation.verdicts import Verdict, ids_of, verdict_on
 
@@ -20,6 +22,9 @@ def test_objects_are_built_and_used_within_their_contracts(function):
 
 def test_there_is_a_test_for_each_contract_on_each_class():
     assert sorted(ids_of(classes)) == [
+        "Couples.__init__",
+        "Couples.__post_init__",
+        "Couples.is_lucky",
         "Court.__new__",
         "Dot.scale",
         "Even.__new__",

@@ -27,10 +27,14 @@ VIOLATIONS = {
     "Path.is_short": "path = Path(); path = path.longer(); path = path.longer(); path.is_short()",
     "SmallTally.bump": "SmallTally().bump()",
     "Tally.bump": "SmallTally().bump()",
+    "triple": "triple(1)",
+    "Twice.__init__": "Twice(-1)",
+    "Twice.__post_init__": "Twice(-1)",
     "Span.__init__": "Span(-1)",
     "Span.__post_init__": "Span(-1)",
 }
 FAILURES = {name: Verdict("ViolationError", call) for name, call in VIOLATIONS.items()} | {
+    "Marks.__init__": Verdict("ZeroDivisionError", "Marks([])"),
     "join": Verdict("IndexError", "join('', '')"),
     "inverses": Verdict("ZeroDivisionError", "list(inverses(3))"),
     "inverses_later": Verdict(

@@ -8,4 +8,4 @@ import sys
 
 # If crabcards comes after Hypothesis, it does the same itself.
 if sys.modules.get("crabcards") is not None:
-    import crabcards.generation.registration  # noqa: F401
+    import crabcards.generation.our_types  # noqa: F401

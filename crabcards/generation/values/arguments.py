@@ -9,12 +9,12 @@ from icontract import ensure
 
 from crabcards import contracts
 from crabcards.generation import expressions
+from crabcards.generation.cache import cached
 from crabcards.generation.calls import Call
 from crabcards.generation.claims import Claim, about, claims_of, renamed
 from crabcards.generation.errors import CannotBuild
 from crabcards.generation.example import DEEP, Example
 from crabcards.generation.hints import Hint, filled_in, hint_of, variables_of
-from crabcards.generation.memory import remembered
 from crabcards.generation.options import Given, entry_for
 from crabcards.generation.targets import VARIADIC, Target, guards_of, parameters_of
 from crabcards.generation.values.foreign import adopt, draw_foreign
@@ -24,7 +24,7 @@ _TRIES = 3
 Keyword = Literal["a", "b", "c", "key", "name"]
 
 
-@remembered
+@cached
 @ensure(lambda result: len(result) > 0, "At least one group, if only an empty one")
 def _claim_groups(target: Target) -> list[list[Claim]]:
     """Give the groups of claims of which a call must meet one."""
@@ -85,6 +85,16 @@ def _gathered(parameter: inspect.Parameter, hint: Hint) -> Hint:
     return hint
 
 
+@ensure(
+    lambda parameter, result: (
+        not result or "=" not in str(parameter.replace(annotation=parameter.empty))
+    ),
+    "It has no default",
+)
+def _is_required(parameter: inspect.Parameter) -> bool:
+    return parameter.default is parameter.empty and parameter.kind not in VARIADIC
+
+
 @ensure(lambda given, result: result == {} or not isinstance(given, Mapping), "Only a joint one")
 def _jointly_given(example: Example, target: Target, given: Given) -> dict[str, Any]:
     """Draw from the user's strategy for all arguments at once, if there is one."""
@@ -133,6 +143,11 @@ def draw_call(
             f"{target.name} has no parameters {sorted(unknown)} to give strategies for"
         )
     if not isinstance(given, Mapping):
+        missing = [
+            name for name in parameters if name not in values and _is_required(parameters[name])
+        ]
+        if missing:
+            raise CannotBuild(f"the strategy for {target.name} gives no value for {missing}")
         return Call(target, values)
     claims = [*example.one_of(_claim_groups(target)), *more_claims]
     meanings = {**variables_of(owner), Self: owner}
@@ -168,9 +183,9 @@ def _is_left_out(
     example: Example, target: Target, parameter: inspect.Parameter, claims: Sequence[Claim]
 ) -> bool:
     """Decide whether to pass nothing for a parameter. One without a usable type is never passed."""
-    is_variadic = parameter.kind in VARIADIC
-    if parameter.default is parameter.empty and not is_variadic:
+    if _is_required(parameter):
         return False
+    is_variadic = parameter.kind in VARIADIC
     try:
         hint_of(target, parameter.name)
     except CannotBuild as error:

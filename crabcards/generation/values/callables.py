@@ -6,7 +6,7 @@ from icontract import ensure
 
 from crabcards.generation.example import Example
 from crabcards.generation.hints import Hint
-from crabcards.generation.script import listed
+from crabcards.generation.script import comma_separated
 
 # The text of any other argument may hold an address, which differs from run to run.
 _WRITTEN_THE_SAME = int, float, bool, str, bytes
@@ -24,9 +24,9 @@ def draw_callable(example: Example, hint: Hint) -> Any:
         results = [example.value(returned) for _ in range(count)]
     parts = [example.script.code_of(result) for result in results]
     if count == 1:
-        code = listed("lambda *_, **__: ", parts, "")
+        code = comma_separated("lambda *_, **__: ", parts, "")
     else:
-        code = listed("lambda *args: [", parts, f"][sum(repr(args).encode()) % {count}]")
+        code = comma_separated("lambda *args: [", parts, f"][sum(repr(args).encode()) % {count}]")
 
     function = lambda *args, **_: results[sum(repr(args).encode()) % count if count > 1 else 0]  # noqa: E731
     example.script.remember(function, code)

@@ -13,7 +13,7 @@ from crabcards.generation.claims import VALUE, Claim, about, for_one_item, renam
 from crabcards.generation.errors import CannotBuild, Rejected
 from crabcards.generation.example import Example
 from crabcards.generation.hints import Hint, class_of, filled_in, variables_of
-from crabcards.generation.script import listed
+from crabcards.generation.script import comma_separated
 from crabcards.generation.values.lengths import draw_length, lengths_for
 
 #: For each kind of container, the types that are drawn for it. A sequence is never text or bytes.
@@ -186,7 +186,9 @@ def draw_iterator(example: Example, hint: Hint, claims: Sequence[Claim]) -> Any:
     """Draw an iterator over a list."""
     items = _draw_contents(example, hint, claims)
     iterator = iter(items)
-    example.script.remember(iterator, listed("iter(", [example.script.code_of(items)], ")"))
+    example.script.remember(
+        iterator, comma_separated("iter(", [example.script.code_of(items)], ")")
+    )
     return iterator
 
 

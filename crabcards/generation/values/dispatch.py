@@ -18,7 +18,7 @@ from crabcards.generation.errors import Rejected
 from crabcards.generation.example import Example
 from crabcards.generation.hints import Hint, class_of, is_union
 from crabcards.generation.internals import is_registered
-from crabcards.generation.targets import constructor_of, is_users_class
+from crabcards.generation.targets import constructor_of, is_ours, is_user_class
 from crabcards.generation.values import containers, numbers
 from crabcards.generation.values.callables import draw_callable
 from crabcards.generation.values.choices import choices_for
@@ -135,7 +135,7 @@ def _members(hint: Hint) -> list[Hint]:
 
 @ensure(
     lambda example, cls, result: (
-        not (result and is_registered(cls))
+        not (result and is_registered(cls, example.plan.options.module))
         or constructor_of(cls).name in example.plan.options.strategies
     ),
     "A registered strategy yields only to one for the constructor",
@@ -144,11 +144,11 @@ def _is_ours_to_build(example: Example, cls: Any) -> bool:
     """Tell whether this is a class of the user's that Hypothesis has not been told about."""
     if not inspect.isclass(cls) or issubclass(cls, Enum):
         return False
-    if cls.__module__.startswith("crabcards.") and is_registered(cls):
+    if is_ours(cls) and is_registered(cls):
         return False
     if constructor_of(cls).name in example.plan.options.strategies:
         return True
     # A class with a signature of its own, as pydantic makes, does not take what __init__ says.
-    if is_registered(cls) or "__signature__" in dir(cls):
+    if is_registered(cls, example.plan.options.module) or "__signature__" in dir(cls):
         return False
-    return is_users_class(cls)
+    return is_user_class(cls)

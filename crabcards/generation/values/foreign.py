@@ -29,12 +29,12 @@ def adopt(example: Example, value: Any) -> None:
     size = size_of_text(code.expression)
     if size > example.plan.largest:
         raise TooLarge
-    example.reach(size)
+    example.note_size(size)
     if " object at 0x" in code.expression:
         code = Code(as_built(value) or code.expression)
     example.script.remember(value, code)
     if size > Size.SMALL or (type(value) is str and len(value) > HARMLESS_LENGTH):
-        example.limit.rehearse()
+        example.limit.run_in_child_first()
 
 
 def draw_foreign(example: Example, strategy: st.SearchStrategy[Any]) -> Any:

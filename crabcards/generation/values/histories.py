@@ -13,13 +13,13 @@ from hypothesis import strategies as st
 from icontract import ensure, invariant, require, snapshot
 
 from crabcards.contracts import WHEN_BUILT
-from crabcards.generation.calls import PreconditionRaised, code_of, make, require_allowed
+from crabcards.generation.calls import PreconditionRaised, check_preconditions, code_of, make
 from crabcards.generation.claims import Claim
 from crabcards.generation.errors import CannotBuild, Rejected
 from crabcards.generation.example import Example
 from crabcards.generation.hints import Hint, class_of
 from crabcards.generation.options import entry_for, is_among
-from crabcards.generation.script import after, assigned
+from crabcards.generation.script import assigned, then_run
 from crabcards.generation.sizes import STEPS, size_for
 from crabcards.generation.targets import (
     Body,
@@ -109,7 +109,7 @@ def _take_step(example: Example, history: History, favourite: Target) -> None:
         with example.inside():
             fixed = {str(receiver_of(step)): history.instance}
             call = draw_call(example, step, history.hint, fixed)
-        require_allowed(example, call, code_of(call, script))
+        check_preconditions(example, call, code_of(call, script))
     except (Rejected, PreconditionRaised):
         return
     except CannotBuild as error:
@@ -130,7 +130,7 @@ def _take_step(example: Example, history: History, favourite: Target) -> None:
         history.instance = outcome.value
         script.remember(history.instance, assigned(history.variable, code))
     else:
-        script.remember(history.instance, after(code, history.variable))
+        script.remember(history.instance, then_run(code, history.variable))
 
 
 @ensure(lambda example, history: history.calls <= example.plan.max_steps, "Not too many steps")
@@ -153,5 +153,5 @@ def after_some_steps(example: Example, history: History, claims: Sequence[Claim]
         ):
             break
         example.as_one_draw(partial(_take_step, example, history, favourite))
-    example.reach(size_for(min(wanted, history.calls), STEPS))
+    example.note_size(size_for(min(wanted, history.calls), STEPS))
     return history.instance

@@ -53,13 +53,13 @@ def draw_length(example: Example, lengths: Span, claims: Sequence[Claim]) -> int
 
 @ensure(
     lambda example, length, lengths: (
-        length - lengths.low <= EXTRA_ITEMS[example.reached]
-        or example.reached is example.plan.largest
+        length - lengths.low <= EXTRA_ITEMS[example.largest_drawn]
+        or example.largest_drawn is example.plan.largest
     ),
     "The example's size has room for it",
 )
 def note_length(example: Example, length: int, lengths: Span) -> None:
     """Note the size of a container or a text."""
-    example.reach(size_for(length - lengths.low, EXTRA_ITEMS))
+    example.note_size(size_for(length - lengths.low, EXTRA_ITEMS))
     if length > HARMLESS_LENGTH:
-        example.limit.rehearse()
+        example.limit.run_in_child_first()

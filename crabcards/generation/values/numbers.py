@@ -17,7 +17,7 @@ from crabcards.generation.inference import inferred
 from crabcards.generation.script import Code
 from crabcards.generation.sizes import (
     HARMLESS_NUMBER,
-    REACH,
+    MAX_DISTANCE,
     size_for,
 )
 from crabcards.generation.spans import MIRRORED, Bound, Span, span_of
@@ -82,7 +82,7 @@ def integer_in(example: Example, span: Span, claims: Sequence[Claim]) -> int:
     assert strategy is not None, "a span that is not empty has an integer"
     number: int = example.draw(strategy)
     if abs(number) > HARMLESS_NUMBER:
-        example.limit.rehearse()
+        example.limit.run_in_child_first()
     if not example.refuses(claims, number):
         return number
     # First its neighbours, so that a large number stays large.
@@ -90,7 +90,7 @@ def integer_in(example: Example, span: Span, claims: Sequence[Claim]) -> int:
     allowed = example.peek(partial(not_refused, claims, neighbours)).value
     if allowed:
         return int(allowed[0])
-    example.limit.rehearse()  # The search meets numbers that are not harmless.
+    example.limit.run_in_child_first()  # The search meets numbers that are not harmless.
     near = span.within(SEARCHED)
     simplest = sorted(range(int(near.low), int(near.high) + 1), key=abs)
     allowed = example.peek(partial(not_refused, claims, simplest)).value
@@ -103,7 +103,7 @@ def draw_integer(example: Example, claims: Sequence[Claim]) -> int:
     span = span_of(finite_bounds(example, claims))
     if span.low > span.high:
         return 0  # None will do, and the precondition will say which.
-    window = span.within(REACH.get(example.plan.largest))
+    window = span.within(MAX_DISTANCE.get(example.plan.largest))
     if span.high >= span.low + FEW:
         # Many faults lie at an end, which a draw from so many numbers would miss.
         ends = [end for end in (span.low, span.high) if _is_far_end(end, window)]
@@ -111,9 +111,9 @@ def draw_integer(example: Example, claims: Sequence[Claim]) -> int:
             end = example.one_of(ends)
             window = Span(end, end)
         else:
-            window = span.within(REACH.get(example.size()))
+            window = span.within(MAX_DISTANCE.get(example.size()))
     number = integer_in(example, window, claims)
-    example.reach(size_for(abs(number - span.simplest), REACH))
+    example.note_size(size_for(abs(number - span.simplest), MAX_DISTANCE))
     return number
 
 
@@ -127,9 +127,9 @@ def draw_real(example: Example, kind: type, claims: Sequence[Claim]) -> Any:
     """Draw a float, a fraction or a decimal. Only a large example has infinities and NaN."""
     bounds = finite_bounds(example, claims)
     simplest = span_of(bounds).simplest
-    reach = REACH.get(example.size())
-    if reach is not None:
-        bounds += [Bound(">=", simplest - reach), Bound("<=", simplest + reach)]
+    radius = MAX_DISTANCE.get(example.size())
+    if radius is not None:
+        bounds += [Bound(">=", simplest - radius), Bound("<=", simplest + radius)]
     if kind is Decimal and bounds:
         # Comparing a decimal NaN raises. icontract-hypothesis would, to keep a strict bound.
         bounds = [Bound(f"{bound.operator[0]}=", bound.operand) for bound in bounds]
@@ -138,9 +138,9 @@ def draw_real(example: Example, kind: type, claims: Sequence[Claim]) -> Any:
         number = example.draw(_between(kind, bounds))
     example.script.remember(number, Code(repr(number)))
     distance = abs(Fraction(number) - simplest) if _is_finite(number) else math.inf
-    example.reach(size_for(distance, REACH))
+    example.note_size(size_for(distance, MAX_DISTANCE))
     if distance + abs(simplest) > HARMLESS_NUMBER:
-        example.limit.rehearse()
+        example.limit.run_in_child_first()
     return number
 
 

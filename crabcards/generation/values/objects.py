@@ -15,10 +15,10 @@ from crabcards import contracts
 from crabcards.contracts.calls import broken_invariant
 from crabcards.generation.calls import (
     PreconditionRaised,
+    check_preconditions,
     code_of,
     described,
     make,
-    require_allowed,
 )
 from crabcards.generation.claims import VALUE, Claim, about, claims_of, renamed
 from crabcards.generation.discovery import classes_of
@@ -93,7 +93,7 @@ def _construct(example: Example, hint: Hint, claims: Sequence[Claim]) -> Any:
         call = draw_call(example, constructor, hint, {}, wanted)
     code = code_of(call, example.script)
     try:
-        require_allowed(example, call, code)
+        check_preconditions(example, call, code)
     except Rejected as refusal:
         raise Rejected(f"no {cls.__qualname__} was built, as {refusal.cause}", advice) from None
     except PreconditionRaised:

@@ -160,3 +160,7 @@ def product(left: list[list[bool]], right: list[bool]) -> None: ...
 @ensure(lambda items, change, result: result == [change(item) for item in items])
 def mapped(items: list[int], change: Callable[[int], int]) -> list[int]:
     return list(map(change, items))
+
+
+@require(lambda rows: all(first >= 0 for first, *_ in rows))
+def starred(rows: list[tuple[bool, int]]) -> None: ...

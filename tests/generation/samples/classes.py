@@ -45,7 +45,7 @@ class Court(NamedTuple):
 @dataclass
 class Stakes:
     bets: list[int]
-    scale: InitVar[bool]
+    scale: InitVar["bool"]
     total: int = field(init=False, default=0)
 
     def __post_init__(self, scale: bool) -> None:
@@ -120,3 +120,15 @@ class Shape(DBC):
 
 class Dot(Shape):
     def scale(self, factor): ...
+
+
+@invariant(lambda self: self.is_lucky())
+@dataclass
+class Couples(DBC):
+    people: int
+
+    def __post_init__(self) -> None:
+        self.pairs = self.people // 2
+
+    def is_lucky(self) -> bool:
+        return self.people % 10 != 3

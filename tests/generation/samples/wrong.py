@@ -194,3 +194,33 @@ class Span:
 
     def __post_init__(self) -> None:
         self.high = self.low * 2
+
+
+def _is_consistent(twice) -> bool:
+    return twice.double == 2 * twice.number
+
+
+@invariant(lambda self: _is_consistent(self))
+@dataclass
+class Twice:
+    number: int
+
+    def __post_init__(self) -> None:
+        self.double = 2 * abs(self.number)
+
+
+@invariant(lambda self: sum(self.marks) / len(self.marks) >= 0, error=ValueError)
+@dataclass
+class Marks:
+    marks: list[bool]
+
+
+def _scaler(factor):
+    @ensure(lambda number, result: result == 2 * number)
+    def scale(number: int) -> int:
+        return factor * number
+
+    return scale
+
+
+double, triple = _scaler(2), _scaler(3)

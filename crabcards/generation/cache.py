@@ -7,6 +7,6 @@ from typing import Any, TypeVar, cast
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def remembered(function: F) -> F:
+def cached(function: F) -> F:
     """Apply ``lru_cache``, and keep the signature for the type checker."""
     return cast(F, lru_cache(maxsize=2**13, typed=True)(function))

@@ -74,7 +74,7 @@ def _cause(definition: _Definition, decorators: list[ast.Call]) -> str:
     lambda targets, result: not set(result) & {target.name for target in targets},
     "No id of a test is used twice",
 )
-def unreached_in(module: ModuleType, targets: Collection[Target]) -> dict[str, str]:
+def untestable_in(module: ModuleType, targets: Collection[Target]) -> dict[str, str]:
     """Give the name of each definition that has a contract and is no target, with the cause."""
     try:
         tree = ast.parse(inspect.getsource(module))

@@ -12,11 +12,11 @@ from icontract import ensure
 
 from crabcards import contracts
 from crabcards.generation.errors import CannotBuild, Rejected
-from crabcards.generation.example import Example, Overrun, Plan
-from crabcards.generation.internals import OUR_REGISTRATIONS, is_registered
+from crabcards.generation.example import CallOverLimit, Example, Plan
+from crabcards.generation.internals import FROM_OPTIONS, INFERRED, is_registered
 from crabcards.generation.limits import Limit
 from crabcards.generation.options import Options
-from crabcards.generation.targets import constructor_of, constructors_in
+from crabcards.generation.targets import constructor_of, constructors_in, is_ours
 from crabcards.generation.values.dispatch import draw_value
 from crabcards.generation.values.objects import draw_object
 
@@ -30,26 +30,31 @@ def _new_instances(draw: st.DrawFn, options: Options, cls: type, hint: Any) -> A
     hint = hint if getattr(hint, "__origin__", None) is cls else cls
     try:
         return draw_object(example, hint, [])
-    except (Rejected, Overrun):
+    except (Rejected, CallOverLimit):
         reject()
     except CannotBuild as error:
         raise ResolutionFailed(str(error)) from None
 
 
+@ensure(lambda options, result: not result or options.strategies, "Only if the user gave any")
+def _has_given_constructor(cls: type, options: Options) -> bool:
+    # A ``DBC`` class comes here without options, before ``@dataclass`` has given it a constructor.
+    # So do not ask for one then, since the answer would be cached.
+    return bool(options.strategies) and constructor_of(cls).name in options.strategies
+
+
 @ensure(
-    lambda cls, options: constructor_of(cls).name not in options.strategies or is_registered(cls),
-    "A strategy for its constructor counts as the user's registration",
+    lambda cls, options: not _has_given_constructor(cls, options) or is_registered(cls),
+    "A strategy for its constructor counts as a registration",
 )
 def register(cls: type, options: Options = _NO_OPTIONS) -> None:
     """Have ``st.from_type`` build a guarded class from arguments that its constructor accepts."""
-    is_given = constructor_of(cls).name in options.strategies
-    is_guarded = contracts.invariants(cls) or any(
-        map(contracts.preconditions, constructors_in(cls))
-    )
-    if is_registered(cls) and (not is_given or cls.__module__.startswith("crabcards.")):
+    is_given = _has_given_constructor(cls, options)
+    guards = map(contracts.preconditions, constructors_in(cls))
+    is_guarded = contracts.invariants(cls) or any(guards)
+    if is_registered(cls) and (not is_given or is_ours(cls)):
         return
     if is_given or (is_guarded and not issubclass(cls, Enum) and not inspect.isabstract(cls)):
         resolver = partial(_new_instances, options, cls)
         st.register_type_strategy(cls, resolver)
-        if not is_given:
-            OUR_REGISTRATIONS[cls] = resolver
+        (FROM_OPTIONS if is_given else INFERRED)[cls] = resolver

@@ -1,8 +1,8 @@
-"""Runs the rest of an example in a forked copy of the process first, since that can be killed.
+"""Runs the rest of an example in a forked child process first, since that can be killed.
 
 A signal interrupts Python code, but no loop inside one C function, such as ``sum(range(n))``, and
-it cannot stop a huge allocation. The copy draws the same values, so it makes the same calls in the
-same order, and it tells the original the number of the call that it did not survive.
+it cannot stop a huge allocation. The child draws the same values, so it makes the same calls in the
+same order, and it tells the parent the number of the call that it did not survive.
 """
 
 import mmap
@@ -22,38 +22,38 @@ from icontract import ensure, invariant, require
 
 from crabcards.contracts import WHEN_BUILT
 
-_MEMORY = 2**30  # What the copy may allocate, in bytes.
-_BETWEEN_CALLS = 10  # After so many seconds in our own code, the copy is stuck.
+_MEMORY = 2**30  # What the child may allocate, in bytes.
+_BETWEEN_CALLS = 10  # After so many seconds in our own code, the child is stuck.
 _EXIT_OUT_OF_MEMORY = 75
 # A call that used less than this share of its time on the processor was waiting.
 _BUSY = 0.05
-# What the copy tells before each call: its number, and the processor time so far.
+# What the child tells before each call: its number, and the processor time so far.
 _PROGRESS = struct.Struct("qd")
 
 
-class Fate(Enum):
-    """How the copy ended."""
+class ChildExit(Enum):
+    """How the child ended."""
 
     SURVIVED = auto()
     TOO_SLOW = auto()
     OUT_OF_MEMORY = auto()
-    #: It waited, perhaps for a thread, which a copy lacks. That says nothing of the original.
+    #: It waited, perhaps for a thread, which a child lacks. That says nothing of the parent.
     BLOCKED = auto()
 
 
 @invariant(lambda self: self.last_call >= 0, "Calls count from 1", check_on=WHEN_BUILT)
 @dataclass(frozen=True)
 class Report:
-    """What the original learns. ``last_call`` is 0 if the copy made no call."""
+    """What the parent learns. ``last_call`` is 0 if the child made no call."""
 
-    fate: Fate
+    exit: ChildExit
     last_call: int
 
 
 @invariant(lambda self: len(self.shared) == _PROGRESS.size, "Room to tell", check_on=WHEN_BUILT)
 @dataclass(frozen=True)
-class Copy:
-    """What the copy needs to tell the original how far it got."""
+class Child:
+    """What the child needs to tell the parent how far it got."""
 
     shared: mmap.mmap
 
@@ -64,51 +64,53 @@ class Copy:
         signal.setitimer(signal.ITIMER_REAL, seconds)
 
     def end_call(self, error: BaseException | None) -> None:
-        """Note the end of a call, which is the copy's own end if the memory ran out."""
+        """Note the end of a call, which is the child's own end if the memory ran out."""
         if isinstance(error, MemoryError):
             os._exit(_EXIT_OUT_OF_MEMORY)
         signal.setitimer(signal.ITIMER_REAL, _BETWEEN_CALLS)
 
     def leave(self) -> NoReturn:
-        """End the copy, before it can return to Hypothesis or pytest."""
+        """End the child, before it can return to Hypothesis or pytest."""
         os._exit(0)
 
 
-def fork(seconds: float) -> Copy | Report:
-    """Return at once in the copy. In the original, wait for the copy and tell how it ended."""
+def fork(seconds: float) -> Child | Report:
+    """Return at once in the child. In the parent, wait for the child and tell how it ended."""
     shared = mmap.mmap(-1, _PROGRESS.size)
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        child = os.fork()  # Python warns if there are other threads.
-    if child == 0:
+        pid = os.fork()  # Python warns if there are other threads.
+    if pid == 0:
         _confine()
-        return Copy(shared)
+        return Child(shared)
     try:
-        _, status, usage = os.wait4(child, 0)
+        _, status, usage = os.wait4(pid, 0)
     except BaseException:  # Such as Ctrl-C.
-        os.kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)
+        os.kill(pid, signal.SIGKILL)
+        os.waitpid(pid, 0)
         raise
     last_call, busy_before = _PROGRESS.unpack(shared)
     busy_share = (usage.ru_utime + usage.ru_stime - busy_before) / seconds
-    return Report(fate_of(os.waitstatus_to_exitcode(status), busy_share), last_call)
+    return Report(exit_of(os.waitstatus_to_exitcode(status), busy_share), last_call)
 
 
 @ensure(
-    lambda busy_share, result: result is not Fate.TOO_SLOW or busy_share > 0,
-    "A copy that only waited is never too slow",
+    lambda busy_share, result: result is not ChildExit.TOO_SLOW or busy_share > 0,
+    "A child that only waited is never too slow",
 )
-@ensure(lambda status, result: status != 0 or result is Fate.SURVIVED, "A normal end is no fault")
-def fate_of(status: int, busy_share: float) -> Fate:
-    """Judge the copy by its exit status, and by how much of its time its last call computed."""
+@ensure(
+    lambda status, result: status != 0 or result is ChildExit.SURVIVED, "A normal end is no fault"
+)
+def exit_of(status: int, busy_share: float) -> ChildExit:
+    """Judge the child by its exit status, and by how much of its time its last call computed."""
     if status == -signal.SIGALRM:
-        return Fate.TOO_SLOW if busy_share >= _BUSY else Fate.BLOCKED
+        return ChildExit.TOO_SLOW if busy_share >= _BUSY else ChildExit.BLOCKED
     if status in (_EXIT_OUT_OF_MEMORY, -signal.SIGKILL):
-        return Fate.OUT_OF_MEMORY
-    return Fate.SURVIVED  # If it crashed, the original will, and that must not be hidden.
+        return ChildExit.OUT_OF_MEMORY
+    return ChildExit.SURVIVED  # If it crashed, the parent will, and that must not be hidden.
 
 
 def _confine() -> None:
-    """Have the copy print nothing, die of the alarm signal, and keep within its memory."""
+    """Have the child print nothing, die of the alarm signal, and keep within its memory."""
     import resource  # Windows lacks it.
 
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
