@@ -159,7 +159,7 @@ class Example:
     def call(self, code: Code, action: Callable[[], Any], step: str | None = None) -> Outcome:
         """Make a call that is part of the example.
 
-        :raises CallOverLimit: if it takes too long, or needs too much memory for values that are large.
+        :raises CallOverLimit: if it takes too long, or large values need too much memory.
         """
         try:
             outcome = self.limit.run(action)

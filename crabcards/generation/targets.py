@@ -7,7 +7,7 @@ import sysconfig
 import typing
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from icontract import ensure, invariant, require
@@ -19,9 +19,19 @@ from crabcards.generation.cache import cached
 VARIADIC = inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD
 # A subclass of one of these that has no constructor is built from one such value.
 _BUILT_FROM_A_VALUE = int, float, str, bytes, list, tuple, set, frozenset, dict
+# From Python 3.14, the last two compute a class's annotations.
+_NO_MEMBERS = "__init__", "__new__", "__annotate__", "__annotate_func__"
 _GENERATED_FILES = "<string>", "<attrs "
 _STANDARD_FILES = sysconfig.get_path("stdlib"), "<frozen "
 _IMMUTABLE_TYPE = 1 << 8  # The flag of a class that is written in C.
+
+if sys.version_info >= (3, 14):
+    from annotationlib import Format
+
+    # Otherwise one annotation that names something unknown would make the whole signature raise.
+    _signature = partial(inspect.signature, annotation_format=Format.FORWARDREF)
+else:
+    _signature = inspect.signature
 
 
 class Kind(Enum):
@@ -88,14 +98,14 @@ class Target:
 @cached
 @ensure(
     lambda target, result: (
-        len(inspect.signature(target.function).parameters) - len(result)
+        len(_signature(target.function).parameters) - len(result)
         <= (target.kind is Kind.CONSTRUCTOR)
     ),
     "Only the first parameter of a constructor is left out",
 )
 def parameters_of(target: Target) -> dict[str, inspect.Parameter]:
     """Give the parameters that a caller fills in. For a constructor, the class is called."""
-    found = list(inspect.signature(target.function).parameters.values())
+    found = list(_signature(target.function).parameters.values())
     if target.kind is Kind.CONSTRUCTOR and found and found[0].kind not in VARIADIC:
         del found[0]
     return {parameter.name: parameter for parameter in found}
@@ -171,7 +181,7 @@ def _constructor_named(name: str, cls: type) -> Function | None:
     found = [getattr(base, name) for base in cls.__mro__ if name in vars(base)]
     found = list(filter(is_user_code, found))
     for function in found:
-        _, *parameters = inspect.signature(function).parameters.values()
+        _, *parameters = _signature(function).parameters.values()
         if not parameters or not all(
             parameter.kind in VARIADIC and parameter.annotation in (parameter.empty, Any, "Any")
             for parameter in parameters
@@ -260,7 +270,7 @@ def overridden_by(target: Target) -> list[Target]:
 def members_of(cls: type) -> list[Target]:
     """Give the written methods and properties of a class: first its own, then those it inherits."""
     names = dict.fromkeys(name for base in cls.__mro__ for name in vars(base))
-    names = {name: None for name in names if name not in ("__init__", "__new__")}
+    names = {name: None for name in names if name not in _NO_MEMBERS}
     return [target for name in names for target in targets_named(name, cls)]
 
 

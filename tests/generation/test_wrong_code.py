@@ -27,6 +27,7 @@ VIOLATIONS = {
     "Path.is_short": "path = Path(); path = path.longer(); path = path.longer(); path.is_short()",
     "SmallTally.bump": "SmallTally().bump()",
     "Tally.bump": "SmallTally().bump()",
+    "Order.refund": "order = Order(); order.pay(); order.ship(); order.refund()",
     "triple": "triple(1)",
     "Twice.__init__": "Twice(-1)",
     "Twice.__post_init__": "Twice(-1)",

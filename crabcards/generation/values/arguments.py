@@ -16,7 +16,7 @@ from crabcards.generation.errors import CannotBuild
 from crabcards.generation.example import DEEP, Example
 from crabcards.generation.hints import Hint, filled_in, hint_of, variables_of
 from crabcards.generation.options import Given, entry_for
-from crabcards.generation.targets import VARIADIC, Target, guards_of, parameters_of
+from crabcards.generation.targets import VARIADIC, Target, guards_of, parameters_of, receiver_of
 from crabcards.generation.values.foreign import adopt, draw_foreign
 
 _TRIES = 3
@@ -45,6 +45,13 @@ def _claim_groups(target: Target) -> list[list[Claim]]:
         changes = {spellings[parameter.kind]: name for name, parameter in parameters.items()}  # type: ignore[index]
         groups = [renamed(group, changes) for group in groups]
     return groups
+
+
+@cached
+@ensure(lambda method, result: len(result) == len(_claim_groups(method)), "One for each group")
+def claims_about_receiver(method: Target) -> list[list[Claim]]:
+    """Give the groups of claims about an object, of which one must hold to call this method."""
+    return [about(str(receiver_of(method)), group, {}) for group in _claim_groups(method)]
 
 
 @ensure(lambda target, result: sorted(result) == sorted(parameters_of(target)), "Each once")

@@ -30,7 +30,7 @@ from crabcards.generation.targets import (
     members_of,
     receiver_of,
 )
-from crabcards.generation.values.arguments import draw_call
+from crabcards.generation.values.arguments import claims_about_receiver, draw_call
 
 # Of the methods with an underscore, only these are there to change an object.
 _CHANGING = (
@@ -93,6 +93,16 @@ def steps_for(example: Example, cls: type) -> list[Target]:
     ]
 
 
+@ensure(
+    lambda method, result: result or all(claims_about_receiver(method)),
+    "Only a claim about the object rules a method out",
+)
+def _is_enabled(example: Example, history: History, method: Target) -> bool:
+    """Tell whether the object's state allows a call of this method, for some arguments."""
+    groups = claims_about_receiver(method)
+    return not all(example.refuses(claims, history.instance) for claims in groups)
+
+
 @snapshot(lambda history: history.calls, name="calls")
 @ensure(
     lambda example, history, OLD: (
@@ -101,10 +111,10 @@ def steps_for(example: Example, cls: type) -> list[Target]:
     ),
     "An object that was used is written as its variable",
 )
-def _take_step(example: Example, history: History, favourite: Target) -> None:
-    """Call one method, unless its preconditions refuse the arguments that are drawn."""
+def _take_step(example: Example, history: History, methods: list[Target]) -> None:
+    """Call one of the methods, unless its preconditions refuse the arguments that are drawn."""
     script = example.script
-    step = example.one_of(history.methods + [favourite] * len(history.methods))
+    step = example.one_of(methods)
     try:
         with example.inside():
             fixed = {str(receiver_of(step)): history.instance}
@@ -148,10 +158,14 @@ def after_some_steps(example: Example, history: History, claims: Sequence[Claim]
     # If all were equally likely, a ``pop`` would mostly undo each ``push``.
     favourite = example.one_of(history.methods)
     for taken in range(example.plan.max_steps):
-        if taken >= wanted and not (
-            example.refuses(claims, history.instance) and example.may_retry()
-        ):
+        is_extra = taken >= wanted
+        if is_extra and not example.refuses(claims, history.instance):
             break
-        example.as_one_draw(partial(_take_step, example, history, favourite))
+        methods = [method for method in history.methods if _is_enabled(example, history, method)]
+        if not methods or (is_extra and not example.may_retry()):
+            break
+        if favourite in methods:
+            methods += [favourite] * len(methods)
+        example.as_one_draw(partial(_take_step, example, history, methods))
     example.note_size(size_for(min(wanted, history.calls), STEPS))
     return history.instance

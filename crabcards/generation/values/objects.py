@@ -13,6 +13,7 @@ from icontract import ensure, require
 
 from crabcards import contracts
 from crabcards.contracts.calls import broken_invariant
+from crabcards.generation.cache import cached
 from crabcards.generation.calls import (
     PreconditionRaised,
     check_preconditions,
@@ -24,7 +25,7 @@ from crabcards.generation.claims import VALUE, Claim, about, claims_of, renamed
 from crabcards.generation.discovery import classes_of
 from crabcards.generation.errors import CannotBuild, Rejected
 from crabcards.generation.example import DEEP, Example
-from crabcards.generation.expressions import mentions
+from crabcards.generation.expressions import mentions, names_in
 from crabcards.generation.hints import Hint, as_subclass, class_of
 from crabcards.generation.targets import (
     Target,
@@ -39,6 +40,18 @@ from crabcards.generation.values.arguments import draw_call
 from crabcards.generation.values.histories import History, Spoilt, after_some_steps, steps_for
 
 _DEEPEST = 3 * DEEP
+
+
+@cached
+@ensure(
+    lambda result: all(VALUE in names_in(claim.source) for claim in result),
+    "The instance is the value being drawn",
+)
+def _invariant_claims(cls: type) -> list[Claim]:
+    claims = [
+        claim for clause in contracts.invariants(cls) for claim in claims_of(clause, ["self"])
+    ]
+    return about("self", claims, {})
 
 
 @ensure(
@@ -57,9 +70,7 @@ def about_parameters(constructor: Target, claims: Sequence[Claim]) -> list[Claim
     This takes a field to hold the argument of its name, with or without an underscore before it.
     """
     assert constructor.owner is not None
-    invariants = contracts.invariants(constructor.owner)
-    own = [claim for clause in invariants for claim in claims_of(clause, ["self"])]
-    claims = [*about("self", own, {}), *claims]
+    claims = [*_invariant_claims(constructor.owner), *claims]
     if built_from(constructor):
         return renamed(claims, {VALUE: "value"})
     fields = {

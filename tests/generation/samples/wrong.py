@@ -224,3 +224,21 @@ def _scaler(factor):
 
 
 double, triple = _scaler(2), _scaler(3)
+
+
+class Order:
+    def __init__(self) -> None:
+        self.state = "new"
+
+    @require(lambda self: self.state == "new")
+    def pay(self) -> None:
+        self.state = "paid"
+
+    @require(lambda self: self.state == "paid")
+    def ship(self) -> None:
+        self.state = "shipped"
+
+    @require(lambda self: self.state == "shipped")
+    @ensure(lambda self: self.state == "refunded")
+    def refund(self) -> None:
+        self.state = "paid"
