@@ -36,11 +36,27 @@ def classes_of(module: ModuleType) -> list[type]:
     return found
 
 
+@ensure(lambda cls, result: not result or contracts.invariants(cls), "Only with invariants")
+def _checks_assignments(cls: Any) -> bool:
+    """Tell whether a class can be assigned to, and has invariants that are checked then."""
+    is_frozen = getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
+    is_checked = contracts.bare(cls.__setattr__) is not cls.__setattr__
+    return (
+        is_checked
+        and bool(contracts.invariants(cls))
+        and not is_frozen
+        and not issubclass(cls, tuple)
+    )
+
+
 @ensure(lambda target, result: result or not has_clauses(target.function), "Any with a clause")
 def _is_checked(target: Target) -> bool:
-    """Tell whether a call is checked, by clauses of its own or by the invariants around it."""
+    """Tell whether a call is checked, by clauses of its own or by its class's invariants."""
     is_surrounded = contracts.bare(target.function) is not target.function
-    return has_clauses(target.function) or (is_surrounded and target.kind is not Kind.FUNCTION)
+    if has_clauses(target.function) or (is_surrounded and target.kind is not Kind.FUNCTION):
+        return True
+    may_assign = target.kind in (Kind.METHOD, Kind.SETTER) and not target.attribute.startswith("_")
+    return may_assign and _checks_assignments(target.owner)
 
 
 @ensure(

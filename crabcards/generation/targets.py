@@ -290,12 +290,19 @@ def is_contracted(cls: type) -> bool:
     return bool(contracts.invariants(cls)) or any(map(has_clauses, functions))
 
 
-@ensure(lambda cls, result: result or not inspect.isabstract(cls), "Any abstract class")
+@ensure(
+    lambda cls, result: result or not inspect.isabstract(cls) or cls.__new__ is not object.__new__,
+    "Any class that Python would refuse to build",
+)
 def is_only_a_base(cls: type) -> bool:
     """Tell whether a class is abstract, or has subclasses and nothing to build it from."""
-    if inspect.isabstract(cls) or getattr(cls, "_is_protocol", False):
+    has_subclasses = bool(type.__subclasses__(cls))
+    if inspect.isabstract(cls):
+        # A ``__new__`` that hands back its argument works in an abstract class too.
+        return has_subclasses or _constructor_named("__new__", cls) is None
+    if getattr(cls, "_is_protocol", False):
         return True
-    return bool(type.__subclasses__(cls)) and constructor_of(cls).function is _from_nothing
+    return has_subclasses and constructor_of(cls).function is _from_nothing
 
 
 @ensure(

@@ -25,7 +25,7 @@ from crabcards.generation.calls import (
 from crabcards.generation.errors import CannotBuild, Rejected
 from crabcards.generation.example import Example
 from crabcards.generation.internals import is_registered
-from crabcards.generation.options import Allowed, entry_for
+from crabcards.generation.options import Allowed, entry_for, is_among
 from crabcards.generation.script import Code
 from crabcards.generation.targets import (
     VARIADIC,
@@ -182,13 +182,15 @@ def try_once(example: Example, target: Target) -> Trial:
 
     :raises Rejected: if the arguments are not allowed.
     """
-    target = example.from_one_of(_implementations(target), lambda found: found)
+    options = example.plan.options
+    allowed = entry_for(target, options.raises, ())
+    candidates = [found for found in _implementations(target) if not is_among(found, options.skip)]
+    if not candidates:
+        raise CannotBuild("all that it would call is skipped, so skip it too")
+    target = example.one_of(candidates)
     is_guarded = _is_guarded_by_invariants(target)
-    if (
-        is_guarded
-        and target.name not in example.plan.options.strategies
-        and is_registered(target.owner, example.plan.options.module)
-    ):
+    is_given = target.name in options.strategies
+    if is_guarded and not is_given and is_registered(target.owner, options.module):
         # The user has said how instances are built, and building one checks the invariants.
         return Trial(example.script.code_of(example.value(target.owner)), End.RETURNED)
     claims = about_parameters(target, []) if is_guarded else []
@@ -213,6 +215,6 @@ def try_once(example: Example, target: Target) -> Trial:
             f"the invariant `{described(refusal)}` was false",
             f"Pass a strategy for valid arguments: strategies={{{target.name!r}: strategy}}",
         )
-    if _may_raise(entry_for(target, example.plan.options.raises, ()), error, call):
+    if _may_raise(entry_for(target, options.raises, allowed), error, call):
         return Trial(code, End.RAISED_AS_ALLOWED, error)
     return Trial(code, End.FAILED, error)

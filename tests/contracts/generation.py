@@ -46,6 +46,7 @@ from crabcards.generation.errors import Rejected
 from crabcards.generation.example import Example, Plan
 from crabcards.generation.limits import Limit
 from crabcards.generation.options import Options
+from crabcards.generation.targets import is_handwritten
 from crabcards.generation.values.arguments import draw_call
 from crabcards.generation.values.dispatch import draw_value
 from crabcards.testing import card_names, decks, generated_tests, input_texts, splits, stacks
@@ -55,8 +56,13 @@ from tests.contracts.package import CONTRACTED
 from tests.support import split
 
 MODULES = sorted({import_module(thing.__module__) for thing in CONTRACTED.values()}, key=str)
-#: Everything that ``generated_tests`` finds in the library.
-TARGETS = {name: each for module in MODULES for name, each in targets_of(module).items()}
+#: The functions that ``generated_tests`` finds in the library. Its dataclasses are tested as types.
+TARGETS = {
+    name: target
+    for module in MODULES
+    for name, target in targets_of(module).items()
+    if is_handwritten(target.function)
+}
 # These repair icontract for the whole process, so tests/contracts/test_guards.py stands in.
 EXAMPLES_ONLY = ["watch_classes", "_calls_in_progress", "_with_invariant", "verify_reading"]
 GENERATED = sorted(set(TARGETS) - set(EXAMPLES_ONLY))

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import strategies as st
 
 from crabcards.generation.limits import Limit
-from tests.generation.samples import hard
+from tests.generation.samples import classes, hard
 from tests.generation.verdicts import Verdict, ids_of, verdict_on
 
 LIMIT = 0.5
@@ -119,6 +119,12 @@ def test_a_skipped_method_is_never_called():
     verdict = verdict_on(hard, "Door.is_there", skip=[hard.Door.wait], time_limit=LIMIT)
     assert verdict == Verdict("passed")
     assert "hidden" not in ids_of(hard, skip=["hidden"])
+
+
+def test_an_abstract_method_is_not_tested_through_one_that_is_skipped():
+    verdict = verdict_on(classes, "Shape.scale", skip=["Dot.scale"])
+    assert verdict.end == "no verdict"
+    assert "skip it too" in verdict.text
 
 
 def test_an_endless_generator_is_no_hang():

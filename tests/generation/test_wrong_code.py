@@ -28,6 +28,7 @@ VIOLATIONS = {
     "SmallTally.bump": "SmallTally().bump()",
     "Tally.bump": "SmallTally().bump()",
     "Order.refund": "order = Order(); order.pay(); order.ship(); order.refund()",
+    "Purse.pay": "Purse().pay()",
     "triple": "triple(1)",
     "Twice.__init__": "Twice(-1)",
     "Twice.__post_init__": "Twice(-1)",

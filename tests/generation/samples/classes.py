@@ -18,7 +18,7 @@ class Even(DBC, int):
         return int.__new__(cls, number)
 
 
-class Lines(DBC):
+class Lines(DBC, Sequence[str]):
     @require(lambda lines: all("\n" not in line for line in lines))
     def __new__(cls, lines: Sequence[str]) -> "Lines":
         return lines

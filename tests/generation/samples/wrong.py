@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from enum import Enum
 
-from icontract import DBC, ensure, invariant, require, snapshot
+from icontract import DBC, InvariantCheckEvent, ensure, invariant, require, snapshot
 
 from crabcards import Deck
 
@@ -242,3 +242,12 @@ class Order:
     @ensure(lambda self: self.state == "refunded")
     def refund(self) -> None:
         self.state = "paid"
+
+
+@invariant(lambda self: self.chips >= 0, check_on=InvariantCheckEvent.SETATTR)
+class Purse:
+    def __init__(self) -> None:
+        self.chips = 0
+
+    def pay(self) -> None:
+        self.chips -= 1
