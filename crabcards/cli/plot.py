@@ -25,6 +25,9 @@ MAX_POINTS = 2000
 def check_target(target: str, source: str | None) -> None:
     """Refuse a file that cannot take the picture, before any game is played."""
     path = Path(target)
+    # ``Path`` drops a slash at the end, with which the name can only be a folder's.
+    if path.is_dir() or not target.endswith(path.name):
+        raise InputError(f"--plot {target}: that names a folder; give the name of a file")
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"--plot {target}: the name must end in one of {', '.join(SUFFIXES)}")
     if not path.parent.is_dir():

@@ -124,3 +124,11 @@ def test_the_plot_is_saved_but_never_over_the_input(cli, tmp_path):
     assert picture.read_text() == EXAMPLE.read_text()
     assert cli("combat", EXAMPLE, "--plot", picture)[0] == 0
     assert picture.read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_plot_is_not_saved_to_a_folder(cli, tmp_path):
+    (tmp_path / "folder.svg").mkdir()
+    for target in f"{tmp_path}/out.svg/", f"{tmp_path}/out.svg/.", tmp_path / "folder.svg":
+        status, shown, complaint = cli("combat", EXAMPLE, "--plot", target)
+        assert (status, shown) == (2, "")
+        assert "names a folder" in complaint
