@@ -1,19 +1,16 @@
 import json
 import sys
-import time
 from importlib import import_module
 
-import psutil
 import pytest
 
 from crabcards import InputError
 from crabcards.checker.process import Limits
 from crabcards.checker.python.files import check_file
 from crabcards.testing import check
+from tests.checker.submissions import SUIT_OF, is_running
 from tests.gallery.wrong import MISTAKES
 from tests.support import python
-
-SUIT_OF = "def suit_of(number):\n    return 'CDHS'[(number - 1) // 13]\n"
 
 
 @pytest.fixture
@@ -30,17 +27,6 @@ def on_seven(statement):
     return f"import os, subprocess, sys\n{SUIT_OF}".replace(
         "    return", f"    if number == 7:\n        {statement}\n    return"
     )
-
-
-def is_running(pid):
-    for _ in range(600):  # A killed process takes a moment to go.
-        try:
-            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
-                return False
-        except psutil.NoSuchProcess:
-            return False
-        time.sleep(0.05)
-    return True
 
 
 def test_a_failure_is_one_readable_assertion(submit):

@@ -1,6 +1,5 @@
 import csv
 import json
-import zipfile
 
 import pytest
 
@@ -8,7 +7,8 @@ from crabcards import InputError
 from crabcards.checker.grading.marks import grade_class
 from crabcards.checker.grading.students import find_students
 from crabcards.checker.process import Limits
-from tests.gallery.wrong import MISTAKES, PLAIN, changed
+from tests.checker.submissions import lay_out, mistake, notebook, zipped
+from tests.gallery.wrong import PLAIN, changed
 from tests.support import python
 
 RIGHT = PLAIN.read_text()
@@ -17,10 +17,6 @@ SCORE = (
 )
 _STR, _REPR = 'return " ".join(self.pile)', 'return f"Stack({self.pile})"'
 _NO_TEXT = changed(PLAIN, "def __str__", "def other").replace("def __repr__", "def another")
-
-
-def mistake(name):
-    return changed(PLAIN, *MISTAKES[name][2:])
 
 
 #: A stack, and the items that it must lose.
@@ -78,26 +74,6 @@ STACKS = {
 
 def grade(assignment, *paths, seconds=60, **options):
     return grade_class(assignment, paths, Limits(seconds), 0, **options)
-
-
-def lay_out(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return folder
-
-
-def zipped(path, files):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return path
-
-
-def notebook(*cells):
-    return json.dumps(
-        {"cells": [{"cell_type": kind, "source": text.splitlines(True)} for kind, text in cells]}
-    )
 
 
 @pytest.mark.parametrize("name", STACKS)

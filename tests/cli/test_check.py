@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from tests.checker.test_check import SUIT_OF, is_running
+from tests.checker.submissions import SUIT_OF, is_running
 from tests.gallery.wrong import PLAIN
 from tests.support import USER_ENVIRONMENT, python
 

@@ -9,7 +9,7 @@ from importlib import import_module
 
 import pytest
 
-from tests.checker.test_grade import lay_out, mistake, notebook, zipped
+from tests.checker.submissions import lay_out, mistake, notebook, zipped
 from tests.contracts.package import DEFINED
 from tests.gallery.habits import HABITS
 from tests.gallery.wrong import MISTAKES, PLAIN, SOLVER, SOLVER_MISTAKES, changed
