@@ -149,3 +149,16 @@ def as_subclass(hint: Hint, cls: Any) -> Hint:
     if get_args(hint) and len(getattr(cls, "__parameters__", ())) == len(get_args(hint)):
         return cls[get_args(hint)]
     return cls
+
+
+@ensure(lambda hint, result: result or get_args(hint), "Only type arguments can rule one out")
+def is_compatible(hint: Hint, cls: type) -> bool:
+    """Tell whether a subclass fits ``Box[int]``, which one derived from ``Box[str]`` does not."""
+    own = variables_of(cls)
+    wanted = variables_of(hint) if get_args(hint) else {}
+    for variable, meaning in wanted.items():
+        has = own.get(variable, variable)
+        is_open = any(isinstance(kind, TypeVar) or kind is Any for kind in (has, meaning))
+        if not is_open and meaning is not object and has != meaning:
+            return False
+    return True

@@ -1,6 +1,7 @@
 """All that touches the private parts of Hypothesis. CI runs it on the pinned and the newest one."""
 
 from collections.abc import Callable
+from random import Random
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
@@ -38,6 +39,12 @@ def is_registered(hint: Any, under_test: ModuleType | None = None) -> bool:
     # icontract-hypothesis registers each ``DBC`` class unasked.
     builder = getattr(unwrap_strategies(entry), "pack", None)  # type: ignore[no-untyped-call]
     return getattr(builder, "__module__", None) != "icontract_hypothesis"
+
+
+@ensure(lambda result: not result or is_registered(Random), "Only if there is a registration")
+def has_own_random() -> bool:
+    """Tell whether the user has replaced Hypothesis's strategy for ``Random``."""
+    return is_registered(Random) and repr(_global_type_lookup[Random]) != repr(st.randoms())
 
 
 @ensure(lambda result: result is None or " object at 0x" not in result, "Better than the default")

@@ -27,6 +27,7 @@ LIMIT = 0.5
         ("Plain.size", "no verdict", "Derive Plain from icontract.DBC"),
         ("Locked.take", "no verdict", "seldom led to such a state"),
         ("tell", "no verdict", "Secret.__init__ raised ValueError"),
+        ("Even.half", "passed", "Even.following violates a contract"),
         ("gated", "passed", "its decorator answered every call itself"),
         ("Locked.size", "passed", "Locked.put needs a type annotation"),
     ],

@@ -41,6 +41,7 @@ def test_there_is_a_test_for_each_contract_on_each_class():
         "Year.__init__",
         "sixth",
         "size_of",
+        "text_from",
         "together",
     ]
 

@@ -4,6 +4,7 @@ import pytest
 
 from tests.generation.samples import wrong
 from tests.generation.verdicts import Verdict, ids_of, paste, verdict_on
+from tests.support import python
 
 VIOLATIONS = {
     "last_card": "last_card(52)",
@@ -29,6 +30,7 @@ VIOLATIONS = {
     "Tally.bump": "SmallTally().bump()",
     "Order.refund": "order = Order(); order.pay(); order.ship(); order.refund()",
     "Purse.pay": "Purse().pay()",
+    "opens": "key = Key(); opens([key], key)",
     "triple": "triple(1)",
     "Twice.__init__": "Twice(-1)",
     "Twice.__post_init__": "Twice(-1)",
@@ -62,6 +64,15 @@ def test_the_bug_is_found_and_can_be_pasted(function):
     assert raised.typename == verdict.end
 
 
-@pytest.mark.parametrize("function", sorted(set(ids_of(wrong)) - set(FAILURES)))
+@pytest.mark.parametrize("function", sorted(set(ids_of(wrong)) - {"roll", *FAILURES}))
 def test_the_bug_of_one_function_is_not_blamed_on_another(function):
     assert verdict_on(wrong, function) == Verdict("passed")
+
+
+def test_a_random_generator_is_written_with_its_seed(tmp_path):
+    # The library's own tests register a strategy for it, which would be used instead.
+    code = "from tests.generation.verdicts import *; from tests.generation.samples import wrong;"
+    assert (
+        python("-c", code + "print(verdict_on(wrong, 'roll').text)", cwd=tmp_path).stdout
+        == "roll(Random(0))\n"
+    )

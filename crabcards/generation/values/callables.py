@@ -1,12 +1,14 @@
-"""Functions as arguments. They are pure, since a postcondition may call them again."""
+"""Functions and random generators as arguments, in forms that can be written as code."""
 
+from random import Random
 from typing import Any, get_args
 
+from hypothesis import strategies as st
 from icontract import ensure
 
 from crabcards.generation.example import Example
 from crabcards.generation.hints import Hint
-from crabcards.generation.script import comma_separated
+from crabcards.generation.script import Code, comma_separated
 
 # The text of any other argument may hold an address, which differs from run to run.
 _WRITTEN_THE_SAME = int, float, bool, str, bytes
@@ -14,7 +16,7 @@ _WRITTEN_THE_SAME = int, float, bool, str, bytes
 
 @ensure(lambda example, result: example.script.knows(result), "It can be written as code")
 def draw_callable(example: Example, hint: Hint) -> Any:
-    """Draw a function that picks one of a few results by its arguments."""
+    """Draw a function that picks a result by its arguments, since a clause may call it again."""
     parameters, returned = get_args(hint) or (..., Any)
     can_vary = isinstance(parameters, list) and all(
         kind in _WRITTEN_THE_SAME for kind in parameters
@@ -31,3 +33,12 @@ def draw_callable(example: Example, hint: Hint) -> Any:
     function = lambda *args, **_: results[sum(repr(args).encode()) % count if count > 1 else 0]  # noqa: E731
     example.script.remember(function, code)
     return function
+
+
+@ensure(lambda example, result: example.script.knows(result), "It can be written as code")
+def draw_random(example: Example) -> Random:
+    """Draw a generator by its seed."""
+    seed = example.draw(st.integers(0, 2**32))
+    generator = Random(seed)
+    example.script.remember(generator, Code(f"Random({seed})"))
+    return generator

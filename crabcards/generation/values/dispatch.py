@@ -6,6 +6,7 @@ from collections import abc
 from collections.abc import Sequence
 from enum import Enum
 from functools import partial
+from random import Random
 from types import NoneType
 from typing import Any, get_args
 
@@ -17,10 +18,10 @@ from crabcards.generation.claims import VALUE, Claim, split_up
 from crabcards.generation.errors import Rejected
 from crabcards.generation.example import Example
 from crabcards.generation.hints import Hint, class_of, is_union
-from crabcards.generation.internals import is_registered
+from crabcards.generation.internals import has_own_random, is_registered
 from crabcards.generation.targets import constructor_of, is_ours, is_user_class
 from crabcards.generation.values import containers, numbers
-from crabcards.generation.values.callables import draw_callable
+from crabcards.generation.values.callables import draw_callable, draw_random
 from crabcards.generation.values.choices import choices_for
 from crabcards.generation.values.foreign import adopt, draw_by_hypothesis
 from crabcards.generation.values.objects import draw_object
@@ -115,6 +116,8 @@ def _draw_once(example: Example, hint: Hint, claims: Sequence[Claim]) -> Any:
         return containers.draw_typed_dict(example, hint, claims)
     if cls is abc.Callable:
         return draw_callable(example, hint)
+    if hint is Random and not has_own_random():
+        return draw_random(example)
     if cls is typing.Literal:
         return example.one_of(get_args(hint))
     if cls is abc.Iterator:

@@ -10,8 +10,9 @@ from functools import partial
 from typing import Any
 
 from hypothesis import strategies as st
-from icontract import ensure, invariant, require, snapshot
+from icontract import ViolationError, ensure, invariant, require, snapshot
 
+from crabcards import contracts
 from crabcards.contracts import WHEN_BUILT
 from crabcards.generation.calls import PreconditionRaised, check_preconditions, code_of, make
 from crabcards.generation.claims import Claim
@@ -26,6 +27,7 @@ from crabcards.generation.targets import (
     Kind,
     Target,
     body_of,
+    has_clauses,
     is_contracted,
     members_of,
     receiver_of,
@@ -132,6 +134,9 @@ def _take_step(example: Example, history: History, methods: list[Target]) -> Non
     code = code_of(call, script)
     outcome = make(example, call, code, is_step=True)
     if outcome.error is not None:
+        has_test = has_clauses(step.function) or contracts.invariants(type(history.instance))
+        if isinstance(outcome.error, ViolationError) and not has_test:
+            example.plan.notes.add(f"{step.name} violates a contract of something that it calls")
         raise Spoilt(step)
     history.calls += 1
     # An immutable class reaches its states through the results of its methods.

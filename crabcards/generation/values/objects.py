@@ -26,7 +26,8 @@ from crabcards.generation.discovery import classes_of
 from crabcards.generation.errors import CannotBuild, Rejected
 from crabcards.generation.example import DEEP, Example
 from crabcards.generation.expressions import mentions, names_in
-from crabcards.generation.hints import Hint, as_subclass, class_of
+from crabcards.generation.hints import Hint, as_subclass, class_of, is_compatible
+from crabcards.generation.script import assigned
 from crabcards.generation.targets import (
     Target,
     built_from,
@@ -92,8 +93,8 @@ def _construct(example: Example, hint: Hint, claims: Sequence[Claim]) -> Any:
     cls = class_of(hint)
     constructor = constructor_of(cls)
     advice = (
-        f"Pass a strategy for its constructor: strategies={{{cls.__qualname__}: {{'parameter':"
-        " strategy}}"
+        "Pass a strategy for the arguments of its constructor, as a dictionary:"
+        f" strategies={{{cls.__qualname__}: strategy}}"
     )
     wanted = about_parameters(constructor, claims)
     parameters = list(parameters_of(constructor))
@@ -134,6 +135,10 @@ def _draw_instance(example: Example, hint: Hint, claims: Sequence[Claim]) -> Any
         instance = _construct(example, hint, claims)
         if type(instance) is not class_of(hint):
             return instance
+        if example.depth > 0 and inspect.unwrap(type(instance).__eq__) is object.__eq__:
+            # It may be picked again from what holds it, and only the same object is equal to it.
+            variable = example.script.new_variable(type(instance))
+            example.script.remember(instance, assigned(variable, example.script.code_of(instance)))
         try:
             return after_some_steps(example, History(instance, hint, methods), claims)
         except Spoilt as spoilt:
@@ -168,6 +173,7 @@ def draw_object(example: Example, hint: Hint, claims: Sequence[Claim]) -> Any:
         classes = [cls for cls in classes if not is_only_a_base(cls)]
     if classes == [base]:
         return _draw_instance(example, hint, claims)
+    classes = [cls for cls in classes if is_compatible(hint, cls)]
     if not classes:
         raise CannotBuild(
             f"{base.__qualname__} is abstract, and no subclass of it has been imported."

@@ -132,3 +132,23 @@ class Couples(DBC):
 
     def is_lucky(self) -> bool:
         return self.people % 10 != 3
+
+
+class Reader(DBC, Generic[T]):
+    @abstractmethod
+    def read(self) -> T: ...
+
+
+class NumberReader(Reader[int]):
+    def read(self) -> int:
+        return 0
+
+
+class TextReader(Reader[str]):
+    def read(self) -> str:
+        return ""
+
+
+@ensure(lambda result: isinstance(result, str))
+def text_from(reader: Reader[str]) -> str:
+    return reader.read()

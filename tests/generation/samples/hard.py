@@ -183,3 +183,16 @@ def _closed(function):
 @_closed
 @ensure(lambda result: False)
 def gated() -> None: ...
+
+
+class Even:
+    @require(lambda number: number % 2 == 0)
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+    def following(self) -> "Even":
+        return Even(self.number + 1)
+
+    @ensure(lambda self, result: 2 * result == self.number)
+    def half(self) -> int:
+        return self.number // 2

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from enum import Enum
+from random import Random
 
 from icontract import DBC, InvariantCheckEvent, ensure, invariant, require, snapshot
 
@@ -251,3 +252,18 @@ class Purse:
 
     def pay(self) -> None:
         self.chips -= 1
+
+
+class Key:
+    pass
+
+
+@require(lambda key, keys: key in keys)
+@ensure(lambda result: result)
+def opens(keys: list[Key], key: Key) -> bool:
+    return False
+
+
+@ensure(lambda result: result < 1)
+def roll(generator: Random) -> float:
+    return generator.random() + 1
