@@ -46,8 +46,9 @@ verify: $(DEV)/.ready ## Rerun all evidence, and fail if the stored counts are s
 	$(MAKE) test test-slow
 	$(DEV)/python -m tests.verification.table
 
-bench: $(DEV)/.ready ## Measure speed against plain solvers; CRABCARDS_CORPUS=folder for real inputs
+bench: $(DEV)/.ready ## Measure speed and generated tests; see CRABCARDS_CORPUS and CRABCARDS_PACKAGE
 	ICONTRACT_SLOW= $(DEV)/python -m tests.bench
+	ICONTRACT_SLOW= $(DEV)/python -m tests.evidence.bench_generation
 
 clean: ## Remove the virtual environments and all that was built
 	rm -rf .venv build dist crabcards.egg-info

@@ -1,0 +1,1 @@
+"""Tools that measure the project. They are no unit tests."""
