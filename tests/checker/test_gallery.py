@@ -5,14 +5,13 @@ import subprocess
 import pytest
 
 from crabcards.checker.process import Limits
-from crabcards.checker.python.cases import FIXED
 from crabcards.checker.python.files import check_file
 from crabcards.testing import check
-from tests.gallery.wrong import HERE, MISTAKES
+from tests.gallery.wrong import HERE, MISTAKES, NAMES
 from tests.support import USER_ENVIRONMENT
 
 RIGHT = {
-    "plain": tuple(FIXED),
+    "plain": NAMES,
     "contracted": ("Deck", "Split", "play_a_round", "compute_score", "parse_lines"),
     "borrowed": ("play", "suit_of"),
     "bottom_first": ("Stack", "suit_of"),

@@ -8,68 +8,13 @@ from crabcards.checker.grading.marks import grade_class
 from crabcards.checker.grading.students import find_students
 from crabcards.checker.process import Limits
 from tests.checker.submissions import lay_out, mistake, notebook, zipped
+from tests.gallery.stacks import STACKS
 from tests.gallery.wrong import PLAIN, changed
 from tests.support import python
 
-RIGHT = PLAIN.read_text()
 SCORE = (
     "def compute_score(deck):\n    return sum(n * c for n, c in enumerate(list(deck)[::-1], 1))\n"
 )
-_STR, _REPR = 'return " ".join(self.pile)', 'return f"Stack({self.pile})"'
-_NO_TEXT = changed(PLAIN, "def __str__", "def other").replace("def __repr__", "def another")
-
-
-#: A stack, and the items that it must lose.
-STACKS = {
-    "right": (RIGHT, ""),
-    "a stray full stop": (
-        RIGHT.replace('"invalid stack"', '"invalid stack."'),
-        "constructor_refusals",
-    ),
-    "another full stop": (
-        RIGHT.replace("odd number of cards", "odd number of cards."),
-        "deal_refusal",
-    ),
-    "plus lets a card twice": (
-        changed(
-            PLAIN,
-            "return Stack(self.pile + other.pile)",
-            "s = Stack([]); s.pile = self.pile + other.pile; return s",
-        ),
-        "add",
-    ),
-    "str is upside down": (changed(PLAIN, _STR, 'return " ".join(self.pile[::-1])'), "str"),
-    "str is stale": (
-        changed(PLAIN, _STR, "return self.text").replace(
-            "self.pile = list(cards)", "self.pile, self.text = list(cards), ' '.join(cards)"
-        ),
-        "str",
-    ),
-    "no str and no repr": (_NO_TEXT, "str repr"),
-    "no text, and bottom first": (
-        (PLAIN.parent / "bottom_first.py")
-        .read_text()
-        .replace("def __str__", "def other")
-        .replace("def __repr__", "def another")
-        .replace(
-            "    rank: str\n", "    rank: str\n    __repr__ = lambda self: self.rank + self.suit\n"
-        ),
-        "str repr",
-    ),
-    "no deal": (changed(PLAIN, "def deal", "def dael"), "deal deal_refusal"),
-    "wrong colour": (mistake("colour from the second character"), "deal"),
-    "old length": (mistake("length is remembered"), "len"),
-    "repr hangs, len exits": (
-        changed(PLAIN, _REPR, "while True: pass").replace(
-            "return len(self.pile)", "__import__('os')._exit(0)"
-        ),
-        "len repr",
-    ),
-    "only a constructor": (
-        "class Stack:\n    def __init__(self, cards):\n        self.cards = cards\n",
-        "constructor_refusals len str repr draw draw_refusal deal deal_refusal add",
-    ),
-}
 
 
 def grade(assignment, *paths, seconds=60, **options):

@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from crabcards.checker.python.cases import FIXED
-
 HERE = Path(__file__).parent
 PLAIN = HERE / "right/plain.py"
 SOLVER = HERE / "solvers/solver.py"
+NAMES = "Deck", "Split", "play_a_round", "play", "compute_score", "parse_lines", "Stack", "suit_of"
 
 
 class Mistake(NamedTuple):
@@ -21,7 +20,7 @@ class Mistake(NamedTuple):
         """Give the plain solution with this mistake. Its other names are ours, to save time."""
         # Our Deck would refuse a doubled card before the checker saw it.
         kept = {self.name, *(["Deck", "Split"] if self.name == "play_a_round" else [])}
-        others = sorted(set(FIXED) - kept)
+        others = sorted(set(NAMES) - kept)
         return f"{changed(PLAIN, self.old, self.new)}\nfrom crabcards import {', '.join(others)}\n"
 
 

@@ -1,0 +1,62 @@
+"""Suit-count scripts, in the ways that students write them. Each is one change to ``SCRIPT``."""
+
+SCRIPT = """import random
+names, counts = ["Clubs", "Diamonds", "Hearts", "Spades"], [0, 0, 0, 0]
+for deal in range(1000):
+    n = random.randint(1, 52)
+    counts[(n - 1) // 13] += 1
+for name, count in zip(names, counts):
+    print(f"{name}: {count}")
+"""
+_DRAW, _SUIT, _LINE = "random.randint(1, 52)", "(n - 1) // 13", 'f"{name}: {count}"'
+_REPORT = SCRIPT[SCRIPT.index("for name") :]
+
+RIGHT = {
+    "the number first, and a total": (
+        _REPORT,
+        _REPORT.replace(_LINE, "count, name.lower()[:-1]") + "print('Total', 1000)",
+    ),
+    "ranges and shares": (_LINE, 'f"{name} (1-13): {count} of 1,000 ({count / 10}%)"'),
+    "a table": (_REPORT, "print(*names); print(*counts)"),
+    "sorted, in a dictionary": (
+        _REPORT,
+        "print(dict(sorted(zip('♣♦♥♠', counts), key=lambda p: -p[1])))",
+    ),
+    "bare numbers": (_REPORT, "print(counts)"),
+    "another language": (
+        '"Clubs", "Diamonds", "Hearts", "Spades"',
+        '"Kreuz", "Karo", "Herz", "Pik"',
+    ),
+    "each deal, and a question": (
+        "    counts[",
+        "    print(deal, names[(n - 1) // 13], n); deal or input()\n    counts[",
+    ),
+    "an exit": (_REPORT, _REPORT + "input('Press Enter'); raise SystemExit"),
+    "from 0": (_DRAW, "random.randrange(52) + 1"),
+    "a fraction": (_DRAW, "int(random.random() * 52) + 1"),
+    "a generator of its own": (_DRAW, "random.Random(deal).choice(range(1, 53))"),
+    "all at once": (
+        f"deal in range(1000):\n    n = {_DRAW}",
+        "n in random.choices(range(1, 53), k=1000):",
+    ),
+}
+WRONG = {
+    "14 is counted as a club; it is a diamond": (_SUIT, f"{_SUIT} - (n == 14)", "suits"),
+    "52 is not counted; it is a spade": ("+= 1", "+= n < 52", "suits"),
+    "27 is counted as a spade; it is a heart (also": (
+        '"Hearts", "Spades"',
+        '"Spades", "Hearts"',
+        "suits",
+    ),
+    "13 is counted as a club and as a diamond": ("+= 1", "+= 1; counts[1] += n == 13", "suits"),
+    "52 raises IndexError": (_SUIT, f"{_SUIT} + (n == 52)", "suits"),
+    "draws from 0 to 52": (_DRAW, "max(1, random.randint(0, 52))", "range"),
+    "draws from 1 to 51": (_DRAW, "random.randrange(1, 52)", "range"),
+    "999 deals": ("range(1000)", "range(1, 1000)", "deals"),
+    "Clubs: 2": ("[0, 0, 0, 0]", "[1, 0, 0, 0]", "counts"),
+}
+UNSTEERED = {
+    "a shuffle": (_DRAW, "random.sample(range(1, 53), 1)[0]"),
+    "a rank and a suit": (_DRAW, "random.randint(1, 13) + 13 * random.randint(0, 3)"),
+    "the system's own": (_DRAW, "__import__('os').urandom(1)[0] % 52 + 1"),
+}
