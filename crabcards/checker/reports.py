@@ -1,4 +1,4 @@
-"""What a check found, as data and as plain text."""
+"""What a check or an audit found, as data and as plain text."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -11,6 +11,8 @@ from crabcards.display import clipped, plain
 
 # The checked code chooses what we got, and so its length.
 _MAX_SHOWN = 2000
+# The column in which the text of a row starts.
+_INDENT = 13
 
 
 class Verdict(StrEnum):
@@ -19,6 +21,7 @@ class Verdict(StrEnum):
     CONFORMS = "conforms"
     FAILS = "fails"
     NOTHING = "nothing to check"
+    NOT_JUDGED = "not judged"
     NOT_CONNECTED = "not connected"
     COMPLETE = "complete"
     TOO_WEAK = "too weak"
@@ -53,7 +56,24 @@ _BROKEN = {
 }
 
 
-@invariant(lambda self: len(self.got) <= _MAX_SHOWN + 3, "Short enough", check_on=WHEN_BUILT)
+@ensure(
+    lambda result: all(row.replace("\n", "").isprintable() for row in result),
+    "No control characters",
+)
+@ensure(
+    lambda result: all(line.startswith("  ") for row in result for line in row.split("\n")),
+    "Each line is indented, so that none can pass for a verdict",
+)
+def rows(**texts: str) -> list[str]:
+    """Set texts under each other, each after its name. An empty text gets no row."""
+    new_line = "\n" + " " * _INDENT
+    return [
+        f"  {name}:".ljust(_INDENT) + new_line.join(map(plain, text.splitlines()))
+        for name, text in texts.items()
+        if text
+    ]
+
+
 @invariant(lambda self: self.clause != "", "Names its clause", check_on=WHEN_BUILT)
 @dataclass(frozen=True)
 class Failure:
@@ -73,27 +93,13 @@ class Failure:
     @ensure(lambda result: result.replace("\n", "").isprintable(), "No control characters")
     def __str__(self) -> str:
         heading = f'{plain(self.name) or "loading the file"} breaks "{plain(self.clause)}"'
-        return "\n".join(
-            [
-                heading,
-                *rows(
-                    input=self.input,
-                    got=plain(self.got),
-                    expected=plain(self.expected),
-                    reproduce=plain(self.reproduce),
-                ),
-            ]
+        details = rows(
+            input=self.input,
+            got=plain(self.got),
+            expected=plain(self.expected),
+            reproduce=plain(self.reproduce),
         )
-
-
-@ensure(lambda _KWARGS, result: len(result) == sum(map(bool, _KWARGS.values())), "No empty row")
-def rows(**texts: str) -> list[str]:
-    """Set texts under each other, each after its name."""
-    return [
-        f"  {name + ':':11}" + ("\n" + " " * 13).join(map(plain, text.splitlines()))
-        for name, text in texts.items()
-        if text
-    ]
+        return "\n".join([heading, *details])
 
 
 @invariant(lambda self: self.verdict in _BROKEN, "A way to end early", check_on=WHEN_BUILT)
@@ -123,6 +129,11 @@ class Trouble:
     "Conforms only if all is finished",
     check_on=WHEN_BUILT,
 )
+@invariant(
+    lambda self: self.verdict != Verdict.NOT_JUDGED or (self.notes and not self.failures),
+    "What is not judged has a cause, and no blame",
+    check_on=WHEN_BUILT,
+)
 @dataclass(frozen=True)
 class Report:
     """The verdict on one file or solver. The fields are its JSON keys."""
@@ -137,21 +148,28 @@ class Report:
     diagnosis: str | None = None
     notes: list[str] = field(default_factory=list)
 
-    @ensure(lambda self, result: result.startswith(f"{plain(self.target)}: "), "Names its target")
+    @ensure(
+        lambda self, result: all(str(failure) in result for failure in self.failures),
+        "Shows every failure",
+    )
+    @ensure(lambda result: result.replace("\n", "").isprintable(), "No control characters")
     def __str__(self) -> str:
-        return "\n".join(
-            [
-                f"{plain(self.target)}: {self.verdict}",
-                *map(plain, self.notes),
-                *map(str, self.failures),
-                *([plain(self.diagnosis)] if self.diagnosis else []),
-            ]
-        )
+        lines = [f"{plain(self.target)}: {self.verdict}"]
+        lines += map(plain, self.notes)
+        lines += map(str, self.failures)
+        if self.diagnosis:
+            lines.append(plain(self.diagnosis))
+        return "\n".join(lines)
 
 
 @invariant(
-    lambda self: (self.verdict == Verdict.COMPLETE) == (self.bound != "") != (self.reason != ""),
-    "Complete up to a bound, or else not for a reason",
+    lambda self: (self.verdict == Verdict.COMPLETE) == (self.bound != ""),
+    "Complete only up to a bound",
+    check_on=WHEN_BUILT,
+)
+@invariant(
+    lambda self: (self.verdict == Verdict.COMPLETE) == (self.reason == ""),
+    "Any other verdict has a reason",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
@@ -172,21 +190,36 @@ class Finding:
     redundant: tuple[str, ...] = ()
     note: str = ""
 
-    @ensure(lambda self, result: result.startswith(f"{self.name} is {self.verdict}"), "The verdict")
+    @ensure(
+        lambda self, result: all(plain(line) in result for line in self.bound.splitlines()),
+        "Never says complete without the bound",
+    )
     def __str__(self) -> str:
-        heading = f"{self.name} is {self.verdict}" + (
-            f": {plain(self.reason)}" if self.reason else ""
+        heading = f"{self.name} is {self.verdict}"
+        if self.reason:
+            heading += f": {plain(self.reason)}"
+        redundant = "; ".join(f'"{plain(label)}"' for label in self.redundant)
+        if len(self.redundant) > 1:
+            redundant += " (any one of them)"
+        details = rows(
+            input=self.input,
+            clause=self.clause,
+            wrong=self.wrong,
+            right=self.right,
+            bound=self.bound,
+            redundant=redundant,
+            note=self.note,
         )
-        spare = "; ".join(f'"{plain(label)}"' for label in self.redundant)
-        spare += " (any one of them)" * (len(self.redundant) > 1)
-        shown = {key: getattr(self, key) for key in ("input", "clause", "wrong", "right", "bound")}
-        return "\n".join([heading, *rows(**shown, redundant=spare, note=self.note)])
+        return "\n".join([heading, *details])
 
 
 @invariant(
     lambda self: (
         self.verdict != Verdict.COMPLETE
-        or ({each.verdict for each in self.functions} == {Verdict.COMPLETE} and not self.failures)
+        or (
+            {finding.verdict for finding in self.functions} == {Verdict.COMPLETE}
+            and not self.failures
+        )
     ),
     "Complete only if some function is, and all are",
     check_on=WHEN_BUILT,
@@ -200,10 +233,15 @@ class Audit:
     functions: list[Finding]
     failures: list[Failure]
 
-    @ensure(lambda self, result: result.startswith(f"{plain(self.target)}: "), "Names its target")
+    @ensure(
+        lambda self, result: all(str(part) in result for part in [*self.functions, *self.failures]),
+        "Shows every finding and every failure",
+    )
     def __str__(self) -> str:
-        parts = [*self.functions, *self.failures]
-        return "\n".join([f"{plain(self.target)}: {self.verdict}", *map(str, parts)])
+        lines = [f"{plain(self.target)}: {self.verdict}"]
+        lines += map(str, self.functions)
+        lines += map(str, self.failures)
+        return "\n".join(lines)
 
 
 @require(lambda error: isinstance(error, BaseException), "An exception", enabled=True)

@@ -6,6 +6,7 @@ import re
 import typing
 from collections import Counter
 from collections.abc import Mapping
+from itertools import groupby
 
 import clause_source
 from sphinx.util.docutils import SphinxDirective
@@ -41,8 +42,8 @@ def contract_count():
     classes = [each for each in package.DEFINED if each not in package.FUNCTIONS]
     total, held = len(package.FUNCTIONS), sum(each.has_contract for each in classes)
     rows = [
-        [f"``{module}``", ", ".join(f"``{name}``" for name in names.split())]
-        for module, names in package.EXEMPT.items()
+        [f"``{module.removeprefix('crabcards.')}``", ", ".join(f"``{f.name}``" for f in functions)]
+        for module, functions in groupby(bare, lambda function: function.module)
     ]
     return (
         f"{total - len(bare)} of the package's {total} functions carry a contract, or"

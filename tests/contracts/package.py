@@ -19,40 +19,9 @@ _NOT_LIBRARY = "checker", "cli", "generation", "testing", "__main__"
 
 #: The functions without a contract. Each only does input or output, or passes control on.
 EXEMPT = {
-    "checker.python.journal": (
-        "Journal.close Journal.write Journal.begin_case "
-        "Journal.begin_step Journal.step Journal.entries"
-    ),
-    "checker.python.loading": "_Keyboard.readable _Keyboard.readinto type_in",
-    "checker.python.examiner": "Examiner._report",
-    "checker.python.worker": "main",
-    "generation.calls": "check_preconditions make _run _drain _drain_async _enter_async",
-    "generation.claims": "evaluate _is_false",
-    "generation.example": "Example.value Example.as_one_draw Example.inside Example.peek _unit",
-    "generation.internals": "_draw_function run_as run_as.examples run_as.collect",
-    "generation.limits": (
-        "Limit.enforced Limit._interrupt Limit._timed _interrupt_next_line _outcome_of"
-    ),
-    "generation.child": "Child.end_call Child.leave fork _confine",
-    "generation.cache": "cached",
-    "generation.user_types": "_new_instances",
-    "generation.runner": "_visit run",
-    "generation.targets": "_from_nothing _from_a_value",
-    "generation.tests": "_show_note",
-    "generation.values.arguments": "_draw_given",
-    "generation.values.containers": "_hashed",
-    "generation.values.foreign": "draw_foreign draw_by_hypothesis",
-    "generation.plugin.for_pytest": "_find_spec _import_safely _register_if_possible",
-    "cli": "_drop_output",
-    "cli.check": "_show",
-    "cli.combat": "_read",
-    "cli.deal": "_print_row",
-    "cli.grade": "_show",
-    "cli.suits": "_show_test",
-    "cli.terminal": (
-        "complain print_json read_stdin console _pass_on_broken_pipe "
-        "progress progress.report _progress_bar"
-    ),
+    f"crabcards.{name}"
+    for file in Path(__file__).with_name("exempt").glob("*.txt")
+    for name in file.read_text().split()
 }
 
 

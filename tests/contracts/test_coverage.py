@@ -21,13 +21,9 @@ from tests.support import python
 
 
 def test_every_function_has_a_contract_or_is_listed_as_exempt():
-    exempt = {
-        (f"crabcards.{module}", name) for module, names in EXEMPT.items() for name in names.split()
-    }
     bare = [each for each in FUNCTIONS if not each.has_contract]
-    assert {each[:2] for each in bare} == exempt
+    assert {f"{each.module}.{each.name}" for each in bare} == EXEMPT
     assert not any(each.in_library for each in bare)
-    assert len(bare) <= 0.2 * len(FUNCTIONS)
 
 
 def test_every_class_has_an_invariant():

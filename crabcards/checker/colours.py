@@ -1,0 +1,14 @@
+"""Takes a terminal's colours out of what a program printed."""
+
+import re
+
+from icontract import ensure
+
+_ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+
+
+@ensure(lambda text, result: "\x1b" in text or result == text, "Plain text is unchanged")
+@ensure(lambda text, result: result.count("\n") == text.count("\n"), "No line is lost")
+def without_colours(text: str, replacement: str = "") -> str:
+    """Replace each sequence that sets a colour or moves the cursor. None holds a line break."""
+    return _ESCAPE_SEQUENCE.sub(replacement, text)
