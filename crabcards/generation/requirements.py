@@ -22,6 +22,11 @@ try:
     import_module("hypothesis")
 except Exception as error:
     cure = "run: pip install --force-reinstall hypothesis"
+    if _infers:
+        cure = (
+            "icontract-hypothesis breaks every version after 6.137.2, so run:"
+            " pip install hypothesis==6.137.2, or: pip uninstall icontract-hypothesis"
+        )
     raise ImportError(f"Hypothesis cannot be imported ({error}); {cure}") from None
 
 import_module("crabcards.generation.our_types")
