@@ -1,0 +1,49 @@
+"""The clauses of the library to which other people's code is held."""
+
+from collections.abc import Mapping, Sequence
+
+from icontract import ensure
+
+from crabcards import contracts, play
+from crabcards.combat.reference import replayed
+from crabcards.contracts import Clause, Function
+
+# The engine is proved to end as the reference does, and it is much quicker on long games.
+_BY_ENGINE = Clause(
+    "Ends as the reference does", lambda split, result: result == play(split), ("split", "result")
+)
+# A clause that names one of these is left out. No exercise asks for `NotImplemented`.
+_LEFT_OUT = {"NotImplemented", replayed.__name__}
+
+
+class Broken(Exception):
+    """What their code did breaks a clause."""
+
+    def __init__(self, label: str, got: str) -> None:
+        self.label = label
+        self.got = got
+
+
+@ensure(
+    lambda function, result: len(result) >= len(contracts.postconditions(function)) - 1,
+    "At most one clause is left out",
+)
+def postconditions_for_others(function: Function) -> list[Clause]:
+    """Give the postconditions that somebody else's version of our function must meet."""
+    clauses = [
+        clause
+        for clause in contracts.postconditions(function)
+        if _LEFT_OUT.isdisjoint(clause.condition.__code__.co_names)
+    ]
+    if function is play:
+        clauses.append(_BY_ENGINE)
+    return clauses
+
+
+@ensure(lambda values, result: result is None or not result.evaluate(values), "It does not hold")
+def first_broken(clauses: Sequence[Clause], values: Mapping[str, object]) -> Clause | None:
+    """Evaluate the clauses in turn, and give the first that does not hold."""
+    for clause in clauses:
+        if not clause.evaluate(values):
+            return clause
+    return None
