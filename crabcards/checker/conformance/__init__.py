@@ -1,0 +1,1 @@
+"""Holds functions and classes to the library's clauses: cases, running them, and shrinking."""

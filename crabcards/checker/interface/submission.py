@@ -1,0 +1,69 @@
+"""The specified names that somebody's files hold."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from icontract import ensure, invariant
+
+import crabcards
+from crabcards.checker.interface.operations import Definition
+from crabcards.contracts import WHEN_BUILT
+
+#: The library's public names. A file may import any of them.
+OURS: Mapping[str, Any] = {name: getattr(crabcards, name) for name in crabcards.__all__}
+
+
+@invariant(
+    lambda self: all(name in OURS and callable(value) for name, value in self.names.items()),
+    "Only functions and classes, under specified names",
+    check_on=WHEN_BUILT,
+)
+class Submission:
+    """The functions and classes of some modules. The first module to define a name wins."""
+
+    @ensure(
+        lambda self, namespaces: all(
+            self.names[name] is not ours
+            for name, ours in OURS.items()
+            for namespace in namespaces
+            if callable(namespace.get(name)) and namespace[name] is not ours
+        ),
+        "An import of ours hides no definition of theirs",
+    )
+    def __init__(self, namespaces: Sequence[Mapping[str, Any]]) -> None:
+        self.names: dict[str, Any] = {}
+        for name, ours in OURS.items():
+            found = [space[name] for space in namespaces if callable(space.get(name))]
+            their_own = [value for value in found if value is not ours]
+            if found:
+                self.names[name] = their_own[0] if their_own else ours
+
+    @ensure(
+        lambda self, name, result: not result or self.names[name] is not OURS[name],
+        "What it imports from us does not count",
+    )
+    def defines(self, name: str) -> bool:
+        """Tell whether it has a function or a class of its own under ``name``."""
+        return self.names.get(name, OURS[name]) is not OURS[name]
+
+    @ensure(
+        lambda self, definition, result: all(
+            name in result or self.defines(name) for name in definition.needs
+        ),
+        "Each class that is needed is theirs or borrowed",
+    )
+    def borrowed(self, definition: Definition) -> list[str]:
+        """Give the classes that we supply for the cases of a definition."""
+        if "Split" in definition.needs and not self.defines("Split"):
+            return ["Deck", "Split"]  # Our splits take only our decks.
+        return [name for name in definition.needs if not self.defines(name)]
+
+    @ensure(
+        lambda self, definition, result: (
+            result.get(definition.name) is self.names.get(definition.name)
+        ),
+        "What is under check is never replaced by ours",
+    )
+    def namespace(self, definition: Definition) -> dict[str, Any]:
+        """Give the names among which the cases of a definition run."""
+        return self.names | {name: OURS[name] for name in self.borrowed(definition)}

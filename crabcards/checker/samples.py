@@ -1,0 +1,50 @@
+"""Small inputs that both the checks and the audits are built from."""
+
+from itertools import product
+
+from icontract import ensure, require
+
+from crabcards import Split
+from crabcards.cards.names import RED
+from crabcards.combat import engine
+from crabcards.combat.games import MAX_ROUNDS
+from crabcards.combat.meter import Meter
+from crabcards.combat.words import pool, position
+
+#: Cards for a deck: out of order, with 0, and with more than one digit.
+CARD_VALUES = [1, 2, 0, 10, 7, 1000]
+#: Cards for a stack. The tens catch code that takes the second character for the suit.
+RED_CARDS = ["2D", "10H", "AD", "3H", "10D", "KH"]
+BLACK_CARDS = ["2C", "10S", "AC", "3S", "10C", "KS"]
+
+
+@ensure(
+    lambda size, result: (
+        len({tuple(card in RED for card in cards) for cards in result}) == 2**size == len(result)
+    ),
+    "Every pattern of colours, once",
+)
+@require(lambda size: 0 <= size <= len(RED_CARDS), "No more cards than we have", enabled=True)
+def colour_patterns(size: int) -> list[tuple[str, ...]]:
+    """Give the cards of a stack for each way to colour ``size`` cards red or black."""
+    return [
+        tuple(cards[place] for place, cards in enumerate(colours))
+        for colours in product([RED_CARDS, BLACK_CARDS], repeat=size)
+    ]
+
+
+@ensure(lambda size, result: size > 6 or result == list(range(size)), "All of a short row")
+@ensure(lambda size, result: size == 0 or (result[0], result[-1]) == (0, size - 1), "Both ends")
+@require(lambda size: 0 <= size <= 1000, "The size of a deck", enabled=True)
+def telling_places(size: int) -> list[int]:
+    """Give the places in a row at which a slip is likely: near an end, and in the middle."""
+    places = range(size)
+    middle = places[size // 2 : size // 2 + 1]
+    return sorted({*places[:3], *middle, *places[-3:]})
+
+
+@ensure(lambda split, result: result or len(pool(split)) >= 5, "No deal of fewer cards is endless")
+def ends(split: Split) -> bool:
+    """Tell whether Crab Combat on ``split`` ever ends."""
+    _, _, period = engine.finish(position(split), False, Meter(MAX_ROUNDS))
+    return period == 0
