@@ -1,0 +1,40 @@
+"""Says in words what stopped their code."""
+
+import os
+from pathlib import Path
+
+from icontract import ensure
+
+from crabcards.checker.boundary import Raised
+from crabcards.checker.reports import Trouble, Verdict
+from crabcards.checker.worker.keyboard import WantsInput
+
+
+@ensure(
+    lambda raised, result: (result.verdict is Verdict.EXIT) == isinstance(raised.error, SystemExit),
+    "Just an exit is called one",
+)
+@ensure(
+    lambda raised, result: (
+        result.verdict is not Verdict.SYNTAX_ERROR or isinstance(raised.error, SyntaxError)
+    ),
+    "Only Python's own word makes a syntax error",
+)
+def trouble_of(raised: Raised, file: Path) -> Trouble:
+    """Describe an exception that ended the loading or the check of ``file``."""
+    error = raised.error
+    if isinstance(error, WantsInput):
+        return Trouble(Verdict.INPUT, "waits for standard input")
+    if isinstance(error, SystemExit):
+        return Trouble(Verdict.EXIT, f"calls sys.exit({error.code!r})")
+    # Their code may also raise one itself, or get one from `eval`.
+    if isinstance(error, SyntaxError) and error.filename and os.path.isfile(error.filename):
+        place = []
+        culprit = Path(error.filename).resolve()
+        if culprit != file.resolve():
+            place.append(os.path.relpath(culprit, file.resolve().parent))
+        if error.lineno:
+            place.append(f"line {error.lineno}")
+        cause = f"{', '.join(place)}: {error.msg}" if place else error.msg
+        return Trouble(Verdict.SYNTAX_ERROR, cause)
+    return Trouble(Verdict.CRASH, str(raised))
