@@ -1,0 +1,206 @@
+"""Judges each item of a suit-count script, from what the experiment has shown."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from icontract import ensure, invariant
+
+from crabcards import Suit, suit_of
+from crabcards.checker.boundary import Raised
+from crabcards.checker.interface.operations import Item
+from crabcards.checker.interface.suits import SINGULARS
+from crabcards.checker.outcomes import Failed, NotJudged, Outcome, Passed, or_not_judged
+from crabcards.checker.reports import Failure
+from crabcards.checker.scripts.experiment import Experiment, RunScript, cannot_steer, experiment_on
+from crabcards.checker.scripts.tallies import Counts, tokens
+from crabcards.contracts import WHEN_BUILT
+
+DEALS = 1000
+_A_SUIT = {suit: f"a {name.lower()}" for suit, name in SINGULARS.items()}
+_UNREAD = NotJudged("Its counts could not be read from what it prints, so they are not judged.")
+# With fewer numbers than this, a draw is hardly meant to be a card.
+_FEWEST_NUMBERS = 40
+# More wrong numbers than this are a whole suit, so unnamed counts may just be in another order.
+_MOST_SLIPS = 12
+
+
+@invariant(lambda self: self.label[:1].isupper(), "A label like a clause's", check_on=WHEN_BUILT)
+@dataclass(frozen=True)
+class ScriptItem:
+    """A row of the table: one thing that a script must do."""
+
+    item: Item
+    #: What holds if it passes.
+    label: str
+    judge: Callable[[ScriptItem, Experiment], Outcome]
+
+    @ensure(lambda self, result: result.failure.name == self.item.name, "Laid on this item")
+    def fails(self, got: str, expected: str = "", given: str = "") -> Failed:
+        """Give the outcome of a script that does not do it."""
+        return Failed(Failure(self.item.name, self.label, given, got, expected))
+
+
+@ensure(
+    lambda items, result: not result or list(result) == [row.item.name for row in items],
+    "An outcome for each item, or for none",
+)
+def judge_script(
+    items: Sequence[ScriptItem], run: RunScript, text: str, seed: int
+) -> dict[str, Outcome]:
+    """Give the outcome of each item, or nothing if the file is no script that draws."""
+    found = or_not_judged(lambda: experiment_on(run, text, seed))
+    outcomes: dict[str, Outcome] = {}
+    for row in items:
+        match found:
+            case Experiment():
+                outcomes[row.item.name] = or_not_judged(partial(row.judge, row, found))
+            case Raised():
+                outcomes[row.item.name] = row.fails(str(found))
+            case NotJudged():
+                outcomes[row.item.name] = found
+    return outcomes
+
+
+@ensure(
+    lambda outcomes, result: (
+        not result
+        or not any(isinstance(found, NotJudged) and found.is_our_fault for found in outcomes)
+    ),
+    "A fault of ours is never left out of a report",
+)
+def is_beyond_us(outcomes: Collection[Outcome]) -> bool:
+    """Tell whether a script is of a kind that we cannot judge in full."""
+    unjudged = [outcome for outcome in outcomes if isinstance(outcome, NotJudged)]
+    return bool(unjudged) and not any(outcome.is_our_fault for outcome in unjudged)
+
+
+@ensure(
+    lambda experiment, result: isinstance(result, Failed) or len(set(experiment.numbers)) == 52,
+    "Only 52 different numbers pass",
+)
+def judge_range(item: ScriptItem, experiment: Experiment) -> Outcome:
+    """See that it draws from 1 to 52, or from 0 to 51 if it adds 1."""
+    cards = [number + _offset(experiment) for number in experiment.numbers]
+    if sorted(cards) == list(range(1, 53)):
+        return Passed(trials=1)
+    got = f"draws from {min(experiment.numbers)} to {max(experiment.numbers)}"
+    return item.fails(got, "draws from 1 to 52")
+
+
+@ensure(
+    lambda experiment, result: experiment.draws != DEALS or isinstance(result, Passed),
+    "The right number of draws passes",
+)
+def judge_deals(item: ScriptItem, experiment: Experiment) -> Outcome:
+    """See that it draws or counts 1,000 cards. A crash on the way costs other items."""
+    counts_enough = experiment.tallies is not None and experiment.tallies.total == DEALS
+    if experiment.draws == DEALS or counts_enough or experiment.raised:
+        return Passed(trials=1)
+    return item.fails(f"{experiment.draws:,} deals", f"{DEALS:,} deals")
+
+
+@ensure(
+    lambda experiment, result: (
+        not isinstance(result, Passed)
+        or all(
+            len(experiment.counted_as.get(number) or []) == 1
+            for number in experiment.numbers
+            if 1 <= number <= 51
+        )
+    ),
+    "It passes only if each card was seen to count for one suit",
+)
+def judge_suits(item: ScriptItem, experiment: Experiment) -> Outcome:
+    """See that each number is counted as the suit that ``suit_of`` gives it."""
+    if experiment.raised:
+        return item.fails(str(experiment.raised))
+    if experiment.tallies is None:
+        return _UNREAD
+    if len(experiment.numbers) < _FEWEST_NUMBERS:
+        return cannot_steer("it draws from too few numbers")
+    slips = _slips(experiment)
+    if len(slips) > _MOST_SLIPS and not experiment.tallies.is_labelled:
+        return NotJudged(
+            "It does not name its counts, and their order is unusual, so its suits are not judged."
+        )
+    if slips:
+        card, *others = sorted(slips)
+        right = _A_SUIT[suit_of(card)]
+        got = f"{card} {slips[card]}; it is {right}"
+        if others:
+            got += f" (also wrong: {', '.join(map(str, others))})"
+        return item.fails(got, right, f"the draw {card - _offset(experiment)}")
+    if None in experiment.counted_as.values():
+        return NotJudged("Some of its counts could not be read, so its suits are not judged.")
+    return Passed(trials=len(experiment.counted_as))
+
+
+@ensure(
+    lambda experiment, result: not isinstance(result, Passed) or experiment.tallies is not None,
+    "It passes only if its counts could be read",
+)
+def judge_counts(item: ScriptItem, experiment: Experiment) -> Outcome:
+    """See that on mixed draws it prints as many of each suit as it was given."""
+    if experiment.raised:
+        return item.fails(str(experiment.raised))
+    if experiment.tallies is None:
+        output = experiment.outputs[0]
+        if len(tokens(output)) < len(Suit) or len(set(experiment.outputs)) == 1:
+            return item.fails(f"prints {output[-200:]!r}", "a count of each suit")
+        return _UNREAD
+    # It prints four counts. Their values can be compared only if we know which draws it counts.
+    skips_draws = experiment.tallies.total == DEALS and experiment.draws != DEALS
+    if skips_draws or None in experiment.counted_as.values() or experiment.mixed_counts is None:
+        return Passed(trials=len(experiment.outputs))
+    expected = dict.fromkeys(Suit, 0)
+    for number in experiment.mixed_numbers:
+        for suit in experiment.counted_as[number] or []:
+            expected[suit] += 1
+    if experiment.mixed_counts != expected:
+        return item.fails(_shown(experiment.mixed_counts), _shown(expected))
+    return Passed(trials=len(experiment.outputs) + 1)
+
+
+@ensure(lambda experiment, result: result == 0 or 0 in experiment.numbers, "Only if it can draw 0")
+def _offset(experiment: Experiment) -> int:
+    """Give 1 if the script adds that to its draws, as in ``randrange(52) + 1``, or else 0."""
+    if 0 not in experiment.numbers:
+        return 0
+    wrong = {0: 0, 1: 0}
+    for number, suits in experiment.counted_as.items():
+        for offset in wrong:
+            if 1 <= number + offset <= 52 and suits != [suit_of(number + offset)]:
+                wrong[offset] += 1
+    return 1 if wrong[1] <= wrong[0] else 0
+
+
+@ensure(
+    lambda experiment, result: (
+        result or not any(1 <= number <= 51 for number in experiment.crashes)
+    ),
+    "A crash on a card is a slip",
+)
+def _slips(experiment: Experiment) -> dict[int, str]:
+    """Say for each card from 1 to 52 that goes wrong what the script does with it."""
+    offset = _offset(experiment)
+    slips = {}
+    for number in experiment.numbers:
+        card = number + offset
+        suits = experiment.counted_as.get(number)
+        if not 1 <= card <= 52:
+            continue
+        if number in experiment.crashes:
+            slips[card] = str(experiment.crashes[number])
+        elif suits == []:
+            slips[card] = "is not counted"
+        elif suits is not None and suits != [suit_of(card)]:
+            slips[card] = "is counted as " + " and as ".join(_A_SUIT[suit] for suit in suits)
+    return slips
+
+
+@ensure(lambda counts, result: tokens(result)[::2] == list(counts), "Each suit, before its count")
+def _shown(counts: Counts) -> str:
+    return ", ".join(f"{suit.value}: {count}" for suit, count in counts.items())
