@@ -1,0 +1,49 @@
+"""Finds the form of a suit that somebody's clauses on ``suit_of`` are written for."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import EnumType
+from typing import Any, TypeAlias
+
+from icontract import ensure
+
+from crabcards import Suit
+from crabcards.checker.audit.trials import Trial
+from crabcards.checker.interface.suits import SPELLINGS, suit_named
+
+#: The value that stands for each suit.
+Form: TypeAlias = Mapping[Suit, Any]
+
+
+@ensure(
+    lambda result: all(len(set(form.values())) == len(Suit) for form in result),
+    "Each form tells the four suits apart",
+)
+def forms_among(values: Iterable[object]) -> list[Form]:
+    """Give the enums of suits among a module's values, then ours, and then the spellings."""
+    forms: list[Form] = []
+    for value in values:
+        if isinstance(value, EnumType):
+            members: list[Any] = list(value)
+            by_suit = {suit_named(member.name): member for member in reversed(members)}
+            if by_suit.keys() >= set(Suit):
+                forms.append({suit: by_suit[suit] for suit in Suit})
+    forms.append({suit: suit for suit in Suit})
+    for spelling in SPELLINGS:
+        for in_case in str.lower, str.title, str.upper:
+            forms.append({suit: in_case(name) for suit, name in spelling.items()})
+    return forms
+
+
+@ensure(lambda forms, result: result in forms, "One of the forms")
+def best_form(
+    forms: Sequence[Form], trials: Sequence[Trial], accepts: Callable[[Trial, Any], bool]
+) -> Form:
+    """Give the form in which the clauses most often tell the right suit from some wrong one."""
+    scores = []
+    for form in forms:
+        accepting = [trial for trial in trials if accepts(trial, form[Suit(trial.right)])]
+        telling = [
+            trial for trial in accepting if not all(accepts(trial, suit) for suit in form.values())
+        ]
+        scores.append((len(telling), len(accepting)))
+    return forms[scores.index(max(scores))]

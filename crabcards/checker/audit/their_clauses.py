@@ -1,0 +1,97 @@
+"""Asks somebody's clauses about a call, as icontract would."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from icontract import ensure, invariant
+
+from crabcards import contracts
+from crabcards.checker.boundary import Raised, call_theirs
+from crabcards.contracts import WHEN_BUILT, Clause
+
+#: What the clauses of one call can name: the arguments, and afterwards ``OLD`` and ``result``.
+Values: TypeAlias = Mapping[str, Any]
+
+
+@invariant(
+    lambda self: self.how == "is false" or self.how.startswith("raises "),
+    "It is false, or it raises",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class Refusal:
+    """A clause that refuses some values, and how."""
+
+    clause: str
+    how: str
+
+
+def ask(clause: Clause, values: Values) -> bool | Raised:
+    """Evaluate one of their conditions."""
+    named = {name: values[name] for name in clause.parameters if name in values}
+    return call_theirs(lambda: bool(clause.condition(**named)))
+
+
+@ensure(lambda clauses, result: clauses or result is None, "Without a clause, nothing is refused")
+def first_refusal(clauses: Sequence[Clause], values: Values) -> Refusal | None:
+    """Give the first clause that is false. One that raises refuses the values too."""
+    for clause in clauses:
+        answer = ask(clause, values)
+        if answer is not True:
+            return Refusal(contracts.name_of(clause), str(answer) if answer else "is false")
+    return None
+
+
+@ensure(
+    lambda groups, result: result is None or all(groups),
+    "A group without preconditions accepts every call",
+)
+def refusing_precondition(groups: Sequence[Sequence[Clause]], values: Values) -> Refusal | None:
+    """Give a precondition that refuses a call. It is enough if one group accepts it."""
+    refusals = [first_refusal(group, values) for group in groups]
+    return refusals[0] if refusals and all(refusals) else None
+
+
+@invariant(
+    lambda self: self.needed <= set(self.clauses),
+    "Only its own clauses are needed",
+    check_on=WHEN_BUILT,
+)
+class Postconditions:
+    """The postconditions of one function, and which of them have been seen to matter."""
+
+    def __init__(self, clauses: Sequence[Clause]) -> None:
+        self.clauses = list(clauses)
+        #: The clauses that were the only one to refuse some wrong result.
+        self.needed: set[Clause] = set()
+        self._seconds = dict.fromkeys(clauses, 0.0)
+        self._quickest_first = list(clauses)
+
+    @ensure(lambda self: set(self._quickest_first) == set(self.clauses), "Sorting them loses none")
+    def refusal_of_right(self, values: Values) -> Refusal | None:
+        """Offer a right result, and time the clauses on it."""
+        for clause in self.clauses:
+            started = time.perf_counter()
+            refusal = first_refusal([clause], values)
+            self._seconds[clause] += time.perf_counter() - started
+            if refusal:
+                return refusal
+        # So that a slow clause sees few of the wrong results.
+        self._quickest_first.sort(key=self._seconds.__getitem__)
+        return None
+
+    @ensure(lambda self, result: result or self.clauses, "Without a clause, all is accepted")
+    def accept(self, values: Values) -> bool:
+        """Offer a wrong result, and note a clause that stands alone against it."""
+        refusing = None
+        for clause in self._quickest_first:
+            if ask(clause, values) is True:
+                continue
+            if clause in self.needed or refusing:
+                return False
+            refusing = clause
+        if refusing:
+            self.needed.add(refusing)
+        return refusing is None
