@@ -1,0 +1,76 @@
+"""What a worker tells the parent."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from icontract import invariant
+
+from crabcards.checker.interface.submission import OURS
+from crabcards.checker.outcomes import Failed, NotJudged, Outcome
+from crabcards.checker.reports import Finding, Trouble, Verdict
+from crabcards.contracts import WHEN_BUILT
+
+_OF_AN_AUDIT = Verdict.COMPLETE, Verdict.TOO_WEAK, Verdict.TOO_STRONG, Verdict.NOT_JUDGED
+
+
+@invariant(lambda self: self.name in OURS, "A specified name", check_on=WHEN_BUILT)
+@dataclass(frozen=True)
+class Found:
+    """The submission defines this name. An outcome follows, if the worker gets that far."""
+
+    name: str
+
+
+@invariant(
+    lambda self: not isinstance(self.outcome, Failed) or self.outcome.failure.name == self.subject,
+    "A failure is laid on its own subject",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class Judged:
+    """The outcome of an item or a name. A later one replaces it, with a smaller example."""
+
+    subject: str
+    outcome: Outcome
+
+
+@invariant(lambda self: self.name in OURS, "A specified name", check_on=WHEN_BUILT)
+@dataclass(frozen=True)
+class Unguarded:
+    """Their function or class accepts a call that this precondition forbids."""
+
+    name: str
+    label: str
+
+
+@invariant(lambda self: self.text.strip() != "", "Says something", check_on=WHEN_BUILT)
+@dataclass(frozen=True)
+class Note:
+    """A remark for the report, on which no outcome depends."""
+
+    text: str
+
+
+@invariant(
+    lambda self: self.finding.verdict in _OF_AN_AUDIT, "A verdict of an audit", check_on=WHEN_BUILT
+)
+@dataclass(frozen=True)
+class Audited:
+    """The finding on one function."""
+
+    finding: Finding
+
+
+@invariant(
+    lambda self: not isinstance(self.cause, NotJudged) or self.cause.is_our_fault,
+    "Only a fault of ours ends a worker unjudged",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class Ended:
+    """The worker's last word: their code has stopped it, or a fault of ours, or it is done."""
+
+    cause: Trouble | NotJudged | None = None
+
+
+Message: TypeAlias = Found | Judged | Unguarded | Note | Audited | Ended

@@ -1,0 +1,125 @@
+"""Makes sense of what a worker has left behind, and decides who is to blame for an early end."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from icontract import ensure, invariant
+
+from crabcards.checker.conformance.cases import source_of
+from crabcards.checker.conformance.reproduction import reproduction
+from crabcards.checker.outcomes import NotJudged, Outcome
+from crabcards.checker.reports import Failure, Finding, Trouble, Verdict
+from crabcards.checker.worker.journal import Activity, LastStep
+from crabcards.checker.worker.messages import (
+    Audited,
+    Ended,
+    Found,
+    Judged,
+    Message,
+    Note,
+    Unguarded,
+)
+from crabcards.contracts import WHEN_BUILT
+
+
+@invariant(
+    lambda self: self.activity is not Activity.OUR_OWN_WORK,
+    "Their code was running",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class Mishap:
+    """Their code has ended a worker early: it hung, crashed, exited or could not be loaded."""
+
+    activity: Activity
+    verdict: Verdict
+    failure: Failure
+
+
+@invariant(
+    lambda self: len(set(self.notes)) == len(self.notes), "No note twice", check_on=WHEN_BUILT
+)
+@dataclass(frozen=True)
+class Work:
+    """All that one worker has found."""
+
+    #: For each name or item, its outcome, or None if the worker did not get that far.
+    outcomes: dict[str, Outcome | None] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+    #: The preconditions that are not enforced, as "name: label".
+    unguarded: list[str] = field(default_factory=list)
+    #: The remarks, and the causes of what was not judged.
+    notes: list[str] = field(default_factory=list)
+    #: Why it ended early, if it did.
+    early_end: Mishap | NotJudged | None = None
+
+
+@ensure(
+    lambda messages, result: (result is None) == (Ended() in messages),
+    "Only a worker that says so is done",
+)
+@ensure(
+    lambda step, result: (
+        step.activity is not Activity.OUR_OWN_WORK or not isinstance(result, Mishap)
+    ),
+    "Nobody is blamed for what happens during our own work",
+)
+def early_end_of(
+    messages: Sequence[Message], step: LastStep, trouble: Trouble | None
+) -> Mishap | NotJudged | None:
+    """Tell why a worker ended early. ``trouble`` is what the parent saw of its process."""
+    if Ended() in messages:
+        return None
+    last_words = [message.cause for message in messages if isinstance(message, Ended)]
+    cause = last_words[0] if last_words else trouble
+    if isinstance(cause, NotJudged):
+        return cause
+    cause = cause or Trouble(Verdict.EXIT, "ends the process")
+    if step.activity is Activity.OUR_OWN_WORK:
+        return NotJudged(
+            f"It is not judged, since crabcards stopped during its own work: {cause.cause}",
+            is_our_fault=True,
+        )
+    command = reproduction(step.prelude, step.calls) if step.prelude else ""
+    return Mishap(step.activity, cause.verdict, cause.at(step.name, source_of(step.calls), command))
+
+
+@ensure(
+    lambda result: all(
+        outcome.cause in result.notes
+        for outcome in [*result.outcomes.values(), result.early_end]
+        if isinstance(outcome, NotJudged)
+    ),
+    "Whatever is not judged has its cause among the notes",
+)
+@ensure(
+    lambda messages, result: all(
+        result.outcomes[message.subject] for message in messages if isinstance(message, Judged)
+    ),
+    "No outcome is lost",
+)
+def work_of(messages: Sequence[Message], early_end: Mishap | NotJudged | None) -> Work:
+    """Sort a worker's messages by what they say."""
+    outcomes: dict[str, Outcome | None] = {}
+    findings = []
+    unguarded = []
+    notes = []
+    for message in messages:
+        match message:
+            case Found(name):
+                outcomes.setdefault(name, None)
+            case Judged(subject, outcome):
+                outcomes[subject] = outcome
+                if isinstance(outcome, NotJudged):
+                    notes.append(outcome.cause)
+            case Audited(finding):
+                findings.append(finding)
+            case Unguarded(name, label):
+                unguarded.append(f"{name}: {label}")
+            case Note(text):
+                notes.append(text)
+    if isinstance(early_end, NotJudged):
+        notes.append(early_end.cause)
+    return Work(
+        outcomes, findings, list(dict.fromkeys(unguarded)), list(dict.fromkeys(notes)), early_end
+    )
