@@ -1,0 +1,114 @@
+"""Decides whether what their code did in one call breaks a clause, and says what was expected."""
+
+import inspect
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass
+
+from icontract import ensure, invariant, require
+
+from crabcards import Stack
+from crabcards.checker.boundary import Raised, call_theirs, described
+from crabcards.checker.conformance.cases import Case, source_of
+from crabcards.checker.conformance.reproduction import reproduction
+from crabcards.checker.interface.clauses import Broken
+from crabcards.checker.interface.submission import OURS
+from crabcards.checker.reports import Failure
+from crabcards.contracts import WHEN_BUILT, Clause
+
+NO_ERROR = "Raises nothing on valid input"
+NO_SIDE_EFFECT = "Nothing else changes"
+
+
+class NotRefused(Broken):
+    """Their code accepts what a precondition forbids, where no error is specified for that."""
+
+
+@invariant(
+    lambda self: self.case[-1].is_forbidden or not self.is_unguarded,
+    "Only a forbidden call lacks a guard",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class Breach:
+    """A broken clause, and the calls up to the one that broke it."""
+
+    label: str
+    case: Case
+    got: str
+    #: The stacks as they were before that call.
+    stacks: Mapping[str, Stack]
+    #: It accepted a forbidden call, which is a failure only in a strict check.
+    is_unguarded: bool = False
+
+
+@ensure(
+    lambda guard, result: (result is None) == (guard.error is None),
+    "An error, just if the specification states one",
+)
+def stated_error(guard: Clause, values: Mapping[str, object]) -> Exception | None:
+    """Give the exception with which our own code refuses these values, if it is specified."""
+    if guard.error is None:
+        return None
+    parameters = inspect.signature(guard.error).parameters
+    error: Exception = guard.error(**{name: values[name] for name in parameters})
+    return error
+
+
+@ensure(lambda raised, result: raised is not None or result is not None, "Accepting is a breach")
+@ensure(
+    lambda stated, result: stated is None or not isinstance(result, NotRefused),
+    "A specified error always binds",
+)
+def wrong_refusal(label: str, stated: Exception | None, raised: Raised | None) -> Broken | None:
+    """Judge how their code answered a forbidden call. Without a stated error, any will do."""
+    if raised is None:
+        kind = NotRefused if stated is None else Broken
+        return kind(label, "no exception")
+    if stated is None:
+        return None
+    message = call_theirs(lambda: str(raised.error))
+    is_as_stated = isinstance(raised.error, type(stated)) and message == str(stated)
+    return None if is_as_stated else Broken(label, str(raised))
+
+
+@ensure(
+    lambda shown, stacks, result: (
+        result.startswith(shown) and all(repr(stack) in result for stack in stacks.values())
+    ),
+    "The result, and then every stack",
+)
+def leaving(shown: str, stacks: Mapping[str, Stack]) -> str:
+    """Add to the text of a result what each variable holds afterwards."""
+    variables = ", ".join(f"{name} = {stack!r}" for name, stack in stacks.items())
+    return f"{shown}, leaving {variables}" if variables else shown
+
+
+@ensure(
+    lambda breach, result: result.startswith("raises ") == breach.case[-1].is_forbidden,
+    "We raise just on a forbidden call",
+)
+@require(lambda breach: not breach.is_unguarded, "Something is specified", enabled=True)
+def _what_we_do(breach: Breach) -> str:
+    stacks = {name: copy(stack) for name, stack in breach.stacks.items()}
+    try:
+        shown = repr(eval(breach.case[-1].expression, {**OURS, **stacks}))
+    except AssertionError as refusal:
+        shown = described(refusal)
+    return leaving(shown, stacks)
+
+
+@ensure(
+    lambda breach, result: result.input.endswith(breach.case[-1].expression),
+    "The input ends with the call that went wrong",
+)
+def failure_of(breach: Breach, name: str, prelude: str) -> Failure:
+    """Describe a breach of the item or definition ``name``. ``prelude`` loads the file."""
+    return Failure(
+        name,
+        breach.label,
+        input=source_of(breach.case),
+        got=breach.got,
+        expected="any exception" if breach.is_unguarded else _what_we_do(breach),
+        reproduce=reproduction(prelude, breach.case),
+    )

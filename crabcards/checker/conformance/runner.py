@@ -1,0 +1,151 @@
+"""Runs cases on one submission, tells the journal of each call, and keeps the time."""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+
+from icontract import ensure, invariant
+
+from crabcards import Stack
+from crabcards.checker.conformance.breaches import Breach
+from crabcards.checker.conformance.cases import Call, Case
+from crabcards.checker.conformance.running import run_case
+from crabcards.checker.interface.kinds import Conventions
+from crabcards.checker.interface.readers import Reader
+from crabcards.checker.interface.submission import Submission
+from crabcards.checker.interface.table import DEFINITIONS
+from crabcards.checker.worker.journal import Activity, Journal
+from crabcards.checker.worker.messages import Unguarded
+from crabcards.contracts import WHEN_BUILT
+
+_A_CARD_TWICE = Call(
+    DEFINITIONS["Stack"].operation_for(Stack.__init__), (["2C", "2C"],), is_forbidden=True
+)
+
+
+@invariant(
+    lambda self: self.by_item or not (self.settled or self.fatal),
+    "Only grading goes on from an earlier worker",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class Terms:
+    """The terms on which a submission is examined."""
+
+    timeout: float
+    seed: int = 0
+    #: Whether a forbidden call must raise, even where no error is specified.
+    strict: bool = False
+    #: To grade, each item is judged by its own calls. To check, one fault settles a whole name.
+    by_item: bool = False
+    #: The items that an earlier worker has judged, and those that it did not survive.
+    settled: frozenset[str] = frozenset()
+    fatal: frozenset[str] = frozenset()
+
+
+@invariant(
+    lambda self: self.out_of_time.keys() <= self.barred,
+    "What has used up its time runs no more",
+    check_on=WHEN_BUILT,
+)
+class Runner:
+    """A loaded submission, and what has run on it.
+
+    A *subject* is what an outcome is about: an item to grade, or a specified name to check.
+    """
+
+    def __init__(
+        self, terms: Terms, journal: Journal, load: Callable[[], Submission], prelude: str
+    ) -> None:
+        self.terms = terms
+        self.journal = journal
+        self.load = load
+        self.prelude = prelude
+        #: The subjects whose calls must not be made.
+        self.barred = set(terms.fatal)
+        #: The subjects that have used up their time, each with the case in which it did.
+        self.out_of_time: dict[str, Case] = {}
+        self.calls_made: Counter[str] = Counter()
+        self.seconds: dict[str, float] = {}
+        #: For each specified name, how to see the cards in its results.
+        self.readers: dict[str, Reader] = {}
+        self._conventions: dict[str, Conventions] = {}
+        #: The cases that have run since the submission was loaded.
+        self.history: list[Case] = []
+        started = time.monotonic()
+        self.submission = load()
+        self.loads_quickly = time.monotonic() - started < terms.timeout / 20
+
+    @ensure(lambda self: self.history == [], "Nothing has run on it yet")
+    def reload(self) -> None:
+        """Load the submission anew, so that it remembers no earlier call."""
+        self.submission = self.load()
+        self.history = []
+        self._conventions.clear()
+
+    @ensure(
+        lambda self, call, result: self.terms.by_item or result in DEFINITIONS,
+        "A check speaks of the specified names",
+    )
+    def subject_of(self, call: Call) -> str:
+        """Give what a call counts for."""
+        return call.item if self.terms.by_item else call.operation.name
+
+    @ensure(lambda self, result: result.startswith(self.prelude), "It loads the file first")
+    def prelude_for(self, case: Case) -> str:
+        """Give the Python that loads the file, and the classes of ours that the case borrows."""
+        borrowed = self.submission.borrowed(DEFINITIONS[case[-1].operation.name])
+        if not borrowed:
+            return self.prelude
+        return f"{self.prelude}; from crabcards import {', '.join(borrowed)}"
+
+    @ensure(
+        lambda self, result: self.terms.strict or not any(breach.is_unguarded for breach in result),
+        "A missing guard counts only in a strict check",
+    )
+    def breaches(self, case: Case) -> list[Breach]:
+        """Run a case, and give the breaches that count against the submission."""
+        breaches = self._run(case)
+        if not breaches:
+            return breaches
+        last = breaches[-1]
+        call = last.case[-1]
+        if last.is_unguarded and not self.terms.strict:
+            self.journal.write(Unguarded(call.operation.name, last.label))
+            return breaches[:-1]
+        is_forbidden_sum = call.is_forbidden and call.operation.function is Stack.__add__
+        if self.terms.by_item and is_forbidden_sum and _A_CARD_TWICE.item not in self.barred:
+            # `+` mostly leaves its refusal to the constructor, and one fault costs one point.
+            of_constructor = [breach.got for breach in self._run((_A_CARD_TWICE,))]
+            return [breach for breach in breaches if breach.got not in of_constructor]
+        return breaches
+
+    @ensure(lambda self, case: self.history[-1] is case, "It is remembered, for shrinking")
+    def _run(self, case: Case) -> list[Breach]:
+        name = case[-1].operation.name
+        if name not in self._conventions:
+            namespace = self.submission.namespace(DEFINITIONS[name])
+            self._conventions[name] = Conventions(namespace, self.readers[name])
+        self.journal.begin_case(self.prelude_for(case), case)
+        self.history.append(case)
+        subjects = []
+        times = []
+
+        def may_run(count: int) -> bool:
+            subject = self.subject_of(case[count - 1])
+            subjects.append(subject)
+            times.append(time.monotonic())
+            self.journal.begin_step(Activity.CALL, subject, count)
+            return subject not in self.barred
+
+        breaches = run_case(case, self._conventions[name], may_run)
+        times.append(time.monotonic())
+        for subject, (started, ended) in zip(subjects, pairwise(times), strict=True):
+            self.calls_made[subject] += 1
+            self.seconds[subject] = self.seconds.get(subject, 0) + ended - started
+            if self.terms.by_item and self.seconds[subject] > self.terms.timeout:
+                self.barred.add(subject)
+                self.out_of_time.setdefault(subject, case)
+        return breaches

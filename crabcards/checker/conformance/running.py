@@ -1,0 +1,176 @@
+"""Runs one case on their code, and applies the library's own clauses to each call."""
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from types import SimpleNamespace
+from typing import Any
+
+from icontract import ensure, invariant, require
+
+from crabcards import Deck, Split, Stack
+from crabcards.checker.boundary import Raised, TheirError, call_theirs, result_of
+from crabcards.checker.conformance.breaches import (
+    NO_ERROR,
+    NO_SIDE_EFFECT,
+    Breach,
+    NotRefused,
+    leaving,
+    stated_error,
+    wrong_refusal,
+)
+from crabcards.checker.conformance.cases import Call, Case, Variable
+from crabcards.checker.conformance.examples import value_of
+from crabcards.checker.interface.clauses import Broken, first_broken
+from crabcards.checker.interface.kinds import KINDS, STACK, Conventions
+from crabcards.contracts import WHEN_BUILT
+
+# Outside the boundary, since a slip in the source is ours. The same few calls come again and again.
+_compiled = lru_cache(1024)(lambda source: compile(source, "<string>", "eval"))
+
+
+@ensure(
+    lambda case, result: all(breach.case == case[: len(breach.case)] for breach in result),
+    "Each breach shows the calls that led to it",
+)
+@ensure(
+    lambda result: all(breach.case[-1].operation.is_query for breach in result[:-1]),
+    "It goes on only past a query that went wrong",
+)
+def run_case(
+    case: Case, conventions: Conventions, may_run: Callable[[int], bool] = lambda count: True
+) -> list[Breach]:
+    """Run a case among the classes and functions of ``conventions``, and give its breaches.
+
+    ``may_run`` is asked before each call, with the number of calls up to and including that.
+    """
+    run = _CaseInProgress(conventions)
+    breaches = []
+    for count, call in enumerate(case, start=1):
+        if not may_run(count):
+            if call.operation.is_query or call.is_forbidden:
+                continue  # No later call depends on it.
+            break
+        before = dict(run.stacks)
+        try:
+            run.make(call)
+            continue
+        except Broken as broken:
+            is_unguarded = isinstance(broken, NotRefused)
+            breach = Breach(broken.label, case[:count], broken.got, before, is_unguarded)
+        except TheirError as error:
+            breach = Breach(NO_ERROR, case[:count], str(error.raised), before)
+        breaches.append(breach)
+        if not call.operation.is_query or breach.label == NO_SIDE_EFFECT:
+            break
+    return breaches
+
+
+@invariant(
+    lambda self: self.stacks.keys() <= self.variables.keys(),
+    "Each of our stacks stands for a variable of theirs",
+    check_on=WHEN_BUILT,
+)
+class _CaseInProgress:
+    """Their variables, and beside each the stack that it should hold."""
+
+    def __init__(self, conventions: Conventions) -> None:
+        self.conventions = conventions
+        self.variables: dict[str, Any] = dict(conventions.names)
+        self.stacks: dict[str, Stack] = {}
+
+    @ensure(lambda self, call: self.stacks.keys() >= set(call.results), "Its results are kept")
+    def make(self, call: Call) -> None:
+        """Make a call.
+
+        :raises Broken: if it breaks a clause.
+        :raises TheirError: if their code raises where it should not.
+        """
+        # The arguments are built from their source, so what runs is what the report shows.
+        building = _compiled(f"[{', '.join(call.sources)}]")
+        arguments = result_of(lambda: eval(building, self.variables))
+        placeholders = {f"_{place}": argument for place, argument in enumerate(arguments)}
+        calling = _compiled(call.operation.source.format(*placeholders))
+        values = self._our_arguments(call)
+        got: object
+        if call.is_forbidden:
+            got = _refusal(call, values, lambda: eval(calling, self.variables, placeholders))
+        else:
+            returned = result_of(lambda: eval(calling, self.variables, placeholders))
+            got = self._judge_result(call, values, returned)
+        self._see_that_stacks_agree(got)
+        for ours, theirs in zip(values.values(), arguments, strict=False):
+            if isinstance(ours, Deck | Split):
+                now = KINDS[type(ours)].read(theirs, self.conventions)
+                if now != ours:
+                    raise Broken(NO_SIDE_EFFECT, f"{_shown(got)}, and an argument became {now!r}")
+
+    def _our_arguments(self, call: Call) -> dict[str, Any]:
+        return call.operation.named(value_of(argument, self.stacks) for argument in call.arguments)
+
+    @ensure(lambda call, result: isinstance(result, call.operation.returns.ours), "Gives our value")
+    def _judge_result(self, call: Call, values: dict[str, Any], returned: Any) -> object:
+        """Hold what a valid call returned to the postconditions, and give it as our value."""
+        operation = call.operation
+        old = {snapshot.label: snapshot.evaluate(values) for snapshot in operation.snapshots}
+        result: Any = operation.returns.read(returned, self.conventions)
+        their_parts = returned if isinstance(result, tuple) else [returned]
+        our_parts = result if isinstance(result, tuple) else [result]
+        # One of our objects for each of theirs, so that the clauses can tell new from old.
+        ours_by_id = dict(zip(map(id, their_parts), our_parts, strict=True))
+        if isinstance(result, tuple):
+            result = tuple(ours_by_id[id(part)] for part in their_parts)
+        if operation.snapshots:  # The clauses say how the operands change, so let them see that.
+            for argument in call.arguments:
+                if isinstance(argument, Variable):
+                    theirs = self.variables[argument.name]
+                    now = STACK.read(theirs, self.conventions)
+                    self.stacks[argument.name] = ours_by_id.setdefault(id(theirs), now)
+            values = self._our_arguments(call)
+
+        name_of_result = "self" if operation.is_constructor else "result"
+        values = values | {"OLD": SimpleNamespace(**old), name_of_result: result}
+        if any(_holds_their_objects(part) for part in our_parts if isinstance(part, list)):
+            broken = result_of(lambda: first_broken(operation.postconditions, values))
+        else:
+            broken = first_broken(operation.postconditions, values)
+        if broken:
+            raise Broken(broken.label, leaving(_shown(result), self.stacks))
+
+        for name, theirs, ours in zip(call.results, their_parts, our_parts, strict=False):
+            self.variables[name] = theirs
+            self.stacks[name] = ours
+        return result
+
+    def _see_that_stacks_agree(self, got: object) -> None:
+        """Raise ``Broken`` if a stack of theirs does not hold what it should."""
+        for name, ours in self.stacks.items():
+            if self.conventions.cards_in(self.variables[name]) != list(ours._cards):
+                now = {
+                    key: STACK.read(self.variables[key], self.conventions) for key in self.stacks
+                }
+                raise Broken(NO_SIDE_EFFECT, leaving(_shown(got), now))
+
+
+@require(lambda call: call.is_forbidden, "A forbidden call", enabled=True)
+def _refusal(call: Call, values: Mapping[str, Any], their_call: Callable[[], Any]) -> Raised:
+    """Make a forbidden call, and give the exception with which it is rightly refused."""
+    guard = first_broken(call.operation.preconditions, values)
+    assert guard is not None, "the case is out of step with our own stacks"
+    outcome = call_theirs(their_call, also=(SystemExit,))
+    raised = outcome if isinstance(outcome, Raised) else None
+    if broken := wrong_refusal(guard.label, stated_error(guard, values), raised):
+        raise broken
+    assert raised is not None
+    return raised
+
+
+@ensure(
+    lambda value, result: result or set(map(type, value)) <= {int}, "Nothing but numbers is ours"
+)
+def _holds_their_objects(value: list[Any]) -> bool:
+    """Tell whether a clause on this list would run their code, such as an ``__eq__``."""
+    return type(value) is not list or any(type(item) is not int for item in value)
+
+
+def _shown(got: object) -> str:
+    return str(got) if isinstance(got, Raised) else result_of(lambda: repr(got))
