@@ -4,7 +4,7 @@
 from crabcards.generation import requirements  # noqa: F401
 
 # isort: split
-from crabcards.checker.python.files import audit, check
+from crabcards.checker.files import audit, check
 from crabcards.generation.small_splits import all_splits
 from crabcards.generation.strategies import card_names, decks, input_texts, splits, stacks
 from crabcards.generation.tests import generated_tests

@@ -19,8 +19,8 @@ from tempfile import TemporaryDirectory
 from icontract import SLOW
 
 from crabcards import compute_score, format_split, play, play_a_round, play_recursive, read_split
-from crabcards.checker.grading.marks import ASSIGNMENTS
-from crabcards.checker.python.cases import ends
+from crabcards.checker.interface.table import ASSIGNMENTS
+from crabcards.checker.samples import ends
 from crabcards.combat.meter import watched
 from crabcards.combat.words import position
 from tests.gallery.wrong import MISTAKES, PLAIN, SOLVER, changed
@@ -202,7 +202,7 @@ def solver_check(folder):
 
 def class_of_200(folder, assignment):
     """Time the grading of 200 files, of which every second has a mistake of the gallery."""
-    names = ASSIGNMENTS[assignment][0]
+    names = [definition.name for definition in ASSIGNMENTS[assignment].definitions]
     slips = cycle(each for each in MISTAKES.values() if each.name in names)
     (students := Path(folder, assignment)).mkdir()
     for number in range(200):

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from traceback import format_exception_only
 
-from icontract import ensure, invariant, require
+from icontract import ensure, invariant
 
 from crabcards.contracts import WHEN_BUILT
 from crabcards.display import clipped, plain
@@ -242,9 +241,3 @@ class Audit:
         lines += map(str, self.functions)
         lines += map(str, self.failures)
         return "\n".join(lines)
-
-
-@require(lambda error: isinstance(error, BaseException), "An exception", enabled=True)
-def raised(error: BaseException) -> str:
-    """Give an exception's type and message, even if its ``__str__`` is broken."""
-    return "raises " + "".join(format_exception_only(error)).strip()

@@ -11,55 +11,50 @@ from crabcards import InputError
 from crabcards.checker.process import Limits
 from crabcards.checker.reports import Report, State, Verdict
 from crabcards.cli import checking
-from crabcards.cli.terminal import (
-    BAD_INPUT,
-    DONE,
-    NO_ANSWER,
-    complain,
-    console,
-    print_json,
-    progress,
-    table,
-)
+from crabcards.cli.terminal import BAD_INPUT, complain, console, print_json, progress, table
 from crabcards.display import plain
 
-# With these headings, the table of all names fits 80 columns.
-_SHORT_NAMES = {
-    "play_a_round": "round",
-    "compute_score": "score",
-    "parse_lines": "parse",
-    "suit_of": "suit",
-}
-_ORDER = "Deck", "Split", "play_a_round", "play", "compute_score", "parse_lines", "Stack", "suit_of"
+# The checkers of files and of solvers are imported late, so that neither pays for the other.
 
 
-@ensure(lambda result: result in (DONE, NO_ANSWER, BAD_INPUT), "An exit status")
 def run(options: Namespace) -> int:
     """Check what was named, and print the reports."""
-    if bool(options.files) == bool((options.command or "").strip()):
-        raise InputError("give either Python files or --command (see 'crabcards check --help')")
-    if not options.files and options.strict:
-        raise InputError("--command takes no --strict")
-    if options.files and (options.part or options.any_deal or options.input_file):
-        raise InputError("--part, --any-deal and --input-file go with --command")
-    seed, limits = checking.seed_of(options), checking.prepare(options)
-    reports = _files(options, limits, seed) if options.files else [_solver(options, limits, seed)]
+    _refuse_mixed_flags(options)
+    seed = checking.seed_of(options)
+    limits = checking.limits_of(options)
+    checking.stop_children_on_signals()
+    if options.files:
+        reports, headings = _check_files(options, limits, seed)
+    else:
+        reports, headings = [_check_solver(options, limits, seed)], {}
     if options.json:
         print_json({"seed": seed, "reports": [asdict(report) for report in reports]})
     else:
-        _show(reports, seed)
-    verdicts = {report.verdict for report in reports}
-    if verdicts == {Verdict.NOTHING}:
+        _show(reports, headings, seed)
+    status = checking.status_of([report.verdict for report in reports], Verdict.CONFORMS)
+    if status == BAD_INPUT:
         complain(
-            f"nothing to check: no file defines any of {', '.join(_ORDER)},"
+            f"nothing to check: no file defines any of {', '.join(headings)},"
             " or is a suit count that can be steered"
         )
-        return BAD_INPUT
-    return DONE if verdicts == {Verdict.CONFORMS} else NO_ANSWER
+    return status
 
 
-@ensure(lambda options, result: result.target == options.command, "Of that command")
-def _solver(options: Namespace, limits: Limits, seed: int) -> Report:
+@ensure(
+    lambda options: bool(options.files) != bool((options.command or "").strip()),
+    "It returns only if just one kind of thing is named",
+)
+def _refuse_mixed_flags(options: Namespace) -> None:
+    has_command = bool((options.command or "").strip())
+    if bool(options.files) == has_command:
+        raise InputError("give either Python files or --command (see 'crabcards check --help')")
+    if has_command and options.strict:
+        raise InputError("--command takes no --strict")
+    if options.files and (options.part or options.any_deal or options.input_file):
+        raise InputError("--part, --any-deal and --input-file go with --command")
+
+
+def _check_solver(options: Namespace, limits: Limits, seed: int) -> Report:
     from crabcards.checker.solver.judge import check_solver
 
     file = Path(os.path.abspath(options.input_file)) if options.input_file else None
@@ -77,20 +72,27 @@ def _solver(options: Namespace, limits: Limits, seed: int) -> Report:
         )
 
 
-@ensure(lambda options, result: len(result) == len(options.files), "A report for each file")
-def _files(options: Namespace, limits: Limits, seed: int) -> list[Report]:
-    from crabcards.checker.python.children import in_parallel
-    from crabcards.checker.python.files import check_file, find_file
+def _check_files(
+    options: Namespace, limits: Limits, seed: int
+) -> tuple[list[Report], dict[str, str]]:
+    """Give a report for each file, and the short heading of each name that a file may define."""
+    from crabcards.checker.files import check_file, find_file
+    from crabcards.checker.interface.table import DEFINITIONS
+    from crabcards.checker.worker.children import in_parallel
     from crabcards.generation import requirements  # noqa: F401
 
     paths = [find_file(file) for file in options.files]
     with progress("files", len(paths)) as report:
-        return in_parallel(
-            lambda path, each: check_file(path, each, seed, options.strict), paths, limits, report
+        reports = in_parallel(
+            lambda path, limits: check_file(path, limits, seed, options.strict),
+            paths,
+            limits,
+            report,
         )
+    return reports, {name: definition.heading for name, definition in DEFINITIONS.items()}
 
 
-def _show(reports: list[Report], seed: int) -> None:
+def _show(reports: list[Report], headings: dict[str, str], seed: int) -> None:
     from rich.text import Text
 
     for report in reports:
@@ -99,19 +101,22 @@ def _show(reports: list[Report], seed: int) -> None:
         if report.unguarded:
             unguarded = "; ".join(report.unguarded)
             print(f"{plain(report.target)} does not enforce (see --strict): {unguarded}\n")
-    names = dict.fromkeys(name for report in reports for name in report.checked)
-    columns = sorted(names, key=lambda name: _ORDER.index(name) if name in _ORDER else len(_ORDER))
+
+    checked = dict.fromkeys(name for report in reports for name in report.checked)
+    columns = [name for name in headings if name in checked]
+    columns += [name for name in checked if name not in headings]
     marks = {
         State.PASSED: Text("ok", "green"),
         State.FAILED: Text("FAIL", "red"),
         State.UNFINISHED: Text("?"),
+        State.NOT_CHECKED: Text("-"),
     }
     screen = console()
-    short = _SHORT_NAMES if screen.width < 130 else {}
+    short = headings if screen.width < checking.WIDE_TERMINAL else {}
     overview = table("Checked", *(short.get(name, name) for name in columns), "Verdict")
     for report in reports:
-        cells = [marks.get(report.checked.get(name, State.NOT_CHECKED), "-") for name in columns]
+        cells = [marks[report.checked.get(name, State.NOT_CHECKED)] for name in columns]
         overview.add_row(plain(report.target), *cells, report.verdict.value)
     screen.print(overview)
-    conforming = sum(report.verdict == Verdict.CONFORMS for report in reports)
-    print(f"\nConforming: {conforming} of {len(reports)}. Repeat this run with --seed {seed}.")
+    conforming = [report for report in reports if report.verdict == Verdict.CONFORMS]
+    print(f"\nConforming: {len(conforming)} of {len(reports)}. Repeat this run with --seed {seed}.")

@@ -3,23 +3,49 @@
 import secrets
 import signal
 from argparse import Namespace
+from collections.abc import Collection
 
-from icontract import ensure
+from icontract import ensure, require
 
 from crabcards.checker.process import Limits
+from crabcards.checker.reports import Verdict
+from crabcards.cli.terminal import BAD_INPUT, DONE, NO_ANSWER
+
+#: A terminal with fewer columns gets the short headings, with which each table fits 80.
+WIDE_TERMINAL = 130
 
 
-@ensure(lambda options, result: result.seconds == options.timeout, "The user's limit")
-def prepare(options: Namespace) -> Limits:
-    """Give the limits for children, and see that a signal to stop ends those too."""
+def stop_children_on_signals() -> None:
+    """Have a signal to stop unwind as Ctrl-C does, which ends the children too."""
     for name in {"SIGTERM", "SIGHUP"} & set(vars(signal)):
-        # Unwind as Ctrl-C does, unless the caller has asked to ignore it, as `nohup` does.
+        # The caller may have asked to ignore it, as `nohup` does.
         if signal.getsignal(getattr(signal, name)) is not signal.SIG_IGN:
             signal.signal(getattr(signal, name), signal.default_int_handler)
+
+
+@ensure(
+    lambda options, result: (result.seconds, result.megabytes) == (options.timeout, options.memory),
+    "Each flag sets its own limit",
+)
+def limits_of(options: Namespace) -> Limits:
+    """Give the limits for each child."""
     return Limits(options.timeout, options.memory)
 
 
-@ensure(lambda options, result: options.seed in (None, result), "The user's seed, if there is one")
+@ensure(lambda options, result: options.seed in (None, result), "The user's seed, even if it is 0")
 def seed_of(options: Namespace) -> int:
     """Give the seed of this run."""
     return secrets.randbelow(10**6) if options.seed is None else int(options.seed)
+
+
+@ensure(
+    lambda verdicts, good, result: (result == DONE) == all(verdict == good for verdict in verdicts),
+    "It exits with 0 just if all is well",
+)
+@require(lambda good: good in (Verdict.CONFORMS, Verdict.COMPLETE), "A good verdict", enabled=True)
+@require(lambda verdicts: len(verdicts) > 0, "Something was checked", enabled=True)
+def status_of(verdicts: Collection[Verdict], good: Verdict) -> int:
+    """Give the exit status of a check or an audit."""
+    if set(verdicts) == {Verdict.NOTHING}:
+        return BAD_INPUT
+    return DONE if set(verdicts) == {good} else NO_ANSWER

@@ -9,98 +9,112 @@ from icontract import ensure
 
 from crabcards import InputError
 from crabcards.checker.grading import exports
-from crabcards.checker.grading.marks import MISSING, Grade, grade_class
+from crabcards.checker.grading.classes import grade_class
+from crabcards.checker.grading.marks import MISSING, Grade
+from crabcards.checker.interface.operations import Item
+from crabcards.checker.interface.table import ASSIGNMENTS
 from crabcards.cli import checking
 from crabcards.cli.terminal import DONE, console, print_json, progress, table
 from crabcards.display import counted, plain
 from crabcards.generation import requirements  # noqa: F401
 
-# With these headings, each assignment's table fits 80 columns.
-_SHORT_NAMES = {
-    "constructor": "new",
-    "constructor_refusals": "new!",
-    "draw_refusal": "draw!",
-    "deal_refusal": "deal!",
-    "play_a_round": "round",
-    "compute_score": "score",
-    "parse_lines": "parse",
-}
 
-
-@ensure(lambda result: result == DONE, "Done, whatever the marks")
 def run(options: Namespace) -> int:
     """Grade everybody, and print and save the marks."""
-    paths, seed = list(map(Path, options.paths)), checking.seed_of(options)
-    targets = [
-        _target(name, paths) for name in (options.csv, options.gradescope) if name is not None
-    ]
-    if targets[1:] == targets[:1] != []:
+    paths = list(map(Path, options.paths))
+    seed = checking.seed_of(options)
+    csv_path = _file_for_marks(options.csv, paths)
+    gradescope_path = _file_for_marks(options.gradescope, paths)
+    if csv_path is not None and csv_path == gradescope_path:
         raise InputError("--csv and --gradescope name the same file")
-    # An earlier run's gradebook in the class's folder is no student.
+    checking.stop_children_on_signals()
     with progress("students") as report:
         grades = grade_class(
             options.assignment,
             paths,
-            checking.prepare(options),
+            checking.limits_of(options),
             seed,
-            as_one=options.gradescope is not None,
+            as_one=gradescope_path is not None,
             progress=report,
-            ignored=targets,
+            # An earlier run's gradebook in the class's folder is no student.
+            ignored=[path for path in (csv_path, gradescope_path) if path is not None],
         )
     # Saved first, so that a closed pipe loses nothing.
-    if options.csv is not None:
+    if csv_path is not None:
         Path(options.csv).write_bytes(exports.gradebook(grades))
-    if options.gradescope is not None:
+    if gradescope_path is not None:
         Path(options.gradescope).write_bytes(exports.gradescope(grades[0]))
     if options.json:
-        print_json(
-            {"assignment": options.assignment, "seed": seed, "students": list(map(asdict, grades))}
-        )
+        students = list(map(asdict, grades))
+        print_json({"assignment": options.assignment, "seed": seed, "students": students})
     else:
-        _show(grades, seed)
+        _show(grades, ASSIGNMENTS[options.assignment].items, seed)
     return DONE
 
 
-@ensure(lambda result: result.parent.is_dir() and not result.is_dir(), "A place for a file")
-def _target(name: str, paths: list[Path]) -> Path:
+@ensure(
+    lambda submissions, result: result not in [path.resolve() for path in submissions],
+    "Never a file that was handed in",
+)
+def _file_for_marks(name: str | None, submissions: list[Path]) -> Path | None:
     """Refuse a file that cannot take the marks, before anybody is graded."""
+    if name is None:
+        return None
     target = Path(name).resolve()
     if target.is_dir() or not target.parent.is_dir() or not os.access(target.parent, os.W_OK):
         raise InputError(f"{name}: no file can be written there")
-    if target.suffix.lower() in (".py", ".ipynb", ".zip") or target in map(Path.resolve, paths):
+    is_code = target.suffix.lower() in (".py", ".ipynb", ".zip")
+    if is_code or target in map(Path.resolve, submissions):
         raise InputError(f"{name}: that may be a submission, so it is not written over")
     return target
 
 
-def _show(grades: list[Grade], seed: int) -> None:
+@ensure(
+    lambda grade, result: all(
+        plain(failure.name) in "\n".join(result) for failure in grade.failures
+    ),
+    "Each lost item is named",
+)
+@ensure(
+    lambda result: all(remark.replace("\n", "").isprintable() for remark in result),
+    "No control characters",
+)
+def remarks_on(grade: Grade) -> list[str]:
+    """Give what is to be said of one student, besides the marks."""
+    remarks = [plain(text) for text in [grade.error, *grade.notes] if text]
+    missing = []
+    for failure in grade.failures:
+        if failure.clause == MISSING.clause:
+            missing.append(plain(failure.name))
+        else:
+            remarks.append(str(failure))
+    if missing:
+        remarks.append(f"missing: {', '.join(missing)}")
+    return remarks
+
+
+def _show(grades: list[Grade], items: list[Item], seed: int) -> None:
     from rich.text import Text
 
     for grade in grades:
-        missing = [each.name for each in grade.failures if each.clause == MISSING.clause]
-        wrong = [str(each) for each in grade.failures if each.name not in missing]
-        wrong += [f"missing: {', '.join(missing)}"] * bool(missing)
-        if remarks := [
-            *map(plain, filter(None, [grade.error, *grade.notes])),
-            *wrong,
-        ]:
-            print(
-                f"{plain(grade.student)}: {grade.total} of {grade.out_of}",
-                *remarks,
-                sep="\n",
-                end="\n\n",
-            )
+        if remarks := remarks_on(grade):
+            heading = f"{plain(grade.student)}: {grade.total} of {grade.out_of}"
+            print(heading, *remarks, sep="\n", end="\n\n")
+
     screen = console()
-    short = _SHORT_NAMES if screen.width < 130 else {}
-    unread = ["Unreadable"] * any(grade.error for grade in grades)
-    marks: dict[int | None, Text] = {1: Text("1", "green"), 0: Text("0", "red"), None: Text("?")}
-    overview = table(
-        "Student", *(short.get(item, item) for item in grades[0].items), "Total", *unread
-    )
+    is_narrow = screen.width < checking.WIDE_TERMINAL
+    headings = [item.heading if is_narrow and item.heading else item.name for item in items]
+    headings.append("Total")
+    is_any_unreadable = any(grade.error for grade in grades)
+    if is_any_unreadable:
+        headings.append("Unreadable")
+    marks = {1: Text("1", "green"), 0: Text("0", "red"), None: Text("?")}
+    overview = table("Student", *headings)
     for grade in grades:
-        cells = [
-            *(marks[mark] for mark in grade.items.values()),
-            Text(f"{grade.total}/{grade.out_of}"),
-        ]
-        overview.add_row(plain(grade.student), *cells, *[plain(grade.error or "")][: len(unread)])
+        cells = [marks[mark] for mark in grade.items.values()]
+        cells.append(Text(f"{grade.total}/{grade.out_of}"))
+        if is_any_unreadable:
+            cells.append(Text(plain(grade.error or "")))
+        overview.add_row(plain(grade.student), *cells)
     screen.print(overview)
     print(f"\nGraded {counted(len(grades), 'student')}. Repeat this run with --seed {seed}.")

@@ -57,7 +57,7 @@ def contract_count():
 
 
 def audits():
-    found = {name: completeness.finding(name) for name in completeness.SUBJECTS}
+    found = {name: completeness.finding(name) for name in completeness.AUDITED}
     rows = [
         [f"``{name}``", completeness.finding_as_specified(name).verdict, each.verdict, each.bound]
         for name, each in found.items()

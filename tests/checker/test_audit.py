@@ -5,8 +5,8 @@ from icontract import ensure
 
 import crabcards
 from crabcards import InputError
+from crabcards.checker.files import audit_file
 from crabcards.checker.process import Limits
-from crabcards.checker.python.files import audit_file
 from crabcards.testing import audit
 from tests.gallery.flawed_contracts import CHANGES, COMPLETE, LEFT
 from tests.gallery.wrong import changed

@@ -5,8 +5,8 @@ from importlib import import_module
 import pytest
 
 from crabcards import InputError
+from crabcards.checker.files import check_file
 from crabcards.checker.process import Limits
-from crabcards.checker.python.files import check_file
 from crabcards.testing import check
 from tests.checker.submissions import SUIT_OF, is_running
 from tests.gallery.wrong import MISTAKES

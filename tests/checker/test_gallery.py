@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
+from crabcards.checker.files import check_file
 from crabcards.checker.process import Limits
-from crabcards.checker.python.files import check_file
 from crabcards.testing import check
 from tests.gallery.wrong import HERE, MISTAKES, NAMES
 from tests.support import USER_ENVIRONMENT

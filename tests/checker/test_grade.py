@@ -4,7 +4,7 @@ import json
 import pytest
 
 from crabcards import InputError
-from crabcards.checker.grading.marks import grade_class
+from crabcards.checker.grading.classes import grade_class
 from crabcards.checker.grading.students import find_students
 from crabcards.checker.process import Limits
 from tests.checker.submissions import lay_out, mistake, notebook, zipped

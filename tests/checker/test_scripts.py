@@ -2,9 +2,9 @@
 
 import pytest
 
-from crabcards.checker.grading.marks import grade_class
+from crabcards.checker.files import check_file
+from crabcards.checker.grading.classes import grade_class
 from crabcards.checker.process import Limits
-from crabcards.checker.python.files import check_file
 from tests.gallery.scripts import RIGHT, SCRIPT, UNSTEERED, WRONG
 
 

@@ -3,11 +3,11 @@ import subprocess
 import sys
 
 import pytest
+from crabcards.checker.python.cases import ends
 
 from crabcards import InputError, game_length, parse_split, play_recursive, rounds
 from crabcards.checker.chosen import chosen
 from crabcards.checker.process import Limits
-from crabcards.checker.python.cases import ends
 from crabcards.checker.solver import deals, mirror
 from crabcards.checker.solver.deals import Deals, answer
 from crabcards.checker.solver.feeds import PATH, readings

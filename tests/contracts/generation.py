@@ -32,7 +32,7 @@ from crabcards import (
     suit_fairness,
 )
 from crabcards.cards.names import BLACK, RED, spellings
-from crabcards.checker.python.search import INPUT_LINES
+from crabcards.checker.conformance.generated import input_lines
 from crabcards.combat import engine, layouts
 from crabcards.combat.course import Course, course
 from crabcards.combat.meter import Meter
@@ -314,7 +314,7 @@ STRATEGIES = {
     "play": {"split": splits() | _SMALL, "max_rounds": _LIMITS},
     "play_recursive": {"split": _SMALL, "max_rounds": _LIMITS},
     "game_length": {"split": _SMALL, "max_rounds": _LIMITS},
-    "parse_lines": {"lines": INPUT_LINES},
+    "parse_lines": {"lines": input_lines()},
     "tidied": {"text": _TEXTS | _NOISE},
     "_heading_for": {"variable": st.sampled_from(["p1 ", "let deck_two", "x"])},
     "below_title": {"text": _TEXTS.map(layouts.tidied) | _NOISE},

@@ -7,6 +7,7 @@ To save what another release says, use its interpreter, and name its clone in CR
 
 import json
 import os
+import re
 import shlex
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -60,7 +61,9 @@ def _python_runs():
         yield Run(f"script {name}", {"mine.py": source}, ("check", "mine.py", *_SEED, *_AMPLE_TIME))
     for assignment, students in classes.items():
         files = {f"{name}.py": source for name, source in students.items()}
-        yield Run(f"grade {assignment}", files, ("grade", assignment, ".", *_SEED, *_AMPLE_TIME))
+        # Less time, since one student's deal hangs.
+        arguments = "grade", assignment, ".", *_SEED, "--timeout", 60
+        yield Run(f"grade {assignment}", files, arguments)
 
 
 def _audit_runs():
@@ -90,7 +93,8 @@ def said(run):
         command = "-m", "crabcards", *run.arguments, "--json"
         done = python(*command, cwd=folder, env={"PYTHONPATH": source}, timeout=None)
     found = {"status": done.returncode, "stderr": done.stderr, **json.loads(done.stdout or "{}")}
-    return json.dumps(found, indent=1).replace(scratch, "") + "\n"
+    text = json.dumps(found, indent=1).replace(scratch, "").replace(sys.executable, "python")
+    return re.sub(" at 0x[0-9a-f]+", "", text) + "\n"
 
 
 def save(folder, prefixes):

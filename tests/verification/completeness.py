@@ -1,19 +1,18 @@
 """The library's own contracts under ``crabcards audit``: all clauses, and the specified ones."""
 
-import crabcards
 from crabcards import contracts
-from crabcards.checker.python.audits import audit_function
-from crabcards.checker.python.submission import Submission
-from crabcards.checker.python.trials import SUBJECTS
+from crabcards.checker.audit.auditor import audit_function
+from crabcards.checker.interface.submission import OURS, Submission
+from crabcards.checker.interface.table import AUDITED
 from tests.contracts.specified import is_specified
 
 
 def finding(name, keep=lambda label: True):
     """Audit those postconditions of a function whose labels are to be kept."""
-    function = SUBJECTS[name].ours
-    claims = [each for each in contracts.postconditions(function) if keep(each.label)]
-    ours = Submission([{each: getattr(crabcards, each) for each in crabcards.__all__}])
-    return audit_function(name, function, ours, claims)
+    operation = AUDITED[name]
+    clauses = contracts.postconditions(operation.function)
+    kept = [clause for clause in clauses if keep(clause.label)]
+    return audit_function(operation, operation.function, Submission([OURS]), kept)
 
 
 def finding_as_specified(name):

@@ -10,13 +10,20 @@ from icontract import ensure, require
 from crabcards.checker.grading.marks import Grade
 from crabcards.display import plain
 
+_STARTS_A_FORMULA = "=", "+", "-", "@"
 
-@ensure(lambda result: not result.lstrip().startswith(tuple("=+-@")), "No formula")
+
+@ensure(
+    lambda result: (
+        not any(cell.lstrip().startswith(_STARTS_A_FORMULA) for cell in result.split(";"))
+    ),
+    "No formula, whichever the delimiter is",
+)
 def _as_text(cell: str) -> str:
     text = plain(cell)
     # Where the delimiter is a semicolon, a spreadsheet starts a new cell after each.
     text = re.sub(r';(?=[\s"]*[=+@-])', ";'", text)
-    return "'" + text if text.lstrip().startswith(tuple("=+-@")) else text
+    return "'" + text if text.lstrip().startswith(_STARTS_A_FORMULA) else text
 
 
 @ensure(lambda grades, result: result.count(b"\r\n") == len(grades) + 1, "A line for each student")
@@ -24,30 +31,34 @@ def _as_text(cell: str) -> str:
 def gradebook(grades: list[Grade]) -> bytes:
     """Give a CSV file. Its byte order mark tells a spreadsheet how to read the accents."""
     text = io.StringIO()
-    rows = [
-        [_as_text(each.student), *each.items.values(), each.total, each.out_of] for each in grades
-    ]
-    csv.writer(text).writerows([["student", *grades[0].items, "total", "out_of"], *rows])
+    writer = csv.writer(text)
+    writer.writerow(["student", *grades[0].items, "total", "out_of"])
+    for grade in grades:
+        writer.writerow([_as_text(grade.student), *grade.items.values(), grade.total, grade.out_of])
     return text.getvalue().encode("utf-8-sig")
 
 
-@ensure(lambda grade, result: json.loads(result)["score"] == grade.total, "The same total")
+@ensure(
+    lambda grade, result: (
+        [test.get("score") for test in json.loads(result)["tests"]] == list(grade.items.values())
+    ),
+    "Each item has its mark, and what is not judged has none",
+)
 def gradescope(grade: Grade) -> bytes:
     """Give ``results.json``, with a test for each item."""
-    told = {each.name: str(each) for each in grade.failures}
-    tests = [
-        {"name": item, "output": "Not judged.", "output_format": "text"}
-        if mark is None
-        else {
-            "name": item,
-            "score": mark,
-            "max_score": 1,
-            "status": "passed" if mark else "failed",
-            "output": told.get(item, plain(grade.error or "")),
-            "output_format": "text",
-        }
-        for item, mark in grade.items.items()
-    ]
-    output = "\n".join(map(plain, filter(None, [grade.error, *grade.notes])))
+    examples = {failure.name: str(failure) for failure in grade.failures}
+    tests = []
+    for item, mark in grade.items.items():
+        test: dict[str, object] = {"name": item}
+        if mark is None:
+            test["output"] = "Not judged."
+        else:
+            test["score"] = mark
+            test["max_score"] = 1
+            test["status"] = "passed" if mark else "failed"
+            test["output"] = examples.get(item, plain(grade.error or ""))
+        test["output_format"] = "text"
+        tests.append(test)
+    output = "\n".join(plain(text) for text in [grade.error, *grade.notes] if text)
     results = {"score": grade.total, "output": output, "output_format": "text", "tests": tests}
     return json.dumps(results, indent=2).encode() + b"\n"

@@ -1,64 +1,38 @@
-"""The items of each assignment, and a student's marks for them."""
+"""Decides a student's marks, from what one worker after another has found."""
 
-import pickle
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from icontract import ensure, invariant, require
+from icontract import ensure, invariant
 
-from crabcards import InputError
-from crabcards.checker.grading.students import Student, find_students, prepare
-from crabcards.checker.process import Limits
-from crabcards.checker.python import scripts
-from crabcards.checker.python.children import import_path, in_parallel, work_on
-from crabcards.checker.python.examiner import cases_for
-from crabcards.checker.python.journal import SCRIPT, Event, Job, Task
+from crabcards.checker.outcomes import OUR_FAULT, Failed, NotJudged, Outcome, Passed
 from crabcards.checker.reports import Failure
+from crabcards.checker.worker.journal import Activity
+from crabcards.checker.worker.work import Mishap, Work
 from crabcards.contracts import WHEN_BUILT
 from crabcards.display import clipped
 
-_COMBAT = "Deck", "Split", "play_a_round", "play", "compute_score", "parse_lines"
-_STACK = (
-    "constructor",
-    "constructor_refusals",
-    "len",
-    "str",
-    "repr",
-    "draw",
-    "draw_refusal",
-    "deal",
-    "deal_refusal",
-    "add",
-)
-#: For each assignment, the names that it asks for and its items.
-ASSIGNMENTS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
-    "stack": (("Stack",), _STACK),
-    "combat": (_COMBAT, _COMBAT),
-    "suits": (("suit_of",), scripts.ITEMS),
-}
 MISSING = Failure("", "Is defined", got="it is missing")
-_MAX_SKIPPED_STATEMENTS, _MAX_NOTES = 4, 10
+_MARKS = {Passed: 1, Failed: 0, NotJudged: None}
+# Each statement that hangs costs a whole time limit.
+_MAX_SKIPPED_STATEMENTS = 4
+_MAX_NOTES = 10
+_MAX_NOTE_LENGTH = 300
 
 
 @invariant(
     lambda self: (
-        [each.name for each in self.failures]
+        self.error is not None
+        or [failure.name for failure in self.failures]
         == [item for item, mark in self.items.items() if mark == 0]
-        or (self.error is not None and not self.failures)
     ),
     "Each lost point has its example, unless nothing could be read",
     check_on=WHEN_BUILT,
 )
 @invariant(
     lambda self: (
-        (self.total, self.out_of)
-        == (
-            sum(filter(None, self.items.values())),
-            len(self.items) - [*self.items.values()].count(None),
-        )
+        (self.total, self.out_of - self.total)
+        == (list(self.items.values()).count(1), list(self.items.values()).count(0))
     ),
     "The total is out of the items that were judged",
     check_on=WHEN_BUILT,
@@ -68,7 +42,7 @@ class Grade:
     """One student's marks. The fields are its JSON keys."""
 
     student: str
-    #: For each item 1 or 0, or None if that could not be told.
+    #: For each item 1 or 0, or None if it was not judged.
     items: dict[str, int | None]
     total: int
     out_of: int
@@ -78,87 +52,106 @@ class Grade:
     error: str | None = None
 
 
-@ensure(lambda student, result: result.student == student.name, "Of that student")
-def grade_student(items: tuple[str, ...], job: Job, student: Student, limits: Limits) -> Grade:
-    """Grade one submission, in a copy. After a hang or a crash, a new worker takes the rest."""
-    results: dict[str, Failure | int | None] = {}
-    with TemporaryDirectory() as scratch:
-        try:
-            files, notes = prepare(student, job.names, Path(scratch).resolve())
-        except (InputError, OSError) as error:
-            return Grade(student.name, dict.fromkeys(items, 0), 0, len(items), [], [], str(error))
-        job, missing = (
-            replace(job, files=tuple(files)),
-            MISSING,
-        )
-        while True:
-            work = work_on(job, limits, files[0].parent)
-            results |= dict.fromkeys(work.of(Event.PASSED), 1) | dict.fromkeys(
-                work.of(Event.UNDECIDED)
-            )
-            results |= work.of(Event.FAILED)
-            notes += work.texts(Event.NOTE, Event.UNDECIDED)
-            if not work.ending or (limits.cancel and limits.cancel.is_set()):
-                break
-            culprit = work.ending[1]
-            if culprit.name in items:
-                results.setdefault(culprit.name, culprit)
-            elif (
-                ", line " in culprit.name and len(job.fatal - set(items)) < _MAX_SKIPPED_STATEMENTS
-            ):
-                notes.append(f"{culprit.name} was skipped: {culprit.got}")
-            else:
-                missing = culprit
-            if culprit.name in job.fatal or (missing is culprit and culprit.name != SCRIPT):
-                break
-            job = replace(job, settled=frozenset(results), fatal=job.fatal | {culprit.name})
-    found = {item: results.get(item, missing) for item in items}
-    # The copy is gone, so no line could run the example on it.
-    failures = [
-        replace(each, name=item, reproduce="", got=each.got.replace(f"{files[0].parent}/", ""))
-        for item, each in found.items()
-        if isinstance(each, Failure)
-    ]
-    marks = {item: 0 if isinstance(each, Failure) else each for item, each in found.items()}
-    judged = [mark for mark in marks.values() if mark is not None]
-    notes = [clipped(note, 300) for note in dict.fromkeys(notes)][:_MAX_NOTES]
-    return Grade(student.name, marks, sum(judged), len(judged), failures, notes)
+@invariant(
+    lambda self: self.outcomes.keys() <= set(self.items),
+    "Only the assignment's own items",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class MarkSheet:
+    """What is known of one submission so far."""
+
+    items: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+    outcomes: Mapping[str, Outcome] = field(default_factory=dict)
+    #: The outcome of each item that ends up without one of its own.
+    otherwise: Failed | NotJudged = Failed(MISSING)
+    #: The items, statements and scripts that a worker did not survive. The next one skips them.
+    fatal: frozenset[str] = frozenset()
+    #: Whether another worker would find nothing more.
+    is_final: bool = False
 
 
 @ensure(
-    lambda assignment, result: all(
-        tuple(each.items) == ASSIGNMENTS[assignment][1] for each in result
-    ),
-    "All items",
+    lambda sheet, result: result.is_final or result.fatal > sheet.fatal,
+    "The next worker has one more step to skip, so that grading ends",
 )
-@require(lambda assignment: assignment in ASSIGNMENTS, "One of the assignments", enabled=True)
-def grade_class(
-    assignment: str,
-    paths: Sequence[Path],
-    limits: Limits,
-    seed: int,
-    *,
-    as_one: bool = False,
-    ignored: Sequence[Path] = (),
-    progress: Callable[[int, int], None] = lambda done, total: None,
-) -> list[Grade]:
-    """Grade everybody in ``paths`` on the same cases, or all of the paths ``as_one`` student."""
-    names, items = ASSIGNMENTS[assignment]
-    with TemporaryDirectory() as folder:
-        scratch = Path(folder).resolve()
-        students = find_students(paths, scratch, as_one=as_one)
-        students = [each for each in students if each.paths[0].resolve() not in ignored] or students
-        cases = scratch / "cases"
-        cases.write_bytes(
-            pickle.dumps({name: pickle.dumps(cases_for(name, seed)) for name in names})
-        )
-        places = import_path(with_present_folder=False)
-        job = Job(
-            Task.GRADE, (cases,), names, limits.seconds, seed, import_path=places, cases=cases
-        )
-        return in_parallel(
-            partial(grade_student, items, job),
-            students,
-            limits,
-            lambda done: progress(done, len(students)),
-        )
+@ensure(lambda sheet, result: result.outcomes.keys() >= sheet.outcomes.keys(), "No outcome is lost")
+@ensure(
+    lambda work, result: (
+        not isinstance(work.early_end, NotJudged) or result.otherwise is work.early_end
+    ),
+    "After a fault of ours, what is left is not judged",
+)
+def with_work(sheet: MarkSheet, work: Work) -> MarkSheet:
+    """Enter what a worker has found. A hang or a crash costs only the step in which it came."""
+    outcomes = dict(sheet.outcomes)
+    for item in sheet.items:
+        if outcome := work.outcomes.get(item):
+            outcomes[item] = outcome
+    sheet = replace(sheet, outcomes=outcomes, notes=(*sheet.notes, *work.notes))
+    match work.early_end:
+        case Mishap():
+            return _after_mishap(sheet, work.early_end)
+        case NotJudged():
+            return replace(sheet, otherwise=work.early_end, is_final=True)
+    return replace(sheet, is_final=True)
+
+
+@ensure(
+    lambda sheet, result: all(
+        result.outcomes[item] is sheet.outcomes[item] for item in sheet.outcomes
+    ),
+    "What has an outcome keeps it",
+)
+def _after_mishap(sheet: MarkSheet, mishap: Mishap) -> MarkSheet:
+    step = mishap.failure.name
+    statements_skipped = len(sheet.fatal - set(sheet.items))
+    has_come_again = step in sheet.fatal
+    sheet = replace(sheet, fatal=sheet.fatal | {step}, is_final=has_come_again)
+    if step in sheet.items:
+        return replace(sheet, outcomes={step: Failed(mishap.failure), **sheet.outcomes})
+    if mishap.activity is Activity.STATEMENT and statements_skipped < _MAX_SKIPPED_STATEMENTS:
+        return replace(sheet, notes=(*sheet.notes, f"{step} was skipped: {mishap.failure.got}"))
+    # A file that fails as a script may still define what is asked for.
+    may_go_on = mishap.activity is Activity.SCRIPT and not has_come_again
+    return replace(sheet, otherwise=Failed(mishap.failure), is_final=not may_go_on)
+
+
+@ensure(
+    lambda sheet, result: all(
+        (mark is None) == isinstance(sheet.outcomes.get(item, sheet.otherwise), NotJudged)
+        for item, mark in result.items.items()
+    ),
+    "Just what is not judged has no mark",
+)
+@ensure(lambda sheet, result: tuple(result.items) == sheet.items, "Every item, in order")
+def grade_of(student: str, sheet: MarkSheet, folder: str) -> Grade:
+    """Give the marks. ``folder`` held the copy that was graded, and is left out of messages."""
+    marks = {}
+    failures = []
+    for item in sheet.items:
+        outcome = sheet.outcomes.get(item, sheet.otherwise)
+        marks[item] = _MARKS[type(outcome)]
+        if isinstance(outcome, Failed):
+            got = outcome.failure.got.replace(f"{folder}/", "")
+            # The copy is gone, so no line could run the example on it.
+            failures.append(replace(outcome.failure, name=item, got=got, reproduce=""))
+    judged = [mark for mark in marks.values() if mark is not None]
+    notes = [clipped(note, _MAX_NOTE_LENGTH) for note in dict.fromkeys(sheet.notes)]
+    # The cause of a missing mark must not be crowded out.
+    causes = [note for note in notes if note.startswith(OUR_FAULT)]
+    notes = list(dict.fromkeys([*notes[:_MAX_NOTES], *causes[:1]]))
+    return Grade(student, marks, sum(judged), len(judged), failures, notes)
+
+
+@ensure(lambda result: result.out_of == len(result.items), "Each item counts, and is lost")
+def unreadable(student: str, items: Sequence[str], cause: str) -> Grade:
+    """Give the marks of a submission in which there is nothing that could be run."""
+    return Grade(student, dict.fromkeys(items, 0), 0, len(set(items)), [], [], cause)
+
+
+@ensure(lambda result: result.out_of == 0 and not result.failures, "It costs no mark")
+def unjudged(student: str, items: Sequence[str], outcome: NotJudged) -> Grade:
+    """Give the row of a student whom a fault of ours has kept from being graded."""
+    return Grade(student, dict.fromkeys(items), 0, 0, [], [outcome.cause])

@@ -15,8 +15,8 @@ from icontract import ensure, invariant, require
 from crabcards import InputError
 from crabcards.checker.grading.archives import MAX_MEGABYTES, unpack
 from crabcards.checker.grading.notebooks import notebook_source, syntax_error_in
-from crabcards.checker.python.loading import defined_names
-from crabcards.checker.python.scripts import looks_like_script
+from crabcards.checker.scripts.experiment import looks_like_script
+from crabcards.checker.worker.syntax import defined_names
 from crabcards.contracts import WHEN_BUILT
 
 _LITTER = re.compile(

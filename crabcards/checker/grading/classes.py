@@ -1,0 +1,95 @@
+"""Grades a class: each student's code in a copy, by as many workers as it takes."""
+
+import pickle
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from icontract import ensure
+
+from crabcards import InputError
+from crabcards.checker.conformance.examiner import cases_for
+from crabcards.checker.grading.marks import (
+    Grade,
+    MarkSheet,
+    grade_of,
+    unjudged,
+    unreadable,
+    with_work,
+)
+from crabcards.checker.grading.students import Student, find_students, prepare
+from crabcards.checker.interface.table import ASSIGNMENTS
+from crabcards.checker.outcomes import NotJudged, or_not_judged
+from crabcards.checker.process import Limits
+from crabcards.checker.worker.children import import_path, in_parallel, work_on
+from crabcards.checker.worker.jobs import GradeJob
+
+
+@ensure(
+    lambda assignment, result: all(
+        list(grade.items) == ASSIGNMENTS[assignment].item_names for grade in result
+    ),
+    "Each row has every item, in the same order",
+)
+def grade_class(
+    assignment: str,
+    paths: Sequence[Path],
+    limits: Limits,
+    seed: int,
+    *,
+    as_one: bool = False,
+    ignored: Sequence[Path] = (),
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> list[Grade]:
+    """Grade everybody in ``paths`` on the same cases, or all of the paths ``as_one`` student."""
+    with TemporaryDirectory() as folder:
+        scratch = Path(folder).resolve()
+        found = find_students(paths, scratch, as_one=as_one)
+        students = [student for student in found if student.paths[0].resolve() not in ignored]
+        students = students or found
+        cases = _save_cases(assignment, seed, scratch / "cases")
+        places = import_path(with_present_folder=False)
+        job = GradeJob((), places, limits.seconds, seed, assignment, cases)
+        return in_parallel(
+            partial(_grade_or_not, job),
+            students,
+            replace(limits, per_step=True),
+            lambda done: progress(done, len(students)),
+        )
+
+
+def _save_cases(assignment: str, seed: int, folder: Path) -> Path:
+    folder.mkdir()
+    for definition in ASSIGNMENTS[assignment].definitions:
+        cases = or_not_judged(partial(cases_for, definition, seed))
+        # Without its file, each worker meets our fault itself, and says so where it matters.
+        if not isinstance(cases, NotJudged):
+            (folder / definition.name).write_bytes(pickle.dumps(cases))
+    return folder
+
+
+def _grade_or_not(job: GradeJob, student: Student, limits: Limits) -> Grade:
+    """Grade one student. A fault of ours costs no mark, and does not end the class's run."""
+    grade = or_not_judged(lambda: _grade(job, student, limits))
+    if isinstance(grade, NotJudged):
+        return unjudged(student.name, ASSIGNMENTS[job.assignment].item_names, grade)
+    return grade
+
+
+def _grade(job: GradeJob, student: Student, limits: Limits) -> Grade:
+    assignment = ASSIGNMENTS[job.assignment]
+    names = [definition.name for definition in assignment.definitions]
+    with TemporaryDirectory() as scratch:
+        try:
+            files, notes = prepare(student, names, Path(scratch).resolve())
+        except (InputError, OSError) as error:
+            return unreadable(student.name, assignment.item_names, str(error))
+        folder = files[0].parent
+        sheet = MarkSheet(tuple(assignment.item_names), tuple(notes))
+        while not sheet.is_final and not (limits.cancel and limits.cancel.is_set()):
+            settled = frozenset(sheet.outcomes)
+            job = replace(job, files=tuple(files), settled=settled, fatal=sheet.fatal)
+            sheet = with_work(sheet, work_on(job, limits, folder))
+    return grade_of(student.name, sheet, str(folder))

@@ -1,1 +1,0 @@
-"""Checks Python files, each in a child interpreter."""

@@ -1,0 +1,85 @@
+"""Turns what a worker has found in one file into the verdict on that file."""
+
+from icontract import ensure
+
+from crabcards.checker.outcomes import Failed, NotJudged, Passed
+from crabcards.checker.reports import Audit, Finding, Report, State, Verdict
+from crabcards.checker.worker.work import Mishap, Work
+
+_NOTHING = "It defines none of the specified names. Those imported from us do not count."
+_STATES = {
+    Passed: State.PASSED,
+    Failed: State.FAILED,
+    NotJudged: State.NOT_CHECKED,
+    type(None): State.UNFINISHED,
+}
+
+
+@ensure(
+    lambda work, result: (
+        result.verdict != Verdict.CONFORMS
+        or (work.early_end is None and set(result.checked.values()) == {State.PASSED})
+    ),
+    "It conforms only if the worker got to its end, and all passed",
+)
+@ensure(
+    lambda work, result: (
+        len(result.failures)
+        == sum(
+            isinstance(found, Failed | Mishap)
+            for found in [*work.outcomes.values(), work.early_end]
+        )
+    ),
+    "It blames the file for what its code did, and for nothing else",
+)
+def report_of(target: str, work: Work) -> Report:
+    """Give the verdict of a check."""
+    outcomes = list(work.outcomes.values())
+    checked = {name: _STATES[type(outcome)] for name, outcome in work.outcomes.items()}
+    failures = [outcome.failure for outcome in outcomes if isinstance(outcome, Failed)]
+    unjudged = [found for found in [*outcomes, work.early_end] if isinstance(found, NotJudged)]
+    notes = list(work.notes)
+    if isinstance(work.early_end, Mishap):
+        verdict = work.early_end.verdict
+        failures.append(work.early_end.failure)
+        if work.early_end.failure.name:
+            checked[work.early_end.failure.name] = State.FAILED
+    elif failures:
+        verdict = Verdict.FAILS
+    elif any(outcome.is_our_fault for outcome in unjudged):
+        verdict = Verdict.NOT_JUDGED
+    elif unjudged:
+        verdict = Verdict.NOTHING
+    elif not checked:
+        verdict = Verdict.NOTHING
+        notes.append(_NOTHING)
+    else:
+        verdict = Verdict.CONFORMS
+    return Report(target, verdict, checked, failures, work.unguarded, notes=notes)
+
+
+@ensure(
+    lambda work, result: result.verdict != Verdict.COMPLETE or work.early_end is None,
+    "It is complete only if the worker got to its end",
+)
+@ensure(
+    lambda work, result: bool(result.failures) == isinstance(work.early_end, Mishap),
+    "It blames the file only for what its code did",
+)
+def audit_of(target: str, work: Work) -> Audit:
+    """Give the verdict of an audit: that of the first function that is not complete."""
+    if isinstance(work.early_end, Mishap):
+        return Audit(target, work.early_end.verdict, work.findings, [work.early_end.failure])
+    findings = list(work.findings)
+    if isinstance(work.early_end, NotJudged):
+        findings.append(unjudged_file(work.early_end))
+    if not findings:
+        return Audit(target, Verdict.NOTHING, [], [])
+    wanting = [finding.verdict for finding in findings if finding.verdict != Verdict.COMPLETE]
+    return Audit(target, wanting[0] if wanting else Verdict.COMPLETE, findings, [])
+
+
+@ensure(lambda outcome, result: outcome.cause in result.reason, "Gives the cause")
+def unjudged_file(outcome: NotJudged) -> Finding:
+    """Give the finding that stands for all that an audit did not get to."""
+    return Finding("the file", Verdict.NOT_JUDGED, outcome.cause)

@@ -1,0 +1,55 @@
+"""The child interpreter that checks, grades or audits one submission."""
+
+import os
+import pickle
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import icontract
+
+from crabcards.checker.boundary import TheyStopped
+from crabcards.checker.outcomes import our_fault
+from crabcards.checker.worker import tasks
+from crabcards.checker.worker.jobs import AuditJob, CheckJob, GradeJob, Job
+from crabcards.checker.worker.journal import Journal
+from crabcards.checker.worker.messages import Ended
+from crabcards.checker.worker.troubles import trouble_of
+
+
+def _do(job: Job, journal: Journal) -> None:
+    if isinstance(job, CheckJob):
+        # Now, before the submission's own modules can stand in for those that Hypothesis needs.
+        import_module("crabcards.checker.conformance.generated")
+    vars(icontract)["SLOW"] = True  # For the submission's clauses. Ours are attached already.
+    sys.dont_write_bytecode = True  # Leave nothing in the submission's folder.
+    sys.path[:] = job.import_path
+    match job:
+        case CheckJob():
+            tasks.check(job, journal)
+        case GradeJob():
+            tasks.grade(job, journal)
+        case AuditJob():
+            tasks.audit(job, journal)
+
+
+def main() -> None:
+    """Do the job in the folder that the first argument names."""
+    if not __debug__:
+        sys.exit("the checker cannot run under -O")
+    folder = Path(sys.argv.pop())
+    job: Job = pickle.loads((folder / "job").read_bytes())
+    journal = Journal(folder)
+    try:
+        _do(job, journal)
+        journal.write(Ended())
+    except TheyStopped as stop:
+        file = job.files[0] if isinstance(job, GradeJob) else job.file
+        journal.write(Ended(trouble_of(stop.raised, file)))
+    except Exception as error:
+        journal.write(Ended(our_fault(error)))
+    os._exit(0)  # Do not wait for threads or exit hooks that the file left behind.
+
+
+if __name__ == "__main__":
+    main()
