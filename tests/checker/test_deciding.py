@@ -1,0 +1,187 @@
+"""The checker's deciding functions, under the tests that their own contracts generate."""
+
+from functools import partial
+from importlib import import_module
+
+import pytest
+from hypothesis import strategies as st
+
+from crabcards import Stack, Suit, contracts
+from crabcards.checker.audit.suit_forms import forms_among
+from crabcards.checker.audit.trials import SUITS
+from crabcards.checker.interface.table import SCRIPT_ITEMS
+from crabcards.checker.reports import Verdict
+from crabcards.checker.scripts.steering import FRACTIONS, Run
+from crabcards.checker.verdicts import audit_of, report_of
+from crabcards.checker.worker.work import Mishap
+from crabcards.generation.discovery import targets_of
+from crabcards.generation.targets import is_handwritten
+from crabcards.testing import generated_tests, splits, stacks
+from tests.checker import facts
+from tests.checker.facts import EXPERIMENTS, FAILURES, GRADES, SHEETS, TEXTS, WORK
+from tests.contracts.generation import same_examples
+
+_SMALL = st.integers(1, 3)
+_CLAUSES = st.lists(st.sampled_from(contracts.preconditions(Stack.draw)), max_size=3)
+_DRAWS = st.fixed_dictionaries({"self": stacks(max_size=2), "n": st.integers(-1, 3) | st.none()})
+_ON_AN_EXPERIMENT = {"item": st.sampled_from(SCRIPT_ITEMS), "experiment": EXPERIMENTS}
+_READ = EXPERIMENTS.filter(lambda experiment: experiment.tallies)
+_GOOD = st.sampled_from([Verdict.CONFORMS, Verdict.COMPLETE])
+
+#: For each module of the pure core, the strategies that its functions need.
+CORE = {
+    "checker.colours": {"without_colours": {"text": TEXTS, "replacement": st.just(" ")}},
+    "checker.minimise": {
+        "halvings": {"count": st.integers(0, 999)},
+        "fewest": {
+            "count": st.integers(0, 9),
+            "suffices": st.sets(_SMALL).map(lambda needed: needed.issubset),
+        },
+        "minimise": {"items": st.just(range(9)), "suffices": st.just(lambda kept: sum(kept) > 9)},
+    },
+    "checker.outcomes": {"our_fault": {"error": facts.ERRORS}},
+    "checker.reports": {
+        "rows": st.fixed_dictionaries({"texts": st.fixed_dictionaries({"got": TEXTS})}),
+        "Failure.__post_init__": {"self": FAILURES},
+        "Failure.__str__": {"self": FAILURES},
+        "Trouble.at": {"self": facts.TROUBLES},
+        "Finding.__str__": {"self": facts.FINDINGS},
+        "Report.__str__": {"self": WORK.map(partial(report_of, "mine.py"))},
+        "Audit.__str__": {"self": WORK.map(partial(audit_of, "mine.py"))},
+    },
+    "checker.samples": {"ends": {"split": splits(max_size=6)}},
+    "checker.verdicts": {
+        "report_of": {"work": WORK},
+        "audit_of": {"work": WORK},
+        "unjudged_file": {"outcome": facts.OUR_FAULTS},
+    },
+    "checker.interface.suits": {"suit_named": {"word": st.sampled_from(["c", "Spade", "cups"])}},
+    "checker.conformance.breaches": {
+        "stated_error": {
+            "guard": _CLAUSES.filter(bool).map(lambda some: some[0]),
+            "values": _DRAWS,
+        },
+        "wrong_refusal": {
+            "stated": st.none() | st.just(ValueError("no")),
+            "raised": st.none() | facts.RAISED,
+        },
+        "leaving": {"stacks": st.dictionaries(st.sampled_from("ab"), stacks(max_size=2))},
+        "_what_we_do": {"breach": facts.BREACHES},
+        "failure_of": {"breach": facts.BREACHES, "prelude": st.just("import theirs")},
+    },
+    "checker.conformance.reproduction": {
+        "program_for": {"prelude": st.just("import theirs"), "case": facts.cases()},
+        "reproduction": {"prelude": TEXTS.map("print({!r})".format), "case": facts.cases()},
+    },
+    "checker.audit.wrong_results": {
+        "_cuts": {"row": facts.CARDS},
+        "layouts": {"cards": facts.CARDS, "count": _SMALL, "most": _SMALL},
+        "arrangements": {"cards": facts.CARDS, "count": _SMALL},
+        "_replaced": {
+            "piles": facts.PILES,
+            "pile": st.just(0),
+            "place": _SMALL,
+            "lost": _SMALL,
+            "new": facts.CARDS,
+        },
+        "near_misses": {"right": facts.PILES, "others": st.just([99])},
+    },
+    "checker.audit.suit_forms": {
+        "forms_among": {"values": st.lists(st.sampled_from([Suit, Verdict, 1]))},
+        "best_form": {
+            "forms": st.just(forms_among([])),
+            "trials": st.just(SUITS.trials()[::13]),
+            "accepts": st.just(lambda trial, suit: suit == trial.right.name),
+        },
+    },
+    "checker.scripts.tallies": {
+        "tokens": {"text": facts.OUTPUTS | st.text("CDHS♣ 1.%")},
+        "_by_label": {"found": facts.TOKENS, "offset": st.integers(-2, 2)},
+        "_by_order": {"found": facts.TOKENS, "stride": _SMALL, "skipped": _SMALL},
+        "read_tallies": {"outputs": st.lists(facts.OUTPUTS, max_size=4)},
+    },
+    "checker.scripts.experiment": {
+        "looks_like_script": {"text": st.sampled_from(["random 13", "print(random, 13)"])},
+        "experiment_on": {"run": facts.SCRIPTS, "text": st.just("random"), "seed": st.just(0)},
+        "without_draws": {
+            "run": st.builds(Run, st.just([]), st.just(0), facts.OUTPUTS, st.none() | facts.RAISED),
+            "text": st.sampled_from(["", "random"]),
+        },
+        "numbers_in": {
+            "domains": st.lists(
+                st.sampled_from([range(52), range(99), FRACTIONS, "AS"]), max_size=2
+            )
+        },
+        "suits_counted": _READ.map(
+            lambda seen: {"tallies": seen.tallies, "numbers": list(seen.counted_as), "draws": 120}
+        ),
+    },
+    "checker.scripts.items": {
+        "ScriptItem.fails": {"self": st.sampled_from(SCRIPT_ITEMS), "got": TEXTS},
+        "judge_script": {
+            "items": st.just(SCRIPT_ITEMS),
+            "run": facts.SCRIPTS,
+            "text": st.just("random"),
+            "seed": st.just(0),
+        },
+        "is_beyond_us": {"outcomes": st.lists(facts.OUTCOMES, max_size=3)},
+        **{row.judge.__name__: _ON_AN_EXPERIMENT for row in SCRIPT_ITEMS},
+        "_offset": {"experiment": EXPERIMENTS},
+        "_slips": {"experiment": EXPERIMENTS},
+        "_shown": {"counts": st.fixed_dictionaries(dict.fromkeys(Suit, st.integers(0, 1000)))},
+    },
+    "checker.worker.syntax": {"defined_names": {"tree": facts.TREES}},
+    "checker.worker.troubles": {"trouble_of": {"raised": facts.RAISED, "file": facts.FILES}},
+    "checker.worker.work": {
+        "early_end_of": {
+            "messages": facts.messages(),
+            "step": facts.STEPS,
+            "trouble": st.none() | facts.TROUBLES,
+        },
+        "work_of": {"messages": facts.messages(), "early_end": st.none() | facts.OUR_FAULTS},
+    },
+    "checker.grading.marks": {
+        "with_work": {"sheet": SHEETS, "work": WORK},
+        "_after_mishap": {
+            "sheet": SHEETS,
+            "mishap": st.builds(Mishap, facts.THEIR_ACTIVITIES, st.just(Verdict.CRASH), FAILURES),
+        },
+        "grade_of": {"sheet": SHEETS, "folder": st.just("/copy")},
+        "unjudged": {"items": st.just(facts.ITEMS), "outcome": facts.OUR_FAULTS},
+        "unreadable": {"items": st.just(facts.ITEMS)},
+    },
+    "checker.grading.exports": {
+        "_as_text": {"cell": TEXTS},
+        "gradebook": {"grades": st.lists(GRADES, min_size=1, max_size=2)},
+        "gradescope": {"grade": GRADES},
+    },
+    "cli.checking": {
+        "status_of": {
+            "verdicts": st.lists(_GOOD | st.sampled_from(Verdict), min_size=1),
+            "good": _GOOD,
+        },
+        "limits_of": {"options": facts.OPTIONS},
+        "seed_of": {"options": facts.OPTIONS},
+    },
+}
+FUNCTIONS = [
+    (module, name)
+    for module in CORE
+    for name, target in targets_of(import_module(f"crabcards.{module}")).items()
+    if is_handwritten(target.function)
+]
+# These run a whole experiment in each call, and there are only so many stand-ins for a script.
+_FEW_EXAMPLES = "experiment_on", "judge_script"
+
+
+@pytest.mark.parametrize(("module", "name"), FUNCTIONS)
+def test_contracts_hold_on_generated_facts(module, name):
+    test = generated_tests(
+        import_module(f"crabcards.{module}"),
+        strategies=CORE[module],
+        examples=5 if name in _FEW_EXAMPLES else 30,
+        max_rejected=0.3,
+        time_limit=None,
+    )
+    with same_examples():
+        test(name)
