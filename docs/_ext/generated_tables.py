@@ -48,8 +48,7 @@ def contract_count():
     return (
         f"{total - len(bare)} of the package's {total} functions carry a contract, or"
         f" {1 - len(bare) / total:.0%}, and that includes every function of the library. {held} of"
-        f" its {len(classes)} classes have invariants. The others are enums, or exceptions, whose"
-        " constructors carry the contract.\n\n"
+        f" its {len(classes)} classes have invariants. The others are enums or exceptions.\n\n"
     ) + folded(
         f"The {len(bare)} exempt functions, which only do input or output, or pass control on",
         table(["Module", "Functions"], rows),
