@@ -1,0 +1,104 @@
+"""Reads what a running child prints, until it ends or exceeds a limit."""
+
+import os
+import selectors
+import subprocess
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from icontract import ensure, invariant
+
+from crabcards.checker.process.family import Family
+from crabcards.checker.process.limits import Limits, Usage, exceeded_limit, timed_out
+from crabcards.checker.reports import Trouble, Verdict
+from crabcards.contracts import WHEN_BUILT
+
+_POLL_SECONDS = 0.02
+# Measuring memory means listing all processes, so it is not done at every poll.
+_MEMORY_POLL_SECONDS = 0.1
+_READ_BYTES = 2**16
+# We notice a new step late, so the end of what was read before may belong to it.
+_BYTES_KEPT_AT_NEW_STEP = 4096
+
+
+@invariant(
+    lambda self: (
+        self.trouble is None
+        or self.trouble.verdict in (Verdict.FLOOD, Verdict.TIMEOUT, Verdict.MEMORY)
+    ),
+    "Only a limit is a reason to stop a child",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class ChildOutput:
+    """What a child printed since its last step began."""
+
+    stdout: bytearray
+    stderr: bytearray
+    #: Why it must be stopped, or None if it has ended by itself.
+    trouble: Trouble | None
+
+
+@ensure(
+    lambda child, result: result.trouble is not None or child.returncode is not None,
+    "The child has ended, or there is a reason to stop it",
+)
+def watch(child: "subprocess.Popen[bytes]", family: Family, limits: Limits) -> ChildOutput:
+    """Collect the output of ``child``. A cancelled child counts as one that ran out of time."""
+    stdout = bytearray()
+    stderr = bytearray()
+    step = limits.progress()
+    clock_started = time.monotonic()
+    memory_measured = clock_started
+    megabytes = 0.0
+    with selectors.DefaultSelector() as pipes:
+        for pipe, printed in (child.stdout, stdout), (child.stderr, stderr):
+            if pipe is not None:
+                pipes.register(pipe, selectors.EVENT_READ, data=printed)
+        while limits.cancel is None or not limits.cancel.is_set():
+            readable = _wait_for_output(child, pipes)
+            if child.returncode is not None and not readable:
+                return ChildOutput(stdout, stderr, None)
+            now = time.monotonic()
+
+            latest_step = limits.progress()
+            if latest_step != step:
+                step = latest_step
+                del stdout[:-_BYTES_KEPT_AT_NEW_STEP]
+                del stderr[:-_BYTES_KEPT_AT_NEW_STEP]
+                if limits.per_step:
+                    clock_started = now
+            _read(pipes, readable)
+            if now > memory_measured + _MEMORY_POLL_SECONDS:
+                memory_measured = now
+                megabytes = family.megabytes(child.pid)
+
+            usage = Usage(now - clock_started, megabytes, len(stdout) + len(stderr))
+            trouble = exceeded_limit(usage, limits)
+            if trouble is not None:
+                return ChildOutput(stdout, stderr, trouble)
+    return ChildOutput(stdout, stderr, timed_out(limits))
+
+
+def _wait_for_output(
+    child: "subprocess.Popen[bytes]", pipes: selectors.BaseSelector
+) -> list[selectors.SelectorKey]:
+    """Wait a moment for output or for the child's end, and give the pipes that can be read."""
+    if not pipes.get_map():  # The child has closed its pipes, and may run on without them.
+        with suppress(subprocess.TimeoutExpired):
+            child.wait(_POLL_SECONDS)
+        return []
+    # Once the child has ended, we do not wait for a descendant that holds its pipes open.
+    seconds = _POLL_SECONDS if child.poll() is None else 0
+    return [pipe for pipe, _ in pipes.select(seconds)]
+
+
+def _read(pipes: selectors.BaseSelector, readable: list[selectors.SelectorKey]) -> None:
+    """Add to each pipe's output what it holds now, and forget the pipes that were closed."""
+    for pipe in readable:
+        data = os.read(pipe.fd, _READ_BYTES)
+        if data:
+            pipe.data.extend(data)
+        else:
+            pipes.unregister(pipe.fd)
