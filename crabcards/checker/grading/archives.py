@@ -1,29 +1,52 @@
 """Unpacks a zip file into a temporary folder, or refuses it."""
 
+import os
 import unicodedata
-import zipfile
 import zlib
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from icontract import ensure, require
 
 from crabcards import InputError
+from crabcards.checker.grading.folders import CODE_SUFFIXES
 from crabcards.display import clipped
 
-MAX_MEGABYTES, MAX_ENTRIES = 100, 20_000
+MAX_MEGABYTES = 100
+MAX_ENTRIES = 20_000
 # Only these are read, so the rest is unpacked as empty files.
-_WANTED = ".py", ".ipynb", ".zip"
-_IS_UTF_8 = 0x800
+_UNPACKED_SUFFIXES = (*CODE_SUFFIXES, ".zip")
+_UTF_8_FLAG = 0x800
 
 
-@ensure(lambda result: unicodedata.is_normalized("NFC", result), "Accents in one form")
-def _name_of(entry: zipfile.ZipInfo) -> str:
+def is_archive(path: Path) -> bool:
+    """Tell whether ``path`` is a file with the name of a zip file."""
+    return path.suffix.lower() == ".zip" and path.is_file()
+
+
+@ensure(
+    lambda result: unicodedata.is_normalized("NFC", str(result)),
+    "Accents are in one form, whichever system wrote them",
+)
+@ensure(
+    lambda result: os.path.normpath(os.path.join("/folder", result, "file")).startswith("/folder/"),
+    "Stays inside the folder",
+)
+def path_of_entry(entry: ZipInfo) -> Path:
+    """Give the path of an entry within the folder that it is unpacked into.
+
+    :raises InputError: if it points outside that folder.
+    """
     name = entry.filename
-    if not entry.flag_bits & _IS_UTF_8:
+    if not entry.flag_bits & _UTF_8_FLAG:
         with suppress(UnicodeError):  # Many programs write UTF-8 without saying so.
             name = name.encode("cp437").decode()
-    return unicodedata.normalize("NFC", name)
+    # Windows' rules, since they also know backslashes and drives.
+    path = PureWindowsPath(unicodedata.normalize("NFC", name))
+    if path.anchor or ".." in path.parts:
+        raise InputError(f"{clipped(entry.filename)!r} points outside its folder")
+    return Path(*path.parts)
 
 
 @ensure(lambda megabytes, result: 0 <= result <= megabytes, "Within the limit")
@@ -34,28 +57,32 @@ def unpack(archive: Path, folder: Path, megabytes: float = MAX_MEGABYTES) -> flo
     :raises InputError: if it is damaged, too large, or points outside its folder.
     """
     try:
-        with zipfile.ZipFile(archive) as source:
-            # Windows' rules, since they also know backslashes and drives.
-            entries = [(each, PureWindowsPath(_name_of(each))) for each in source.infolist()]
-            size = sum(each.file_size for each, _ in entries) / 2**20
+        with ZipFile(archive) as source:
+            entries = source.infolist()
+            size = sum(entry.file_size for entry in entries) / 2**20
             if size > megabytes or len(entries) > MAX_ENTRIES:
                 raise InputError(
                     f"it unpacks to more than {MAX_MEGABYTES} MB or {MAX_ENTRIES:,} files"
                 )
-            for entry, path in entries:
-                if path.anchor or ".." in path.parts:
-                    raise InputError(f"{clipped(entry.filename)!r} points outside its folder")
+            # Every path is checked before anything is written.
+            targets = [folder / path_of_entry(entry) for entry in entries]
             folder.mkdir()
-            for entry, path in entries:
-                target = folder.joinpath(*path.parts)
-                is_folder = entry.filename.endswith(("/", "\\"))
-                (target if is_folder else target.parent).mkdir(parents=True, exist_ok=True)
-                if not is_folder:
-                    with source.open(entry) as stream:
-                        wanted = target.suffix.lower() in _WANTED
-                        target.write_bytes(stream.read(entry.file_size + 1) if wanted else b"")
-    except (zipfile.BadZipFile, OSError, RuntimeError, EOFError, zlib.error) as error:
-        raise InputError(
-            f"it cannot be unpacked: {getattr(error, 'strerror', None) or error}"
-        ) from None
+            for entry, target in zip(entries, targets, strict=True):
+                _write_entry(source, entry, target)
+    except (BadZipFile, OSError, RuntimeError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"it cannot be unpacked: {cause}") from None
     return size
+
+
+def _write_entry(source: ZipFile, entry: ZipInfo, target: Path) -> None:
+    if entry.filename.endswith(("/", "\\")):
+        target.mkdir(parents=True, exist_ok=True)
+        return
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with source.open(entry) as stream:
+        if target.suffix.lower() in _UNPACKED_SUFFIXES:
+            # With a size, no more is decompressed than the entry has declared.
+            target.write_bytes(stream.read(entry.file_size + 1))
+        else:
+            target.write_bytes(b"")

@@ -11,6 +11,7 @@ from icontract import ensure
 
 from crabcards import InputError
 from crabcards.checker.conformance.examiner import cases_for
+from crabcards.checker.grading.copies import copy_code
 from crabcards.checker.grading.marks import (
     Grade,
     MarkSheet,
@@ -19,7 +20,7 @@ from crabcards.checker.grading.marks import (
     unreadable,
     with_work,
 )
-from crabcards.checker.grading.students import Student, find_students, prepare
+from crabcards.checker.grading.students import Student, find_students
 from crabcards.checker.interface.table import ASSIGNMENTS
 from crabcards.checker.outcomes import NotJudged, or_not_judged
 from crabcards.checker.process import Limits
@@ -83,13 +84,13 @@ def _grade(job: GradeJob, student: Student, limits: Limits) -> Grade:
     names = [definition.name for definition in assignment.definitions]
     with TemporaryDirectory() as scratch:
         try:
-            files, notes = prepare(student, names, Path(scratch).resolve())
+            copy = copy_code(student, names, Path(scratch).resolve())
         except (InputError, OSError) as error:
             return unreadable(student.name, assignment.item_names, str(error))
-        folder = files[0].parent
-        sheet = MarkSheet(tuple(assignment.item_names), tuple(notes))
+        folder = copy.files[0].parent
+        sheet = MarkSheet(tuple(assignment.item_names), tuple(copy.notes))
         while not sheet.is_final and not (limits.cancel and limits.cancel.is_set()):
             settled = frozenset(sheet.outcomes)
-            job = replace(job, files=tuple(files), settled=settled, fatal=sheet.fatal)
+            job = replace(job, files=tuple(copy.files), settled=settled, fatal=sheet.fatal)
             sheet = with_work(sheet, work_on(job, limits, folder))
     return grade_of(student.name, sheet, str(folder))

@@ -1,50 +1,82 @@
 """Turns a Jupyter notebook into the Python file that running its cells amounts to."""
 
-import ast
 import json
 import re
-import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
 
-from icontract import ensure
+from icontract import ensure, invariant
 
 from crabcards import InputError
+from crabcards.checker.grading.sources import syntax_error_in
+from crabcards.contracts import WHEN_BUILT
 
 # The cell magics under which a cell is still Python.
 _STILL_PYTHON = re.compile(r"\s*%%(time|timeit|capture|writefile|file)\b")
+# A magic, a shell command or a request for help, after its indentation.
+_MAGIC_LINE = re.compile(r"(?m)^([ \t]*)(?:[%!?].*|[\w.]+\?+|pip install .*)$")
 
 
-@ensure(lambda result: result is None or result != "", "A message, if there is an error")
-def syntax_error_in(source: str) -> str | None:
-    """Give the line and the cause of the first syntax error, if there is one."""
+@invariant(
+    lambda self: syntax_error_in(self.source) is None,
+    "No broken cell spoils the others",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class NotebookCode:
+    """The Python cells of a notebook, in their order."""
+
+    source: str
+    #: A note on each cell that had to be left out.
+    notes: list[str]
+
+
+@ensure(lambda cell, result: result.count("\n") == cell.count("\n"), "Each line keeps its number")
+@ensure(
+    lambda result: (
+        not any(line.lstrip(" \t").startswith(("%", "!")) for line in result.split("\n"))
+    ),
+    "No magic or shell command is left",
+)
+def without_magics(cell: str) -> str:
+    """Put ``pass`` in the place of each line that only IPython understands."""
+    return _MAGIC_LINE.sub(r"\1pass", cell)
+
+
+def read_notebook(text: str) -> NotebookCode:
+    """Read the JSON of a notebook.
+
+    :raises InputError: if it is not a notebook.
+    """
+    code_cells = {}
     try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        line = getattr(error, "lineno", None)
-        return f"line {line}: " * bool(line) + (getattr(error, "msg", None) or type(error).__name__)
-    return None
+        for number, cell in enumerate(json.loads(text)["cells"], start=1):
+            source = "".join(cell["source"])
+            if cell["cell_type"] == "code":
+                code_cells[number] = source
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise InputError("it is not a notebook that can be read") from None
+    return join_cells(code_cells)
 
 
 @ensure(
-    lambda result: not re.search(r"(?m)^%%", result[0]) or '"""' in result[0] or "'''" in result[0],
-    "No magics",
+    lambda cells, result: all(
+        cell in result.source or syntax_error_in(cell) for cell in cells.values()
+    ),
+    "A cell of valid Python is kept as it is",
 )
-def notebook_source(text: str) -> tuple[str, list[str]]:
-    """Give the code of the cells in order, and a note on each cell that had to be left out."""
-    try:
-        cells = [(each["cell_type"], "".join(each["source"])) for each in json.loads(text)["cells"]]
-    except (ValueError, KeyError, TypeError, RecursionError):
-        raise InputError("it is not a notebook that can be read") from None
-    code, notes = [], []
-    for number, (kind, source) in enumerate(cells, start=1):
-        if kind != "code" or (source.lstrip().startswith("%%") and not _STILL_PYTHON.match(source)):
+def join_cells(cells: Mapping[int, str]) -> NotebookCode:
+    """Make one source of the code cells, which are given by their numbers."""
+    code = []
+    notes = []
+    for number, cell in cells.items():
+        is_other_language = cell.lstrip().startswith("%%") and not _STILL_PYTHON.match(cell)
+        if is_other_language:
             continue
-        if syntax_error_in(source):  # A line that starts with % may also continue an expression.
-            source = re.sub(
-                r"(?m)^([ \t]*)(?:[%!?].*|[\w.]+\?+|pip install .*)$", r"\1pass", source
-            )
+        # In valid Python, a line that starts with % continues an expression.
+        source = without_magics(cell) if syntax_error_in(cell) else cell
         if error := syntax_error_in(source):
             notes.append(f"cell {number} was skipped: {error}")
         else:
             code.append(source)
-    return "\n".join(code) + "\n", notes
+    return NotebookCode("\n".join(code) + "\n", notes)

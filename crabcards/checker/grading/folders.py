@@ -1,0 +1,32 @@
+"""Lists a folder without what systems, editors and platforms leave in it."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from icontract import ensure
+
+CODE_SUFFIXES = ".py", ".ipynb"
+_IGNORED = re.compile(
+    r"(?i)\..*|~\$.*|__MACOSX|__pycache__|venv|site-packages|node_modules|thumbs\.db|desktop\.ini"
+    r"|index\.html|submission_metadata\.yml"
+)
+
+
+@ensure(
+    lambda names, result: all(
+        name.startswith((".", "~$")) or not name.endswith(CODE_SUFFIXES)
+        for name in set(names) - set(result)
+    ),
+    "No code is left out, unless it is hidden or an editor's lock file",
+)
+def handed_in(names: Collection[str]) -> list[str]:
+    """Give the names that a person may have chosen, in alphabetical order."""
+    kept = [name for name in names if not _IGNORED.fullmatch(name)]
+    return sorted(kept, key=lambda name: (name.casefold(), name))
+
+
+def contents_of(folder: Path) -> list[Path]:
+    """Give the files and subfolders that were handed in."""
+    names = [path.name for path in folder.iterdir()]
+    return [folder / name for name in handed_in(names)]
