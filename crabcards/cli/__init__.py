@@ -9,7 +9,7 @@ from importlib import import_module
 from icontract import ensure
 
 from crabcards.cli.arguments import parse
-from crabcards.cli.terminal import BAD_INPUT, complain
+from crabcards.cli.terminal import BAD_INPUT, DONE, NO_ANSWER, complain
 from crabcards.errors import InputError
 
 # As a shell reports a command that SIGINT or SIGPIPE ended.
@@ -17,19 +17,25 @@ INTERRUPTED = 130
 PIPE_CLOSED = 141
 
 
-@ensure(lambda result: result in (0, 1, BAD_INPUT, INTERRUPTED, PIPE_CLOSED), "An exit status")
+@ensure(
+    lambda result: result in (DONE, NO_ANSWER, BAD_INPUT, INTERRUPTED, PIPE_CLOSED),
+    "One of the documented exit statuses",
+)
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command line, and give its exit status."""
-    for name in "stdout", "stderr":
-        if getattr(sys, name) is None:  # The caller closed it.
-            setattr(sys, name, io.StringIO())
+    # A stream is None if the caller has closed it.
+    if sys.stdout is None:
+        sys.stdout = io.StringIO()
+    if sys.stderr is None:
+        sys.stderr = io.StringIO()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         try:
             options = parse(argv)
             # Imported late, so that one command does not pay for the libraries of the others.
-            status: int = import_module(f"crabcards.cli.{options.name}").run(options)
+            command = import_module(f"crabcards.cli.{options.name}")
+            status: int = command.run(options)
         finally:
             sys.stdout.flush()
         return status
@@ -41,7 +47,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (InputError, ImportError) as error:
         complain(str(error))
     except OSError as error:
-        if error.filename is None:
+        if error.filename is None:  # It may be stdout that failed, as on a full disk.
             _drop_output()
         complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     return BAD_INPUT

@@ -1,12 +1,13 @@
 """The grammar of the command line."""
 
 import argparse
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from importlib.util import find_spec
 from typing import Any, NoReturn
 
-from icontract import ensure, invariant, require
+from icontract import ensure, invariant
 
 from crabcards import __version__
 from crabcards.combat.games import MAX_ROUNDS
@@ -14,153 +15,200 @@ from crabcards.contracts import WHEN_BUILT
 from crabcards.display import clipped
 from crabcards.errors import InputError
 
+# The same as the checker's own default, which would take too long to import at every start.
+_MEMORY_MB = 1024
+_TOO_LARGE = 10**18
+# The arguments that take any number of words. No command has more than one of them.
+_LISTS = "files", "paths", "cards"
+
 
 @invariant(
-    lambda self: self.prog.startswith("crabcards"), "One of our commands", check_on=WHEN_BUILT
+    lambda self: not self.allow_abbrev,
+    "No flag can be abbreviated, so that a new flag breaks nobody's script",
+    check_on=WHEN_BUILT,
 )
 class _Parser(argparse.ArgumentParser):
-    @ensure(lambda self: not self.allow_abbrev, "No abbreviations")
+    """A parser that leaves it to ``main`` to report an error."""
+
     def __init__(self, **settings: Any) -> None:
         # A fixed width spares argparse the import of shutil at every start.
         layout = partial(argparse.HelpFormatter, width=80)
-        # An abbreviation that works today would break when a similar flag is added.
         super().__init__(allow_abbrev=False, formatter_class=layout, **settings)
 
-    @require(lambda message: message != "", "A cause", enabled=True)
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see '{self.prog} --help')")
 
 
-@ensure(lambda least, result: result >= least, "At least that")
-def _number(least: int, kind: type[int] | type[float], text: str) -> float:
+@ensure(lambda text, result: float(result) == float(text), "The number that was typed")
+@ensure(lambda least, result: least <= result < _TOO_LARGE, "In range, so neither NaN nor infinite")
+def parse_number(text: str, kind: type[int] | type[float], least: int) -> float:
+    """Read the value of a flag as a number of that kind, from ``least`` up."""
     with suppress(ValueError):
-        if least <= (number := kind(text)) < 10**18:
+        number = kind(text)
+        if least <= number < _TOO_LARGE:
             return number
-    what = "a whole number" if kind is int else "a number"
-    raise argparse.ArgumentTypeError(f"{clipped(text)!r} is not {what} from {least} up")
+    wanted = "a whole number" if kind is int else "a number"
+    raise argparse.ArgumentTypeError(f"{clipped(text)!r} is not {wanted} from {least} up")
 
 
-@require(lambda name, commands: name not in commands.choices, "A new command", enabled=True)
-def _command(
-    commands: Any,
-    name: str,
-    summary: str,
-    *,
-    seeded: bool = True,
-    timeout: tuple[int, str] | None = None,
-) -> Callable[..., object]:
-    """Add a command with the flags that it shares with others, and give the way to add more."""
-    add: Callable[..., object] = commands.add_parser(
-        name, help=summary, description=summary[0].upper() + summary[1:] + "."
-    ).add_argument
-    add("--json", action="store_true", help="print JSON")
-    if seeded:
-        add("--seed", type=int, metavar="N", help="make the run repeatable")
-    if timeout:
-        seconds, scope = timeout
-        add(
-            "--timeout",
-            type=partial(_number, 1, float),
-            default=float(seconds),
-            metavar="SECONDS",
-            help=f"{scope} (default: {seconds})",
-        )
-        add(
-            "--memory",
-            type=partial(_number, 1, int),
-            default=1024,
-            metavar="MB",
-            help="for each run of the code (default: 1024)",
-        )
-    return add
-
-
-@ensure(lambda result: result.name != "", "A command")
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     """Read the command line. Flags may stand between the files."""
     parser = _build_parser()
-    options, left = parser.parse_known_args(argv)
-    files = next(
-        (getattr(options, key) for key in ("files", "paths", "cards") if key in options), None
+    options, leftovers = parser.parse_known_args(argv)
+    if not leftovers:
+        return options
+    # argparse fills a list only up to the next flag, so the rest of the list is left over.
+    words = positional_words(leftovers)
+    for name in _LISTS:
+        if name in options and words is not None:
+            getattr(options, name).extend(words)
+            return options
+    parser.error(f"unrecognized arguments: {' '.join(leftovers)}")
+
+
+@ensure(
+    lambda words, result: (
+        result is None or result == words or sorted([*result, "--"]) == sorted(words)
+    ),
+    "No word is lost but one --",
+)
+@ensure(
+    lambda words, result: (
+        (result is None) == (next((word for word in words if word.startswith("-")), "--") != "--")
+    ),
+    "Refused just if the first word with a dash is not --",
+)
+def positional_words(words: list[str]) -> list[str] | None:
+    """Take the words for files or cards, or give None if there is a flag before any ``--``."""
+    end_of_flags = words.index("--") if "--" in words else len(words)
+    before = words[:end_of_flags]
+    if any(word.startswith("-") for word in before):
+        return None
+    return before + words[end_of_flags + 1 :]
+
+
+@ensure(lambda name: find_spec(f"crabcards.cli.{name}"), "The command has a module to run it")
+def _add_command(
+    commands: "argparse._SubParsersAction[_Parser]", name: str, summary: str
+) -> _Parser:
+    description = f"{summary[0].upper()}{summary[1:]}."
+    command = commands.add_parser(name, help=summary, description=description)
+    command.add_argument("--json", action="store_true", help="print JSON")
+    return command
+
+
+def _add_seed(command: _Parser) -> None:
+    command.add_argument("--seed", type=int, metavar="N", help="make the run repeatable")
+
+
+def _add_limits(command: _Parser, seconds: int, scope: str) -> None:
+    command.add_argument(
+        "--timeout",
+        type=partial(parse_number, kind=float, least=1),
+        default=float(seconds),
+        metavar="SECONDS",
+        help=f"{scope} (default: {seconds})",
     )
-    flags = left[: left.index("--")] if "--" in left else left
-    if left and (files is None or any(each.startswith("-") for each in flags)):
-        parser.error(f"unrecognized arguments: {' '.join(left)}")
-    if files is not None:
-        files += flags + left[len(flags) + 1 :]
-    return options
+    command.add_argument(
+        "--memory",
+        type=partial(parse_number, kind=int, least=1),
+        default=_MEMORY_MB,
+        metavar="MB",
+        help=f"for each run of the code (default: {_MEMORY_MB})",
+    )
 
 
-@ensure(lambda result: result.prog == "crabcards", "Our command")
-def _build_parser() -> argparse.ArgumentParser:
+def _build_parser() -> _Parser:
     parser = _Parser(prog="crabcards", description="Card games under contract.")
     parser.add_argument("--version", action="version", version=f"crabcards {__version__}")
-    command = partial(
-        _command, parser.add_subparsers(dest="name", metavar="COMMAND", required=True)
-    )
+    commands = parser.add_subparsers(dest="name", metavar="COMMAND", required=True)
 
-    add = command("combat", "play both parts of the puzzle on a deal", seeded=False)
-    add("file", nargs="?", metavar="FILE", help="the deal; standard input if - or left out")
-    add("--part", type=int, choices=[1, 2], help="print this part's score alone")
-    add(
+    combat = _add_command(commands, "combat", "play both parts of the puzzle on a deal")
+    combat.add_argument(
+        "file", nargs="?", metavar="FILE", help="the deal; standard input if - or left out"
+    )
+    combat.add_argument("--part", type=int, choices=[1, 2], help="print this part's score alone")
+    combat.add_argument(
         "--max-rounds",
-        type=partial(_number, 0, int),
+        type=partial(parse_number, kind=int, least=0),
         default=MAX_ROUNDS,
         metavar="N",
         help=f"give up on a part after N rounds (default: {MAX_ROUNDS:,})",
     )
-    add("--trace", action="store_true", help="print every round")
-    add("--plot", metavar="FILE", help="draw the decks' sizes into a .png, .svg or .pdf file")
+    combat.add_argument("--trace", action="store_true", help="print every round")
+    combat.add_argument(
+        "--plot", metavar="FILE", help="draw the decks' sizes into a .png, .svg or .pdf file"
+    )
 
-    add = command("deal", "deal a stack in pairs onto a red and a black pile")
-    add(
+    deal = _add_command(commands, "deal", "deal a stack in pairs onto a red and a black pile")
+    _add_seed(deal)
+    deal.add_argument(
         "cards",
         nargs="*",
         metavar="CARD",
         help="AS, 10h, 'Ace of Spades', or - for standard input (default: a shuffled full deck)",
     )
-    add(
+    deal.add_argument(
         "--trials",
-        type=partial(_number, 1, int),
+        type=partial(parse_number, kind=int, least=1),
         metavar="N",
         help="chart the piles of N shuffled decks",
     )
 
-    add = command("suits", "draw random cards and count their suits")
-    add("--deals", type=partial(_number, 0, int), default=1000, metavar="N", help="(default: 1000)")
-    add("--test", action="store_true", help="add a chi-square test of fairness")
-
-    add = command(
-        "check",
-        "hold other people's code to the contracts; it runs with your rights",
-        timeout=(30, "for each file, or for each run of the solver"),
+    suits = _add_command(commands, "suits", "draw random cards and count their suits")
+    _add_seed(suits)
+    suits.add_argument(
+        "--deals",
+        type=partial(parse_number, kind=int, least=0),
+        default=1000,
+        metavar="N",
+        help="(default: 1000)",
     )
-    add("files", nargs="*", metavar="FILE", help="Python files with specified names, or scripts")
-    add("--strict", action="store_true", help="files must refuse what a precondition forbids")
-    add("--command", metavar="CMD", help="a shell line that runs a solver of the puzzle")
-    add("--part", type=int, choices=[1, 2], help="check this part only (default: each it prints)")
-    add("--input-file", metavar="PATH", help="the file that the solver reads, if that is not found")
-    add("--any-deal", action="store_true", help="give the solver deals unlike the puzzle's too")
+    suits.add_argument("--test", action="store_true", help="add a chi-square test of fairness")
 
-    add = command(
-        "grade",
-        "mark a class's submissions; they run with your rights",
-        timeout=(10, "for each item"),
+    check = _add_command(
+        commands, "check", "hold other people's code to the contracts; it runs with your rights"
     )
-    add("assignment", choices=["stack", "combat", "suits"])
-    add("paths", nargs="+", metavar="PATH", help="a student's file, or a folder or zip of students")
-    add("--csv", metavar="FILE", help="write a gradebook")
-    add(
+    _add_seed(check)
+    _add_limits(check, seconds=30, scope="for each file, or for each run of the solver")
+    check.add_argument(
+        "files", nargs="*", metavar="FILE", help="Python files with specified names, or scripts"
+    )
+    check.add_argument(
+        "--strict", action="store_true", help="files must refuse what a precondition forbids"
+    )
+    check.add_argument(
+        "--command", metavar="CMD", help="a shell line that runs a solver of the puzzle"
+    )
+    check.add_argument(
+        "--part", type=int, choices=[1, 2], help="check this part only (default: each it prints)"
+    )
+    check.add_argument(
+        "--input-file", metavar="PATH", help="the file that the solver reads, if that is not found"
+    )
+    check.add_argument(
+        "--any-deal", action="store_true", help="give the solver deals unlike the puzzle's too"
+    )
+
+    grade = _add_command(commands, "grade", "mark a class's submissions; they run with your rights")
+    _add_seed(grade)
+    _add_limits(grade, seconds=10, scope="for each item")
+    grade.add_argument("assignment", choices=["stack", "combat", "suits"])
+    grade.add_argument(
+        "paths", nargs="+", metavar="PATH", help="a student's file, or a folder or zip of students"
+    )
+    grade.add_argument("--csv", metavar="FILE", help="write a gradebook")
+    grade.add_argument(
         "--gradescope",
         metavar="FILE",
         help="take the paths as one submission, and write results.json",
     )
 
-    add = command(
-        "audit",
-        "tell whether a file's own contracts leave exactly one result",
-        seeded=False,
-        timeout=(30, "for each file"),
+    audit = _add_command(
+        commands, "audit", "tell whether a file's own contracts leave exactly one result"
     )
-    add("files", nargs="+", metavar="FILE", help="Python files with icontract's decorators")
+    _add_limits(audit, seconds=30, scope="for each file")
+    audit.add_argument(
+        "files", nargs="+", metavar="FILE", help="Python files with icontract's decorators"
+    )
     return parser

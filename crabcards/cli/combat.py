@@ -2,7 +2,10 @@
 
 import sys
 from argparse import Namespace
-from typing import NamedTuple
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from itertools import accumulate
 
 from icontract import ensure, invariant
 
@@ -28,22 +31,45 @@ from crabcards.cli.terminal import (
 )
 from crabcards.combat.games import MAX_ROUNDS
 from crabcards.combat.meter import watched
-from crabcards.combat.words import position
+from crabcards.combat.words import pool
 from crabcards.contracts import WHEN_BUILT
 from crabcards.display import counted
 
 
+class Ending(StrEnum):
+    """Why a game stopped. The value is its JSON."""
+
+    EMPTY_DECK = "empty deck"
+    REPETITION = "repetition"
+    ENDLESS = "endless"
+    ROUND_LIMIT = "round limit"
+
+
 @invariant(
     lambda self: (
-        (self.score is None) == (self.winner is None) == (self.ending in ("endless", "round limit"))
+        self.score is None
+        or self.score == sum(accumulate(self.deck1 if self.winner == 1 else self.deck2))
     ),
-    "A winner and a score, unless the game did not end",
+    "The score is that of the winner's deck",
     check_on=WHEN_BUILT,
 )
-class Answer(NamedTuple):
-    """How one part ended. The fields are its JSON keys."""
+@invariant(
+    lambda self: (self.winner is None) == (self.score is None),
+    "A winner and a score go together",
+    check_on=WHEN_BUILT,
+)
+@invariant(
+    lambda self: (self.winner is None) == (self.ending in (Ending.ENDLESS, Ending.ROUND_LIMIT)),
+    "There is a winner, unless the game did not end",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class Answer:
+    """How one part ended. The fields are its JSON keys, except for the sentence."""
 
-    ending: str
+    #: The same for people to read.
+    sentence: str
+    ending: Ending
     winner: int | None = None
     score: int | None = None
     deck1: tuple[int, ...] | None = None
@@ -52,47 +78,73 @@ class Answer(NamedTuple):
     period: int | None = None
 
 
-@ensure(lambda result: result in (DONE, NO_ANSWER), "An exit status")
 def run(options: Namespace) -> int:
     """Play the parts that were asked for."""
     if options.plot is not None:
         from crabcards.cli import plot
 
         plot.check_target(options.plot, options.file)
-    split = _read(options.file)
-    answers, titles, status = {}, {}, DONE
-    for part in [options.part] if options.part else [1, 2]:
+    split = _read_deal(options.file)
+    parts = [1, 2] if options.part is None else [options.part]
+    answers = {}
+    titles = {}
+    for part in parts:
         try:
-            answer, sentence = _answer(split, part, options)
+            answer = _play_part(split, part, options)
         except RoundLimitError as error:
-            answers[part], status = Answer("round limit"), NO_ANSWER
-            complain(f"part {part}: {error}; raise it with --max-rounds")
-            continue
-        answers[part], titles[part] = answer, f"Part {part}: {sentence}."
-        if options.part and answer.score is None:
-            status = NO_ANSWER
-            complain(f"part {part}: {sentence}")
+            answer = Answer(f"{error}; raise it with --max-rounds", Ending.ROUND_LIMIT)
+        else:
+            titles[part] = f"Part {part}: {answer.sentence}."
+        answers[part] = answer
+        lacks_asked_score = options.part is not None and answer.score is None
+        if answer.ending is Ending.ROUND_LIMIT or lacks_asked_score:
+            complain(f"part {part}: {answer.sentence}")
         elif not options.json:
-            print(answer.score if options.part else titles[part], flush=True)
+            print(titles[part] if options.part is None else answer.score, flush=True)
     if options.json:
-        print_json({f"part{part}": answer._asdict() for part, answer in answers.items()})
+        _print_as_json(answers)
     if options.plot is not None and titles:
-        plot.draw(split, titles, options.plot)
-    return status
+        plot.save_plot(split, titles, options.plot)
+    return exit_status(answers.values())
 
 
-def _read(file: str | None) -> Split:
+@ensure(
+    lambda answers, result: result == DONE or any(answer.score is None for answer in answers),
+    "It fails only if a score is missing",
+)
+@ensure(
+    lambda answers, result: result != DONE or any(answer.score is not None for answer in answers),
+    "It succeeds only with a score",
+)
+def exit_status(answers: Collection[Answer]) -> int:
+    """Tell whether the user got an answer. An endless part 1 is one, beside a score of part 2."""
+    endings = {answer.ending for answer in answers}
+    if Ending.ROUND_LIMIT in endings or endings <= {Ending.ENDLESS}:
+        return NO_ANSWER
+    return DONE
+
+
+def _read_deal(file: str | None) -> Split:
     if file is None and sys.stdin and sys.stdin.isatty():
         raise InputError("give a FILE with the deal, or - to type it")
-    piped = file is None or file == "-"
+    is_piped = file is None or file == "-"
     try:
-        return parse_split(read_stdin()) if piped else read_split(str(file))
+        return parse_split(read_stdin()) if is_piped else read_split(str(file))
     except InputError as error:
-        raise InputError(f"{'standard input' if piped else file}: {error}") from None
+        raise InputError(f"{'standard input' if is_piped else file}: {error}") from None
 
 
-@ensure(lambda part, result: part == 1 or result[0].score is not None, "Part 2 always has a score")
-def _answer(split: Split, part: int, options: Namespace) -> tuple[Answer, str]:
+def _print_as_json(answers: dict[int, Answer]) -> None:
+    parts = {}
+    for part, answer in answers.items():
+        fields = asdict(answer)
+        del fields["sentence"]
+        parts[f"part{part}"] = fields
+    print_json(parts)
+
+
+@ensure(lambda part, result: part == 1 or result.score is not None, "Part 2 always has a score")
+def _play_part(split: Split, part: int, options: Namespace) -> Answer:
     max_rounds = options.max_rounds
     if options.trace:
         from crabcards.cli.trace import print_trace
@@ -102,34 +154,60 @@ def _answer(split: Split, part: int, options: Namespace) -> tuple[Answer, str]:
         max_rounds = max(max_rounds, MAX_ROUNDS)
     with progress(f"rounds of part {part}") as report, watched(report):
         if part == 2:
-            return _recursive(split, max_rounds)
+            return recursive_answer(split, max_rounds)
         # Counting the rounds plays the game again, so leave it out where only the score is shown.
-        return _classic(
-            split, max_rounds, counting=not options.part or options.json or bool(options.plot)
-        )
+        shows_rounds = options.part is None or options.json or options.plot is not None
+        return classic_answer(split, max_rounds, count_rounds=shows_rounds)
 
 
 @ensure(
-    lambda result: result[0].score is None or str(result[0].score) in result[1], "States the score"
+    lambda split, result: sorted(result.deck1 + result.deck2) == sorted(pool(split)),
+    "The two decks hold the cards of the deal",
 )
-def _classic(split: Split, max_rounds: int, *, counting: bool) -> tuple[Answer, str]:
+@ensure(
+    lambda result: (result.ending is Ending.ENDLESS) == all([result.deck1, result.deck2]),
+    "Only an endless game leaves both players with cards",
+)
+def classic_answer(split: Split, max_rounds: int, *, count_rounds: bool) -> Answer:
+    """Play part 1."""
     try:
         final = play(split, max_rounds=max_rounds)
     except EndlessGameError as error:
-        cycle = error.rounds, error.period
-        return Answer("endless", None, None, *position(error.split), *cycle), str(error)
-    winner, score = (
-        (1, compute_score(final.deck1)) if final.deck1 else (2, compute_score(final.deck2))
-    )
-    rounds = game_length(split, max_rounds=max_rounds) if counting else None
+        return Answer(
+            str(error),
+            Ending.ENDLESS,
+            deck1=error.split.deck1.cards,
+            deck2=error.split.deck2.cards,
+            rounds=error.rounds,
+            period=error.period,
+        )
+    winner = 1 if final.deck1 else 2
+    score = compute_score(final.deck1 if winner == 1 else final.deck2)
+    rounds = game_length(split, max_rounds=max_rounds) if count_rounds else None
     after = f" after {counted(rounds, 'round')}" if rounds else ""
     sentence = f"player {winner} wins{after} with a score of {score}"
-    return Answer("empty deck", winner, score, *position(final), rounds), sentence
+    return Answer(
+        sentence, Ending.EMPTY_DECK, winner, score, final.deck1.cards, final.deck2.cards, rounds
+    )
 
 
-@ensure(lambda result: str(result[0].score) in result[1], "States the score")
-def _recursive(split: Split, max_rounds: int) -> tuple[Answer, str]:
-    end = play_recursive(split, max_rounds=max_rounds)
-    ending, how = ("repetition", " by repetition") if end.by_repetition else ("empty deck", "")
-    sentence = f"player {end.winner} wins{how} with a score of {end.score}"
-    return Answer(ending, end.winner, end.score, *position(end.split)), sentence
+@ensure(
+    lambda split, result: sorted(result.deck1 + result.deck2) == sorted(pool(split)),
+    "The two decks hold the cards of the deal",
+)
+@ensure(
+    lambda result: (result.ending is Ending.REPETITION) == all([result.deck1, result.deck2]),
+    "Only a repetition leaves both players with cards",
+)
+def recursive_answer(split: Split, max_rounds: int) -> Answer:
+    """Play part 2."""
+    outcome = play_recursive(split, max_rounds=max_rounds)
+    how = " by repetition" if outcome.by_repetition else ""
+    return Answer(
+        f"player {outcome.winner} wins{how} with a score of {outcome.score}",
+        Ending.REPETITION if outcome.by_repetition else Ending.EMPTY_DECK,
+        outcome.winner,
+        outcome.score,
+        outcome.split.deck1.cards,
+        outcome.split.deck2.cards,
+    )

@@ -4,12 +4,13 @@ import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from random import Random
 
 from icontract import ensure, require
 
 from crabcards import InputError, Stack
-from crabcards.cards.names import RED, SUITS
+from crabcards.cards.names import RED, SUITS, spellings
 from crabcards.cards.odds import patterns_by_pile_size
 from crabcards.cards.words import Cards, pairs
 from crabcards.cli.terminal import (
@@ -25,8 +26,9 @@ from crabcards.cli.terminal import (
 )
 from crabcards.display import counted
 
+_LABEL_WIDTH = 16
 
-@ensure(lambda result: result == DONE, "An exit status")
+
 def run(options: Namespace) -> int:
     """Deal once, or ``--trials`` times."""
     rng = Random(options.seed)
@@ -53,46 +55,82 @@ def _given_stack(words: list[str]) -> Stack:
     return stack
 
 
+@ensure(
+    lambda result: all((first in RED) != (second in RED) for first, second in result),
+    "Each has a red and a black card",
+)
+@ensure(
+    lambda cards, piled, result: sorted(chain(piled, *result)) == sorted(cards),
+    "Each card is on a pile or discarded, and not both",
+)
+def discarded_pairs(cards: Cards, piled: Cards) -> list[Cards]:
+    """Give the pairs of a stack that a deal has put on neither pile."""
+    return [pair for pair in pairs(cards) if pair[0] not in piled]
+
+
 @require(lambda stack: len(stack) % 2 == 0, "Pairs to deal", enabled=True)
 def _show_deal(stack: Stack, *, as_json: bool) -> None:
     cards = tuple(stack)
     red, black = map(tuple, stack.deal())
-    discarded = [pair for pair in pairs(cards) if pair[0] not in red + black]
+    discarded = discarded_pairs(cards, red + black)
     if as_json:
         print_json({"stack": cards, "red": red, "black": black, "discarded": discarded})
         return
-    rows: dict[str, Sequence[Cards]] = {"Stack": [cards], "Red": [red], "Black": [black]}
-    for name, groups in (rows | {"Discarded": discarded}).items():
-        _print_row(f"{name} ({sum(map(len, groups))}):", groups)
+    _print_row("Stack", [cards])
+    _print_row("Red", [red])
+    _print_row("Black", [black])
+    _print_row("Discarded", discarded)
 
 
-def _print_row(label: str, groups: Sequence[Cards]) -> None:
+@ensure(lambda card, result: result.lower() in spellings(card), "It can be read as the same card")
+def with_symbol(card: str) -> str:
+    """Write a card with the symbol of its suit, as in ``10♥``."""
+    rank = card[:-1]
+    symbol = SUITS[card[-1]][0]
+    return rank + symbol
+
+
+def _print_row(name: str, groups: Sequence[Cards]) -> None:
+    """Print groups of cards with commas between them. A terminal gets symbols and colour."""
+    label = f"{name} ({sum(map(len, groups))}):".ljust(_LABEL_WIDTH)
     if not sys.stdout.isatty():
-        print(f"{label:16}{', '.join(map(' '.join, groups))}".rstrip())
+        line = label + ", ".join(" ".join(group) for group in groups)
+        print(line.rstrip())
         return
     from rich.table import Table
     from rich.text import Text
 
-    @ensure(lambda card, result: result.plain[:-1] == card[:-1], "The same rank")
-    def face(card: str) -> Text:
-        suit = SUITS[card[-1]][0] if can_print("♣♦♥♠") else card[-1]
-        return Text(card[:-1] + suit, style="red" if card in RED else "")
-
+    has_symbols = can_print("♣♦♥♠")
+    group_texts = []
+    for group in groups:
+        faces = [
+            Text(with_symbol(card) if has_symbols else card, style="red" if card in RED else "")
+            for card in group
+        ]
+        group_texts.append(Text(" ").join(faces))
     row = Table.grid()
-    row.add_row(f"{label:16}", Text(", ").join(Text(" ").join(map(face, g)) for g in groups))
-    row.columns[0].width = 16
+    row.add_row(label, Text(", ").join(group_texts))
+    row.columns[0].width = _LABEL_WIDTH
     console().print(row)
+
+
+@ensure(lambda result: all(size % 2 == 0 for size in result), "A pile grows by pairs")
+@ensure(lambda trials, result: result.total() == trials, "Each deal is counted once")
+def _count_pile_sizes(trials: int, rng: Random) -> Counter[int]:
+    """Deal shuffled full decks, and count how often the red pile has each size."""
+    deck = Stack.full()
+    seen: Counter[int] = Counter()
+    with progress("deals", trials) as report:
+        for done in range(1, trials + 1):
+            red, _ = deck.shuffled(rng).deal()
+            seen[len(red)] += 1
+            report(done)
+    return seen
 
 
 @require(lambda trials: trials >= 1, "At least one trial", enabled=True)
 def _show_trials(trials: int, rng: Random, *, as_json: bool) -> None:
-    deck = Stack.full()
-    seen: Counter[int] = Counter()
-    with progress("deals", trials) as report:
-        for done in range(trials):
-            red, _ = deck.shuffled(rng).deal()
-            seen[len(red)] += 1
-            report(done + 1)
+    seen = _count_pile_sizes(trials, rng)
     patterns = patterns_by_pile_size(len(RED))
     exact = {size: count / sum(patterns.values()) for size, count in patterns.items()}
     mean = sum(seen.elements()) / trials
@@ -101,6 +139,7 @@ def _show_trials(trials: int, rng: Random, *, as_json: bool) -> None:
         sizes = [{"size": size, "count": seen[size], "exact": exact[size]} for size in exact]
         print_json({"trials": trials, "sizes": sizes, "mean": mean, "exact_mean": exact_mean})
         return
+    # The two columns without a heading hold the bars.
     chart = table("Pile", "Dealt", "", "Exact", " ", numeric=("Pile", "Dealt", "Exact"))
     longest = max(*exact.values(), max(seen.values()) / trials)
     for size, chance in exact.items():

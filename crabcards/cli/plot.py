@@ -6,6 +6,7 @@ from icontract import ensure, require
 
 from crabcards import InputError, Split
 from crabcards.combat.course import course
+from crabcards.combat.words import sizes
 
 try:
     from matplotlib.axes import Axes
@@ -19,9 +20,11 @@ except ModuleNotFoundError as error:
 SUFFIXES = (".png", ".svg", ".pdf")
 # A longer game is sampled at even steps.
 MAX_POINTS = 2000
+# In a game of at most so many rounds, each round gets a dot.
+_MAX_DOTS = 60
+_PLAYER_COLOURS = "#0072b2", "#d55e00"
 
 
-@ensure(lambda target: target.lower().endswith(SUFFIXES), "It returns only for a picture")
 def check_target(target: str, source: str | None) -> None:
     """Refuse a file that cannot take the picture, before any game is played."""
     path = Path(target)
@@ -37,7 +40,7 @@ def check_target(target: str, source: str | None) -> None:
 
 
 @require(lambda titles: len(titles) > 0, "A part to draw", enabled=True)
-def draw(split: Split, titles: dict[int, str], target: str) -> None:
+def save_plot(split: Split, titles: dict[int, str], target: str) -> None:
     """Save a panel for each part that has a title."""
     figure = Figure(figsize=(9, 3.2 * len(titles)), layout="constrained")
     for row, (part, title) in enumerate(titles.items(), start=1):
@@ -47,28 +50,38 @@ def draw(split: Split, titles: dict[int, str], target: str) -> None:
     figure.savefig(target, dpi=120)
 
 
-@ensure(lambda axes: len(axes.lines) == 2, "A line for each player")
+@ensure(
+    lambda axes, split: (
+        set(map(sum, zip(*(line.get_ydata() for line in axes.lines), strict=True)))
+        == {sum(sizes(split))}
+    ),
+    "In every round, the lines add up to all cards",
+)
+@ensure(
+    lambda axes, split: [line.get_ydata()[0] for line in axes.lines] == list(sizes(split)),
+    "Each player's line starts at the size of that player's deck",
+)
 def draw_game(axes: Axes, split: Split, *, recursive: bool) -> None:
     """Draw the outermost game, and two turns of its cycle if it is endless."""
     game = course(split, recursive, MAX_POINTS)
-    rounds, sizes, period = list(game.sizes), list(game.sizes.values()), game.period
-    for player, colour in enumerate(["#0072b2", "#d55e00"]):
+    rounds = list(game.sizes)
+    for index, colour in enumerate(_PLAYER_COLOURS):
         axes.plot(
             rounds,
-            [size[player] for size in sizes],
+            [both_sizes[index] for both_sizes in game.sizes.values()],
             color=colour,
             linewidth=1.2,
-            marker="o" if rounds[-1] <= 60 else "",
+            marker="o" if rounds[-1] <= _MAX_DOTS else "",
             markersize=3,
-            label=f"Player {player + 1}",
+            label=f"Player {index + 1}",
         )
-    if period:
-        axes.axvspan(
-            game.rounds, game.rounds + period, color="0.88", label=f"Cycle of {period:,} rounds"
-        )
+    if game.period > 0:
+        label = f"Cycle of {game.period:,} rounds"
+        axes.axvspan(game.rounds, game.rounds + game.period, color="0.88", label=label)
     axes.set_xlabel("Rounds played in the outermost game" if recursive else "Rounds played")
     axes.set_ylabel("Cards")
-    axes.update_datalim([(0, 0), (0, sum(sizes[0]))])
+    # The scale runs from no cards to all of them, even if no player gets there.
+    axes.update_datalim([(0, 0), (0, sum(sizes(split)))])
     axes.margins(x=0.01, y=0.03)
     for axis in axes.xaxis, axes.yaxis:
         axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))

@@ -14,35 +14,43 @@ from crabcards.cli.terminal import DONE, bar, console, print_json, progress, tab
 BATCH = 100_000
 
 
-@ensure(lambda result: result == DONE, "An exit status")
 def run(options: Namespace) -> int:
     """Count the suits."""
-    rng = Random(options.seed)
-    counts = Counter(dict.fromkeys(Suit, 0))
-    with progress("deals", options.deals) as report:
-        for done in range(0, options.deals, BATCH):
-            counts.update(count_suits(min(BATCH, options.deals - done), rng))
-            report(counts.total())
+    counts = _count_in_batches(options.deals, Random(options.seed))
     fairness = suit_fairness(counts) if options.test else None
     if options.json:
         named = {suit.value.lower(): count for suit, count in counts.items()}
-        test = {"test": vars(fairness)} if fairness else {}
-        print_json({"deals": options.deals, "counts": named, **test})
+        result = {"deals": options.deals, "counts": named}
+        if fairness is not None:
+            result["test"] = vars(fairness)
+        print_json(result)
         return DONE
     print("Count of each suit:")
     for suit, count in counts.items():
         print(f"{suit.value}: {count}")
-    if fairness:
+    if fairness is not None:
         _show_test(counts, fairness)
     return DONE
 
 
+@ensure(lambda result: list(result) == list(Suit), "Every suit in its order, even without a card")
+@ensure(lambda deals, result: result.total() == deals, "Each deal is counted once")
+def _count_in_batches(deals: int, rng: Random) -> Counter[Suit]:
+    counts = Counter(dict.fromkeys(Suit, 0))
+    with progress("deals", deals) as report:
+        for done in range(0, deals, BATCH):
+            counts.update(count_suits(min(BATCH, deals - done), rng))
+            report(counts.total())
+    return counts
+
+
 def _show_test(counts: Counter[Suit], fairness: Fairness) -> None:
     chart = table("Suit", "Expected", "Difference", "Count", numeric=("Expected", "Difference"))
+    longest = max(1, *counts.values())
     for suit, count in counts.items():
-        drawn = bar(count / max(1, *counts.values()))
+        difference = count - fairness.expected
         chart.add_row(
-            suit.value, f"{fairness.expected:.2f}", f"{count - fairness.expected:+.2f}", drawn
+            suit.value, f"{fairness.expected:.2f}", f"{difference:+.2f}", bar(count / longest)
         )
     print()
     console().print(chart)

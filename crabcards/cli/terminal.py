@@ -18,11 +18,17 @@ if TYPE_CHECKING:
     from rich.progress import Progress
     from rich.table import Table
 
-DONE, NO_ANSWER, BAD_INPUT = 0, 1, 2
+# The exit statuses.
+DONE = 0
+NO_ANSWER = 1
+BAD_INPUT = 2
 
 # Shorter runs finish without a progress bar, and without loading rich.
 QUIET_SECONDS = 0.5
+_REFRESH_SECONDS = 0.1
 BAR_WIDTH = 24
+# The end of a bar, by the eighths of a character that it fills.
+_BAR_ENDS = "", "▏", "▎", "▍", "▌", "▋", "▊", "▉"
 
 
 def complain(message: str) -> None:
@@ -44,7 +50,6 @@ def read_stdin() -> str:
     return read_text(sys.stdin.buffer)
 
 
-@ensure(lambda text, result: result or not text.isascii(), "Any terminal has ASCII")
 def can_print(text: str) -> bool:
     """Tell whether the encoding of stdout has all of these characters."""
     try:
@@ -61,7 +66,7 @@ def bar(share: float) -> str:
     if not can_print("█▏"):
         return "#" * round(share * BAR_WIDTH)
     whole, eighths = divmod(round(share * BAR_WIDTH * 8), 8)
-    return "█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip()
+    return "█" * whole + _BAR_ENDS[eighths]
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -79,7 +84,12 @@ def _pass_on_broken_pipe() -> None:
     raise BrokenPipeError  # Left to main(), as rich would exit with status 1.
 
 
-@ensure(lambda _ARGS, result: len(result.columns) == len(_ARGS), "A column for each heading")
+# icontract would take the second heading for ``numeric``, so the clause asks for the keywords.
+@require(
+    lambda _ARGS, _KWARGS: set(_KWARGS.get("numeric", ())) <= set(_ARGS),
+    "Each numeric column is among the headings",
+    enabled=True,
+)
 def table(*headings: str, numeric: tuple[str, ...] = ()) -> Table:
     """Give a table without lines, whose ``numeric`` columns align to the right."""
     from rich.table import Table
@@ -106,21 +116,22 @@ def progress(unit: str, total: int | None = None) -> Iterator[Callable[..., None
         if time.monotonic() < due or not sys.stderr.isatty():
             return
         if display is None:
-            display = stack.enter_context(_progress_bar(unit, total))
+            display = cleanup.enter_context(_progress_bar(unit, total))
         display.update(display.task_ids[0], completed=done, refresh=True)
-        due = time.monotonic() + 0.1
+        due = time.monotonic() + _REFRESH_SECONDS
 
-    with ExitStack() as stack:
+    with ExitStack() as cleanup:
         yield report
 
 
 def _progress_bar(unit: str, total: int | None) -> Progress:
     from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
-    count = "{task.completed:,} " + (f"of {total:,} " if total else "") + unit
+    of_total = f"of {total:,} " if total else ""
+    count_template = "{task.completed:,} " + of_total + unit
     display = Progress(
         BarColumn(),
-        count,
+        count_template,
         TimeElapsedColumn(),
         console=console(stderr=True),
         transient=True,

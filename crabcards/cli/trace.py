@@ -10,38 +10,54 @@ from crabcards.combat.reference import Opening, events
 from crabcards.combat.words import position
 
 
-@require(lambda part: 1 <= part <= 2, "Part 1 or part 2", enabled=True)
+@require(lambda part: part in (1, 2), "Part 1 or part 2", enabled=True)
 def print_trace(split: Split, part: int, max_rounds: int, *, as_json: bool) -> None:
     """Print the rounds as the reference plays them. An endless game stops after one cycle."""
-    started = 0
+    rounds_started = 0
     with suppress(EndlessGameError):
         for event in events(split, recursive=part == 2):
-            starts = isinstance(event, Opening) or not event.by_sub_game
-            started += starts
-            if started > max_rounds:
-                raise RoundLimitError(max_rounds)
-            if starts and not as_json:
-                print(_opening(event, part))
-            if isinstance(event, Round) and as_json:
-                print_json(_record(event, part))
-            elif isinstance(event, Round):
+            # A round that needs a sub-game comes twice: before that game, and with its winner.
+            if isinstance(event, Opening) or not event.by_sub_game:
+                rounds_started += 1
+                if rounds_started > max_rounds:
+                    raise RoundLimitError(max_rounds)
+                if not as_json:
+                    print(opening_lines(event, part))
+            if isinstance(event, Opening):
+                continue
+            if as_json:
+                print_json(round_as_json(event, part))
+            else:
                 which = f"round {event.round} of game {event.game}" if part == 2 else "the round"
                 print(f"Player {event.winner} wins {which}!\n")
 
 
-@ensure(lambda result: result.count("\n") == 4, "A heading, two decks and two cards")
-def _opening(event: Opening | Round, part: int) -> str:
+@ensure(
+    lambda event, result: (
+        [int(line.split()[-1]) for line in result.split("\n")[-2:]]
+        == [event.split.deck1.cards[0], event.split.deck2.cards[0]]
+    ),
+    "Ends with the two top cards, player 1's first",
+)
+def opening_lines(event: Opening | Round, part: int) -> str:
+    """Give the heading of a round, both decks, and the cards that are played."""
     game = f" (Game {event.game})" if part == 2 else ""
-    decks = list(enumerate(position(event.split), start=1))
-    return "\n".join(
-        [f"-- Round {event.round}{game} --"]
-        + [f"Player {player}'s deck: {', '.join(map(str, cards))}" for player, cards in decks]
-        + [f"Player {player} plays: {cards[0]}" for player, cards in decks]
+    deck1, deck2 = position(event.split)
+    return (
+        f"-- Round {event.round}{game} --\n"
+        f"Player 1's deck: {', '.join(map(str, deck1))}\n"
+        f"Player 2's deck: {', '.join(map(str, deck2))}\n"
+        f"Player 1 plays: {deck1[0]}\n"
+        f"Player 2 plays: {deck2[0]}"
     )
 
 
-@ensure(lambda played, result: set(result) >= set(vars(played)) - {"split"}, "Every field")
-def _record(played: Round, part: int) -> dict[str, object]:
+@ensure(
+    lambda played, result: set(result) >= set(vars(played)) - {"split"},
+    "No field of the round is left out",
+)
+def round_as_json(played: Round, part: int) -> dict[str, object]:
+    """Give the JSON object of one round."""
     return {
         "part": part,
         "game": played.game,
