@@ -17,7 +17,9 @@ def cli(capsys, monkeypatch, without_replay):
 
     def run(*arguments, stdin=b""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
-        return main([str(each) for each in arguments]), *capsys.readouterr()
+        status = main([str(argument) for argument in arguments])
+        printed = capsys.readouterr()
+        return status, printed.out, printed.err
 
     return run
 
@@ -30,13 +32,15 @@ def on_terminal():
         ours, theirs = pty.openpty()
         # Progress shows at once, so that no test depends on the clock.
         code = "from crabcards.cli import main, terminal; terminal.QUIET_SECONDS = 0; main()"
-        environment = {k: v for k, v in USER_ENVIRONMENT.items() if "COLOR" not in k}
+        environment = {
+            name: value for name, value in USER_ENVIRONMENT.items() if "COLOR" not in name
+        }
         environment |= {"TERM": "xterm", "COLUMNS": "80", "PYTHONIOENCODING": "utf-8", **variables}
         command = [sys.executable, "-c", code, *map(str, arguments)]
         shown = b""
         with subprocess.Popen(command, stdout=theirs, stderr=theirs, env=environment):
             os.close(theirs)
-            with suppress(OSError):
+            with suppress(OSError):  # On Linux, reading a closed terminal raises.
                 while data := os.read(ours, 4096):
                     shown += data
         os.close(ours)

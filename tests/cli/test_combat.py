@@ -2,12 +2,46 @@ import json
 import re
 
 import pytest
+from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
 from crabcards import read_split, rounds
+from crabcards.cli import combat, trace
+from crabcards.cli.combat import Answer, Ending
 from crabcards.cli.plot import MAX_POINTS, draw_game
 from crabcards.combat.words import sizes
+from crabcards.testing import generated_tests, splits
 from tests.support import ENDLESS, EXAMPLE, corpus, seeded_deal
+
+_DEALS = splits(max_size=7)
+_GAMES = {"split": _DEALS, "max_rounds": st.just(10**6)}
+_ANSWERS = st.sampled_from(
+    [
+        Answer("", Ending.ROUND_LIMIT),
+        Answer("", Ending.ENDLESS),
+        Answer("", Ending.EMPTY_DECK, winner=1, score=2, deck1=(1, 0), deck2=()),
+    ]
+)
+_ROUNDS = _DEALS.map(lambda deal: next(rounds(deal)))
+
+test_answers = generated_tests(
+    combat,
+    strategies={
+        "classic_answer": _GAMES,
+        "recursive_answer": _GAMES,
+        "exit_status": {"answers": st.lists(_ANSWERS, min_size=1, max_size=2)},
+    },
+    skip=["_play_part", Answer],
+    examples=25,
+    time_limit=None,
+)
+test_trace = generated_tests(
+    trace,
+    strategies={"opening_lines": {"event": _ROUNDS}, "round_as_json": {"played": _ROUNDS}},
+    skip=["print_trace"],
+    examples=10,
+    time_limit=None,
+)
 
 
 def test_both_parts(cli):
@@ -73,7 +107,7 @@ def test_a_sub_game_is_traced_inside_its_round(cli):
 
 def test_the_json_trace_is_one_object_a_line(cli):
     *played, answers = map(json.loads, cli("combat", ENDLESS, "--trace", "--json")[1].splitlines())
-    assert [each["part"] for each in played] == [1] * 9 + [2] * 9
+    assert [record["part"] for record in played] == [1] * 9 + [2] * 9
     assert played[0] == {
         "part": 1,
         "game": 1,
@@ -102,7 +136,8 @@ def drawn(deal, recursive):
 def test_the_plot_shows_the_sizes_of_the_outermost_game(recursive):
     deal = read_split(EXAMPLE)
     axes, points = drawn(deal, recursive)
-    outermost = [sizes(each.split) for each in rounds(deal, recursive=recursive) if each.game == 1]
+    all_rounds = rounds(deal, recursive=recursive)
+    outermost = [sizes(played.split) for played in all_rounds if played.game == 1]
     assert points == [*outermost, (0, 10)]
     assert not axes.patches
 
@@ -112,8 +147,10 @@ def test_the_plot_marks_the_cycle():
     assert (cycle.get_x(), cycle.get_width()) == (3, 6)
 
 
-def test_a_long_plot_is_sampled_to_its_end():
-    _, points = drawn(seeded_deal(500, 0), False)
+@pytest.mark.parametrize("cards", [100, pytest.param(500, marks=pytest.mark.slow)])
+def test_a_long_plot_is_sampled_to_its_end(cards):
+    axes, points = drawn(seeded_deal(cards, 0), False)
+    assert axes.lines[0].get_xdata()[-1] > MAX_POINTS
     assert len(points) <= MAX_POINTS + 1 and 0 in points[-1]
 
 

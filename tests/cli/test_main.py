@@ -1,11 +1,41 @@
 import signal
 import subprocess
 import sys
+from argparse import ArgumentTypeError
 
 import pytest
+from hypothesis import strategies as st
 
 from crabcards import __version__, format_split
+from crabcards.checker.process import MEMORY_MB
+from crabcards.cli import arguments as grammar
+from crabcards.testing import generated_tests
 from tests.support import ENDLESS, EXAMPLE, USER_ENVIRONMENT, python, seeded_deal
+
+test_arguments = generated_tests(
+    grammar,
+    strategies={
+        "parse_number": {
+            "text": st.sampled_from(["0", "1", "1.5", "-1", "1_000", "nan", "inf", "1e18", "x"]),
+            "kind": st.sampled_from([int, float]),
+            "least": st.integers(0, 1),
+        },
+        "positional_words": {"words": st.lists(st.sampled_from(["a", "-b", "--"]), max_size=4)},
+    },
+    raises={"parse_number": ArgumentTypeError},
+    skip=["_add_command", "_Parser", "_Parser.error"],
+    examples=40,
+    time_limit=None,
+)
+
+
+def test_flags_may_stand_between_the_files():
+    options = grammar.parse(["check", "a.py", "--json", "b.py", "--", "--c.py"])
+    assert options.json and options.files == ["a.py", "b.py", "--c.py"]
+
+
+def test_the_default_memory_limit_is_the_checkers():
+    assert grammar.parse(["audit", "a.py"]).memory == MEMORY_MB
 
 
 def test_version_and_help():
@@ -18,6 +48,8 @@ def test_version_and_help():
     [
         ([], "required: COMMAND"),
         (["combat", "missing\x1b[2J\n"], r"missing\x1b[2J\n: No such file"),
+        (["combat", "a", "b"], "unrecognized arguments: b"),
+        (["check", "a.py", "--js"], "unrecognized arguments: --js"),
         (["combat", "."], "Is a directory"),
         (["combat", "-"], "standard input: line 1: the input is empty"),
         (["combat", EXAMPLE, "--part", "3"], "invalid choice"),
