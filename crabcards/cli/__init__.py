@@ -8,7 +8,7 @@ from importlib import import_module
 
 from icontract import ensure
 
-from crabcards.cli.arguments import parse
+from crabcards.cli.arguments import parse_arguments
 from crabcards.cli.terminal import BAD_INPUT, DONE, NO_ANSWER, complain
 from crabcards.errors import InputError
 
@@ -32,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         try:
-            options = parse(argv)
+            options = parse_arguments(argv)
             # Imported late, so that one command does not pay for the libraries of the others.
             command = import_module(f"crabcards.cli.{options.name}")
             status: int = command.run(options)

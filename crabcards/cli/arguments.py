@@ -51,7 +51,7 @@ def parse_number(text: str, kind: type[int] | type[float], least: int) -> float:
     raise argparse.ArgumentTypeError(f"{clipped(text)!r} is not {wanted} from {least} up")
 
 
-def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     """Read the command line. Flags may stand between the files."""
     parser = _build_parser()
     options, leftovers = parser.parse_known_args(argv)

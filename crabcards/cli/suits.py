@@ -11,7 +11,7 @@ from crabcards.cards.fairness import MIN_EXPECTED
 from crabcards.cli.terminal import DONE, bar, console, print_json, progress, table
 
 # Deals between two reports of progress. One generator serves all, so the counts are the same.
-BATCH = 100_000
+DEALS_PER_BATCH = 100_000
 
 
 def run(options: Namespace) -> int:
@@ -38,8 +38,8 @@ def run(options: Namespace) -> int:
 def _count_in_batches(deals: int, rng: Random) -> Counter[Suit]:
     counts = Counter(dict.fromkeys(Suit, 0))
     with progress("deals", deals) as report:
-        for done in range(0, deals, BATCH):
-            counts.update(count_suits(min(BATCH, deals - done), rng))
+        for done in range(0, deals, DEALS_PER_BATCH):
+            counts.update(count_suits(min(DEALS_PER_BATCH, deals - done), rng))
             report(counts.total())
     return counts
 

@@ -18,7 +18,7 @@ from crabcards.contracts.calls import refusing_clause
 from crabcards.generation.cache import cached
 from crabcards.generation.errors import Rejected
 from crabcards.generation.example import Example
-from crabcards.generation.limits import Outcome
+from crabcards.generation.limits import CallResult
 from crabcards.generation.script import Code, Script, comma_separated, composed
 from crabcards.generation.targets import (
     VARIADIC,
@@ -220,7 +220,7 @@ def _advice(target: Target, clause: contracts.Clause) -> str:
     return f"Pass a strategy that builds valid arguments: {example}"
 
 
-def make(example: Example, call: Call, code: Code, *, is_step: bool = False) -> Outcome:
+def make(example: Example, call: Call, code: Code, *, is_step: bool = False) -> CallResult:
     """Make the call, and run the body of a coroutine or a generator too."""
     target = call.target
     arguments = call.arguments

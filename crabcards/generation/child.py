@@ -43,7 +43,7 @@ class ChildExit(Enum):
 
 @invariant(lambda self: self.last_call >= 0, "Calls count from 1", check_on=WHEN_BUILT)
 @dataclass(frozen=True)
-class Report:
+class ChildReport:
     """What the parent learns. ``last_call`` is 0 if the child made no call."""
 
     exit: ChildExit
@@ -74,7 +74,7 @@ class Child:
         os._exit(0)
 
 
-def fork(seconds: float) -> Child | Report:
+def fork(seconds: float) -> Child | ChildReport:
     """Return at once in the child. In the parent, wait for the child and tell how it ended."""
     shared = mmap.mmap(-1, _PROGRESS.size)
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
@@ -90,7 +90,7 @@ def fork(seconds: float) -> Child | Report:
         raise
     last_call, busy_before = _PROGRESS.unpack(shared)
     busy_share = (usage.ru_utime + usage.ru_stime - busy_before) / seconds
-    return Report(exit_of(os.waitstatus_to_exitcode(status), busy_share), last_call)
+    return ChildReport(exit_of(os.waitstatus_to_exitcode(status), busy_share), last_call)
 
 
 @ensure(

@@ -14,7 +14,7 @@ from crabcards.generation import expressions
 from crabcards.generation.claims import Claim, evaluate, not_refused
 from crabcards.generation.errors import CannotBuild, LimitExceeded
 from crabcards.generation.hints import Hint
-from crabcards.generation.limits import OUT_OF_MEMORY, Limit, Outcome, is_out_of_memory
+from crabcards.generation.limits import OUT_OF_MEMORY, CallResult, Limit, is_out_of_memory
 from crabcards.generation.options import Options
 from crabcards.generation.script import Code, Script
 from crabcards.generation.sizes import Size
@@ -156,7 +156,7 @@ class Example:
         ),
         "Running out of memory is the function's fault only on small values",
     )
-    def call(self, code: Code, action: Callable[[], Any], step: str | None = None) -> Outcome:
+    def call(self, code: Code, action: Callable[[], Any], step: str | None = None) -> CallResult:
         """Make a call that is part of the example.
 
         :raises CallOverLimit: if it takes too long, or large values need too much memory.
@@ -172,14 +172,14 @@ class Example:
                 raise CallOverLimit(code, OUT_OF_MEMORY, self.largest_drawn, step)
         return outcome
 
-    def peek(self, action: Callable[[], Any]) -> Outcome:
+    def peek(self, action: Callable[[], Any]) -> CallResult:
         """Run some of the user's code for guidance only. If it fails, there is no guidance."""
         if self._evaluates_claims:
             try:
                 return self.limit.run(action)
             except LimitExceeded:
                 self._evaluates_claims = False  # The real call will meet it again, and name it.
-        return Outcome(error=LimitExceeded())
+        return CallResult(error=LimitExceeded())
 
     @require(
         lambda template: expressions.HOLE in expressions.names_in(template), "A hole", enabled=True

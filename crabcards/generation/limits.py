@@ -17,7 +17,7 @@ from icontract import ensure, invariant, require
 
 from crabcards.contracts import WHEN_BUILT
 from crabcards.generation import child
-from crabcards.generation.child import Child, ChildExit, Report
+from crabcards.generation.child import Child, ChildExit, ChildReport
 from crabcards.generation.errors import LimitExceeded
 
 OUT_OF_MEMORY = "ran out of memory"
@@ -37,7 +37,7 @@ class _Interrupted(BaseException):
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True, eq=False, repr=False)
-class Outcome:
+class CallResult:
     """What the user's code returned, or else what it raised."""
 
     value: Any = None
@@ -78,7 +78,7 @@ class Limit:
         self._is_running = False
         self._has_expired = False
         self._child: Child | None = None  # Only the child process has one.
-        self._report: Report | None = None
+        self._report: ChildReport | None = None
 
     @contextmanager
     def enforced(self) -> Iterator[None]:
@@ -120,7 +120,7 @@ class Limit:
         ),
         "No timer is left to interrupt our own code",
     )
-    def run(self, action: Callable[[], Any]) -> Outcome:
+    def run(self, action: Callable[[], Any]) -> CallResult:
         """Call the user's code. Only what comes out of here is theirs.
 
         :raises LimitExceeded: if it passes the limit, or did in the child.
@@ -136,7 +136,7 @@ class Limit:
         return self._run_in_parent(action, self.seconds)
 
     @ensure(lambda result: not isinstance(result.error, _Interrupted), "Our signal is not theirs")
-    def _run_in_parent(self, action: Callable[[], Any], seconds: float) -> Outcome:
+    def _run_in_parent(self, action: Callable[[], Any], seconds: float) -> CallResult:
         too_slow = f"took more than {seconds:g} s"
         costs = {ChildExit.TOO_SLOW: too_slow, ChildExit.OUT_OF_MEMORY: OUT_OF_MEMORY}
         report = self._report
@@ -183,10 +183,10 @@ def _interrupt_next_line(frame: FrameType, event: str, argument: Any) -> Any:
     return _interrupt_next_line
 
 
-def _outcome_of(action: Callable[[], Any]) -> Outcome:
+def _outcome_of(action: Callable[[], Any]) -> CallResult:
     try:
-        return Outcome(action())
+        return CallResult(action())
     except UnsatisfiedAssumption:  # It came from ``hypothesis.assume``.
         raise
     except (Exception, SystemExit, _Interrupted) as error:
-        return Outcome(error=error)
+        return CallResult(error=error)

@@ -85,8 +85,8 @@ def splits(
     Each player has a card, unless ``allow_empty`` is set.
     """
     margin = 0 if allow_empty else 1
-    cards = st.composite(_cards)(max(min_size, 2 * margin), max_size, max_card)
-    return cards.flatmap(lambda each: st.composite(_cut)(each, margin))
+    pools = st.composite(_cards)(max(min_size, 2 * margin), max_size, max_card)
+    return pools.flatmap(lambda cards: st.composite(_cut)(cards, margin))
 
 
 @ensure(lambda cards, result: sum(position(result), ()) == tuple(cards), "The cards in order")
@@ -143,8 +143,11 @@ def text_of(draw: st.DrawFn, split: Split) -> str:
     in_order = [cards for _, *cards in rows]
     rows = rows[:: draw(st.sampled_from([1, -1]))]
     # Every choice is drawn for every layout, so that one layout can shrink to another.
-    gap, joint = one_of("\n", " ", "\t \n\n"), one_of("\n", " ", ",", ", ", " \n\n  ")
-    between, delimiter, cell = one_of("\n\n", "\n"), one_of(",", ";", "\t"), one_of("{}", '"{}"')
+    gap = one_of("\n", " ", "\t \n\n")
+    joint = one_of("\n", " ", ",", ", ", " \n\n  ")
+    between = one_of("\n\n", "\n")
+    delimiter = one_of(",", ";", "\t")
+    cell = one_of("{}", '"{}"')
     code = one_of("player{} = [{}];", "let deck{} = vec![{}];", "p{} = deque([\n{}\n])")
     bare = {
         "lines": ("{}\n{}", one_of(" ", ",", "\t")),

@@ -73,7 +73,7 @@ def test_trials_stand_beside_the_exact_distribution(cli):
 
 
 def test_suits_prints_the_specified_form_however_it_is_batched(cli, monkeypatch):
-    monkeypatch.setattr(suits, "BATCH", 300)
+    monkeypatch.setattr(suits, "DEALS_PER_BATCH", 300)
     form = "Count of each suit:\nClubs: {}\nDiamonds: {}\nHearts: {}\nSpades: {}\n"
     assert cli("suits", "--seed", 1) == (0, form.format(*count_suits(1000, Random(1)).values()), "")
 

@@ -30,12 +30,12 @@ test_arguments = generated_tests(
 
 
 def test_flags_may_stand_between_the_files():
-    options = grammar.parse(["check", "a.py", "--json", "b.py", "--", "--c.py"])
+    options = grammar.parse_arguments(["check", "a.py", "--json", "b.py", "--", "--c.py"])
     assert options.json and options.files == ["a.py", "b.py", "--c.py"]
 
 
 def test_the_default_memory_limit_is_the_checkers():
-    assert grammar.parse(["audit", "a.py"]).memory == MEMORY_MB
+    assert grammar.parse_arguments(["audit", "a.py"]).memory == MEMORY_MB
 
 
 def test_version_and_help():

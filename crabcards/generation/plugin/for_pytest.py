@@ -47,7 +47,8 @@ def _import_safely(exec_module: Callable[[ModuleType], None], module: ModuleType
 
 
 def _register_if_possible(icontract_hypothesis: ModuleType, cls: type) -> None:
-    # Whatever goes wrong in there, a class without a strategy is better than a failed import.
+    # No code of ours runs in there. It evaluates the user's annotations, so it can raise anything,
+    # and a class without a strategy is better than a failed import.
     with suppress(Exception):
         icontract_hypothesis._register_with_hypothesis(cls)
 

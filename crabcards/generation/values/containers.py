@@ -101,8 +101,9 @@ def restricts_items(example: Example, claims: Sequence[Claim]) -> bool:
     """Tell whether the claims say something of the single items, such as a text's characters."""
     if any(claim.source in UNIQUE for claim in claims) or _implied_for_each(example, claims):
         return True
-    first, last = _about_item(claims, [], 4), _about_item(claims, [None] * 3, 4)
-    return bool(first or last)
+    about_first = _about_item(claims, items=[], length=4)
+    about_last = _about_item(claims, items=[None] * 3, length=4)
+    return bool(about_first or about_last)
 
 
 @ensure(lambda hints, result: len(result) == len(hints), "An item for each hint")
