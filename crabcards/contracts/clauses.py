@@ -61,7 +61,10 @@ class Clause:
         return self.condition(**{name: values[name] for name in self.parameters if name in values})
 
 
-@ensure(lambda contract, result: result.condition is contract.condition, "The same condition")
+@ensure(
+    lambda contract, result: set(contract.mandatory_args) <= set(result.parameters),
+    "Names every value that the condition needs",
+)
 def clause_of(contract: Any) -> Clause:
     """Translate one of icontract's own records."""
     names = tuple(contract.condition_args)
@@ -78,15 +81,21 @@ def listed(function: Function, kind: str) -> list[Any]:
     return found
 
 
-@ensure(lambda result: len(result) > 0, "At least one group, if only an empty one")
+@ensure(
+    lambda function, result: (result == [[]]) == (not any(listed(function, "preconditions"))),
+    "Without preconditions, there is one empty group, which every call meets",
+)
 def precondition_groups(function: Function) -> list[list[Clause]]:
     """Give the groups of which a call must meet one. Only a ``DBC`` subclass has several."""
     return [list(map(clause_of, group)) for group in listed(function, "preconditions") or [[]]]
 
 
 @ensure(
-    lambda function, result: len(result) == sum(map(len, listed(function, "preconditions"))),
-    "None is lost",
+    lambda function, result: (
+        [clause.condition for clause in result]
+        == [found.condition for group in listed(function, "preconditions") for found in group]
+    ),
+    "All of them, in icontract's order",
 )
 def preconditions(function: Function) -> list[Clause]:
     """Give the preconditions, in the order in which they are checked."""
@@ -94,7 +103,11 @@ def preconditions(function: Function) -> list[Clause]:
 
 
 @ensure(
-    lambda function, result: len(result) == len(listed(function, "postconditions")), "None is lost"
+    lambda function, result: (
+        [clause.condition for clause in result]
+        == [found.condition for found in listed(function, "postconditions")]
+    ),
+    "All of them, in icontract's order",
 )
 def postconditions(function: Function) -> list[Clause]:
     """Give the postconditions that are enabled, in the order in which they are checked."""
@@ -124,7 +137,8 @@ def bare(function: Function) -> Function:
     return function
 
 
-@ensure(lambda clause, result: result == (clause.label or result) != "", "Its label, if it has one")
+@ensure(lambda result: result != "", "Even a clause without a label has a name")
+@ensure(lambda clause, result: not clause.label or result == clause.label, "The label comes first")
 def name_of(clause: Clause) -> str:
     """Give a clause's label, or else its condition as source."""
     try:

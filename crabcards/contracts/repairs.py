@@ -16,7 +16,7 @@ from contextvars import ContextVar, Token, copy_context
 from types import FunctionType, SimpleNamespace
 from typing import Any
 
-from icontract import SLOW, ensure, invariant
+from icontract import SLOW, ensure, invariant, snapshot
 
 from crabcards.contracts.private import (
     ALL_INVARIANTS,
@@ -37,7 +37,12 @@ _never_skipping = FunctionType(
 )
 
 
-@ensure(lambda func, result: result.__wrapped__ is func, "Wraps the function")
+@ensure(
+    lambda func, result: (
+        getattr(result, "__globals__", None) is vars(checkers) or func.__module__.startswith(_OURS)
+    ),
+    "Anybody else's function gets icontract's own wrapper",
+)
 def _with_checker(func: Callable[..., Any]) -> Any:
     is_ours = (getattr(func, "__module__", None) or "").startswith(_OURS)
     # A violation's message calls repr, so a broken repr must not be checked again in there.
@@ -68,7 +73,20 @@ def _calls_in_progress() -> set[int]:
     return calls
 
 
-@ensure(lambda cls, result: result is cls, "The same class")
+@snapshot(
+    lambda cls: {
+        base: len(getattr(base, ALL_INVARIANTS, []))
+        for base in cls.__mro__[1:]
+        if base.__module__.startswith(_OURS)
+    },
+    name="counts",
+)
+@ensure(
+    lambda OLD: all(
+        len(getattr(base, ALL_INVARIANTS, [])) == count for base, count in OLD.counts.items()
+    ),
+    "No base class of ours gains the invariant",
+)
 def _with_invariant(self: invariant, cls: type) -> type:
     if any(base.__module__.startswith(_OURS) for base in cls.__mro__[1:]):
         for name in ALL_INVARIANTS, INVARIANTS_ON_CALL, INVARIANTS_ON_SETATTR:

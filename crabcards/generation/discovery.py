@@ -21,7 +21,15 @@ from crabcards.generation.targets import (
 )
 
 
-@ensure(lambda module, result: all(cls.__module__ == module.__name__ for cls in result), "Its own")
+@ensure(
+    lambda result: all(
+        member in result
+        for cls in result
+        for member in vars(cls).values()
+        if inspect.isclass(member) and member.__module__ == cls.__module__
+    ),
+    "No nested class is left out",
+)
 @ensure(lambda result: len(set(result)) == len(result), "Each once")
 def classes_of(module: ModuleType) -> list[type]:
     """Give the classes that the module defines, nested ones too."""

@@ -29,7 +29,11 @@ _MANY_VALUES = 250
 DEEP = 4
 
 
-@invariant(lambda self: self.max_steps >= 0, "No negative count of steps", check_on=WHEN_BUILT)
+@invariant(
+    lambda self: self.max_steps == 0 or self.options.module is not None,
+    "Methods are called only in the tests of a module, where the user can skip them",
+    check_on=WHEN_BUILT,
+)
 @dataclass(frozen=True, eq=False)
 class Plan:
     """What all examples of one run have in common."""
@@ -56,7 +60,9 @@ class CallOverLimit(Exception):
 
 
 @invariant(
-    lambda self: self.depth >= 0 and self.retries >= 0, "No count runs below 0", check_on=WHEN_BUILT
+    lambda self: self.largest_drawn <= self.plan.largest,
+    "No value counts as larger than the run allows, so the next run is smaller",
+    check_on=WHEN_BUILT,
 )
 class Example:
     """The state that the code for each type shares while one call's arguments are drawn."""

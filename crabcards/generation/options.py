@@ -50,7 +50,10 @@ def entry_for(target: Target, table: Mapping[str, T], default: T) -> T:
     return table.get(target.name, table.get(target.defining_name, default))
 
 
-@ensure(lambda target, names, result: result or target.name not in names, "By its own name")
+@ensure(
+    lambda target, names, result: result == entry_for(target, dict.fromkeys(names, True), False),
+    "A name that gives a target its strategy also skips it",
+)
 def is_among(target: Target, names: Collection[str]) -> bool:
     """Tell whether a target is named, itself or as the method that it inherits."""
     return target.name in names or target.defining_name in names
@@ -66,7 +69,16 @@ def known_names(module: ModuleType, tested: Collection[str]) -> set[str]:
     return names
 
 
-@ensure(lambda key, result: not isinstance(key, str) or result.startswith(key), "A name is kept")
+@ensure(
+    lambda key, result: not inspect.isclass(key) or result.startswith(f"{key.__qualname__}."),
+    "A class stands for a method of its own",
+)
+@ensure(
+    lambda key, known, result: (
+        not isinstance(key, str) or result == key or (key not in known and result in known)
+    ),
+    "A name changes only from an unknown to a known one",
+)
 def _name_of(key: Any, known: Collection[str]) -> str:
     """Give the name of a function, a property, or a class, which stands for its constructor."""
     if inspect.isclass(key):
@@ -81,6 +93,10 @@ def _name_of(key: Any, known: Collection[str]) -> str:
 @ensure(
     lambda table, result: all(any(v is w for w in table.values()) for v in result.values()),
     "Only the keys change",
+)
+@ensure(
+    lambda known, result: all(name in known or "." in name for name in result),
+    "Only a method may be unknown, since it can be another module's",
 )
 def by_name(table: Mapping[Any, T], known: Collection[str]) -> dict[str, T]:
     """Key a table of the user's by names. A class or method of another module is given as itself.

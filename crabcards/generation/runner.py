@@ -47,7 +47,14 @@ class _Stop(BaseException):
     """Ends a run at once, for its cause. Hypothesis would shrink an ``Exception`` instead."""
 
 
-@invariant(lambda self: self.too_large >= 0, "No negative count", check_on=WHEN_BUILT)
+@invariant(
+    lambda self: all(cause and advice for cause, advice in self.rejections),
+    "Each rejection can be reported with its cause and with advice",
+    check_on=WHEN_BUILT,
+)
+@invariant(
+    lambda self: self.max_rejected < 1, "A run without a call cannot pass", check_on=WHEN_BUILT
+)
 @dataclass(eq=False)
 class _Tally:
     """What became of the examples of one run."""
@@ -161,7 +168,6 @@ def _adjusted(chosen: settings, examples: int | None) -> settings:
 
 
 @ensure(lambda tally, result: tally.ends.total() > 0 or result == 1, "All, if there was no call")
-@ensure(lambda result: 0 <= result <= 1, "A share")
 def _rejected_share(tally: _Tally) -> float:
     if tally.ends.total() == 0:
         return 1.0
@@ -174,6 +180,12 @@ def _rejected_share(tally: _Tally) -> float:
     return rejected / max(1, rejected + statuses["valid"])
 
 
+@ensure(
+    lambda tally, result: (
+        not tally.rejections or any(advice in result for _, advice in tally.rejections)
+    ),
+    "Passes on the advice of a rejection",
+)
 @ensure(lambda name, result: name in result, "Names the function")
 def _hardly_tested(name: str, tally: _Tally) -> str:
     share = f"{_rejected_share(tally):.0%} of the examples for {name} were rejected"

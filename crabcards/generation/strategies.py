@@ -128,7 +128,7 @@ def input_texts(*, min_size: int = 0, max_size: int = 50) -> st.SearchStrategy[s
 def text_of(draw: st.DrawFn, split: Split) -> str:
     """Write ``split`` in one of the ways that people do."""
 
-    @ensure(lambda _ARGS, result: result in _ARGS, "One of the choices")
+    @require(lambda _ARGS: len(set(_ARGS)) > 1, "A real choice", enabled=True)
     def one_of(*choices: str) -> str:
         return draw(st.sampled_from(choices))
 

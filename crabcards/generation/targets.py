@@ -99,7 +99,7 @@ class Target:
 @ensure(
     lambda target, result: (
         len(_signature(target.function).parameters) - len(result)
-        <= (target.kind is Kind.CONSTRUCTOR)
+        <= (1 if target.kind is Kind.CONSTRUCTOR else 0)
     ),
     "Only the first parameter of a constructor is left out",
 )
@@ -275,7 +275,16 @@ def members_of(cls: type) -> list[Target]:
 
 
 @ensure(
-    lambda function, result: result or not contracts.postconditions(function), "Any postcondition"
+    lambda function, result: (
+        result
+        == any(
+            [
+                *contracts.listed(function, "preconditions"),
+                *contracts.listed(function, "postconditions"),
+            ]
+        )
+    ),
+    "Just if icontract has something to check",
 )
 def has_clauses(function: Function) -> bool:
     """Tell whether a function has preconditions or postconditions, be they inherited."""

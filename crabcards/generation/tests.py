@@ -85,7 +85,6 @@ def generated_tests(
     ids += [name for name in untestable if name not in options.skip]
 
     @pytest.mark.parametrize("function", ids)
-    @require(lambda function: function in known, "A contracted function", enabled=True)
     def test_contracts(function: str) -> None:
         if function in untestable:
             _show_note(module, function, f"not tested, since {untestable[function]}")
