@@ -147,10 +147,16 @@ def test_the_plot_marks_the_cycle():
     assert (cycle.get_x(), cycle.get_width()) == (3, 6)
 
 
-@pytest.mark.parametrize("cards", [100, pytest.param(500, marks=pytest.mark.slow)])
-def test_a_long_plot_is_sampled_to_its_end(cards):
-    axes, points = drawn(seeded_deal(cards, 0), False)
-    assert axes.lines[0].get_xdata()[-1] > MAX_POINTS
+def test_a_sampled_plot_keeps_its_first_and_last_round(monkeypatch):
+    monkeypatch.setattr("crabcards.cli.plot.MAX_POINTS", 4)
+    axes, points = drawn(read_split(EXAMPLE), False)
+    assert list(axes.lines[0].get_xdata()) == [0, 8, 16, 24, 29]
+    assert (points[0], points[-1]) == ((5, 5), (0, 10))
+
+
+@pytest.mark.slow
+def test_a_long_plot_is_sampled_to_its_end():
+    _, points = drawn(seeded_deal(500, 0), False)
     assert len(points) <= MAX_POINTS + 1 and 0 in points[-1]
 
 
