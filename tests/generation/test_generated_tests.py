@@ -90,6 +90,7 @@ test_helped = generated_tests(
 
 
 @pytest.mark.parametrize("first", ["", "import hypothesis"])
+@pytest.mark.slow
 def test_one_test_for_each_contracted_function(tmp_path, first):
     (tmp_path / "mygame.py").write_text(MYGAME)
     (tmp_path / "test_mygame.py").write_text(first + TESTS)
@@ -123,11 +124,13 @@ def test_one_test_for_each_contracted_function(tmp_path, first):
         ("generated_tests(steps, skip=['typo'])", "['typo'] are not among"),
     ],
 )
+@pytest.mark.slow
 def test_nothing_passes_in_silence(call, error):
     code = "import os; from crabcards.combat import steps; from crabcards.testing import *; "
     assert error in python("-c", code + call).stderr
 
 
+@pytest.mark.slow
 def test_the_ghostwritten_tests_of_the_steps_pass_unedited(tmp_path):
     tool = "from icontract_hypothesis.pyicontract_hypothesis.main import entry_point; entry_point()"
     written = python("-c", tool, "ghostwrite", "--module", "crabcards.combat.steps", cwd=tmp_path)

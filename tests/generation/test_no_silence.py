@@ -21,12 +21,23 @@ LIMIT = 0.5
         ("hidden", "skipped", "functools.wraps"),
         ("switched_off", "skipped", "enabled="),
         ("unresolved", "no verdict", "outside `if TYPE_CHECKING`"),
-        ("one_text", "no verdict", "strategies={'one_text': {'text': strategy}}"),
-        ("two_texts", "no verdict", "draws the arguments together"),
+        pytest.param(
+            "one_text",
+            "no verdict",
+            "strategies={'one_text': {'text': strategy}}",
+            marks=pytest.mark.slow,
+        ),
+        pytest.param(
+            "two_texts", "no verdict", "draws the arguments together", marks=pytest.mark.slow
+        ),
         ("Unimplemented.size", "no verdict", "no subclass of it has been imported"),
         ("Plain.size", "no verdict", "Derive Plain from icontract.DBC"),
-        ("Locked.take", "no verdict", "seldom led to such a state"),
-        ("tell", "no verdict", "Secret.__init__ raised ValueError"),
+        pytest.param(
+            "Locked.take", "no verdict", "seldom led to such a state", marks=pytest.mark.slow
+        ),
+        pytest.param(
+            "tell", "no verdict", "Secret.__init__ raised ValueError", marks=pytest.mark.slow
+        ),
         ("Even.half", "passed", "Even.following violates a contract"),
         ("gated", "passed", "its decorator answered every call itself"),
         ("Locked.size", "passed", "Locked.put needs a type annotation"),
@@ -44,7 +55,9 @@ def test_what_got_no_call_is_reported_with_its_cause(function, end, words):
         ("one_text", {"one_text": {"text": st.just("Player 1:")}}, "passed"),
         ("two_texts", {"two_texts": st.just({"left": "cba", "right": ""})}, "passed"),
         ("tell", {hard.Secret: {"word": st.just("open sesame")}}, "passed"),
-        ("Locked.take", {"Locked.put": {"item": st.none()}}, "passed"),
+        pytest.param(
+            "Locked.take", {"Locked.put": {"item": st.none()}}, "passed", marks=pytest.mark.slow
+        ),
         ("Locked.size", {"Locked.put": {"item": st.none()}}, "ViolationError"),
         ("one_text", {"one_text": {"typo": st.none()}}, "no verdict"),
     ],
@@ -53,6 +66,7 @@ def test_the_advice_works(function, strategies, end):
     assert verdict_on(hard, function, strategies=strategies).end == end
 
 
+@pytest.mark.slow
 def test_the_strategy_of_one_test_does_not_reach_another():
     ids_of(hard, strategies={hard.Secret: {"word": st.just("open sesame")}})
     assert verdict_on(hard, "tell", examples=3).end == "no verdict"
@@ -75,12 +89,12 @@ def test_a_broken_promise_is_never_allowed_whatever_its_type():
 @pytest.mark.parametrize(
     ("function", "cost"),
     [
-        ("counts_in_python", "took more than 0.5 s"),
-        ("counts_in_c", "took more than 0.5 s"),
-        ("counts_in_its_guard", "took more than 0.5 s"),
-        ("permutes", "took more than 0.5 s"),
+        pytest.param("counts_in_python", "took more than 0.5 s", marks=pytest.mark.slow),
+        pytest.param("counts_in_c", "took more than 0.5 s", marks=pytest.mark.slow),
+        pytest.param("counts_in_its_guard", "took more than 0.5 s", marks=pytest.mark.slow),
+        pytest.param("permutes", "took more than 0.5 s", marks=pytest.mark.slow),
         ("allocates", "ran out of memory"),
-        ("recurses", "recursed too deeply"),
+        pytest.param("recurses", "recursed too deeply", marks=pytest.mark.slow),
     ],
 )
 def test_if_large_inputs_cost_too_much_smaller_ones_are_tested(function, cost):
@@ -103,6 +117,7 @@ def test_a_copy_that_waits_for_a_thread_hides_no_bug():
     assert verdict == Verdict("ViolationError", "in_a_thread(190)")
 
 
+@pytest.mark.slow
 def test_a_strategy_of_only_large_inputs_is_no_pass():
     strategies = {"counts_in_c": {"number": st.integers(min_value=10**15)}}
     verdict = verdict_on(hard, "counts_in_c", 3, strategies=strategies, time_limit=LIMIT)
@@ -110,12 +125,14 @@ def test_a_strategy_of_only_large_inputs_is_no_pass():
     assert "counts_in_c(1000000000000000)" in verdict.text
 
 
+@pytest.mark.slow
 def test_a_method_that_hangs_costs_no_other_its_verdict():
     verdict = verdict_on(hard, "Door.is_there", time_limit=LIMIT)
     assert verdict.end == "passed"
     assert "no state was reached through Door.wait" in verdict.text
 
 
+@pytest.mark.slow
 def test_a_skipped_method_is_never_called():
     verdict = verdict_on(hard, "Door.is_there", skip=[hard.Door.wait], time_limit=LIMIT)
     assert verdict == Verdict("passed")

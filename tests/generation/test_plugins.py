@@ -45,6 +45,7 @@ def test_importing_hypothesis_loads_neither_crabcards_nor_icontract():
 
 
 @pytest.mark.parametrize("order", ["hypothesis, crabcards", "crabcards, hypothesis"])
+@pytest.mark.slow
 def test_our_types_are_registered_once_both_are_imported(order):
     code = (
         f"import {order}; from hypothesis import find, strategies as st;"
@@ -53,6 +54,7 @@ def test_our_types_are_registered_once_both_are_imported(order):
     assert python("-c", code).stdout == "2C Deck([0])\n"
 
 
+@pytest.mark.slow
 def test_pytest_loads_no_icontract_before_a_conftest_can_set_its_switch(tmp_path):
     (tmp_path / "test_it.py").write_text(
         "import sys\ndef test(): assert not {'icontract', 'crabcards'} & set(sys.modules)"
@@ -61,12 +63,14 @@ def test_pytest_loads_no_icontract_before_a_conftest_can_set_its_switch(tmp_path
 
 
 @pytest.mark.parametrize("imports", ["import hypothesis, pair", "import pair, hypothesis"])
+@pytest.mark.slow
 def test_under_pytest_a_class_cannot_crash_icontract_hypothesis(imports, tmp_path):
     (tmp_path / "pair.py").write_text(PAIR)
     (tmp_path / "test_pair.py").write_text(TEST.format(imports=imports))
     assert "1 passed" in python("-m", "pytest", cwd=tmp_path).stdout
 
 
+@pytest.mark.slow
 def test_the_plugin_for_pytest_is_still_needed(tmp_path):
     (tmp_path / "pair.py").write_text(PAIR)
     assert "NameError" in python("-c", "import hypothesis, pair", cwd=tmp_path).stderr

@@ -7,15 +7,45 @@ from hypothesis import strategies as st
 # First, so that the samples' ``DBC`` classes are handed to it as they are defined.
 import crabcards.testing  # noqa: F401
 from tests.generation.samples import claims, classes, parts
-from tests.generation.verdicts import Verdict, ids_of, verdict_on
+from tests.generation.verdicts import Verdict, ids_of, marked, verdict_on
+
+SLOW_CLAIMS = [
+    "bridge_hand",
+    "characters",
+    "choices",
+    "graph_of",
+    "grid",
+    "in_order",
+    "index",
+    "keyed",
+    "no_bytes",
+    "open_ended",
+    "patterns",
+    "places",
+    "product",
+    "seven",
+    "starred",
+    "text",
+]
+SLOW_CLASSES = [
+    "Dot.scale",
+    "Lines.__new__",
+    "Pile.merged",
+    "Pile.pop",
+    "Sum.size",
+    "Term.size",
+    "sixth",
+    "size_of",
+    "together",
+]
 
 
-@pytest.mark.parametrize("function", ids_of(claims))
+@pytest.mark.parametrize("function", marked(ids_of(claims), slow=SLOW_CLAIMS))
 def test_preconditions_are_met_by_construction(function):
     assert verdict_on(claims, function, examples=20, max_rejected=0.6) == Verdict("passed")
 
 
-@pytest.mark.parametrize("function", ids_of(classes))
+@pytest.mark.parametrize("function", marked(ids_of(classes), slow=SLOW_CLASSES))
 def test_objects_are_built_and_used_within_their_contracts(function):
     assert verdict_on(classes, function, examples=20, max_rejected=0.6) == Verdict("passed")
 
@@ -46,6 +76,7 @@ def test_there_is_a_test_for_each_contract_on_each_class():
     ]
 
 
+@pytest.mark.slow
 def test_the_users_own_tests_can_draw_the_classes_too():
     ids_of(parts)
     assert find(st.from_type(parts.Percent), lambda share: share.number > 99).number == 100

@@ -12,6 +12,7 @@ from crabcards.testing import all_splits, card_names, decks, input_texts, splits
 from tests.support import python, split
 
 
+@pytest.mark.slow
 @given(
     decks(min_size=3, max_size=6, max_card=5),
     decks(max_size=3, max_card=10**4),
@@ -31,11 +32,16 @@ def test_bounds_are_kept(dense, sparse, deal, stack, text):
     ("strategy", "wanted", "smallest"),
     [
         (st.from_type(Deck), lambda deck: len(deck) >= 3, Deck([0, 1, 2])),
-        (st.from_type(Split), lambda deal: len(deal.deck2) >= 2, split([0], [1, 2])),
+        pytest.param(
+            st.from_type(Split),
+            lambda deal: len(deal.deck2) >= 2,
+            split([0], [1, 2]),
+            marks=pytest.mark.slow,
+        ),
         (st.from_type(Split), lambda deal: sizes(deal) == (0, 0), split([], [])),
         (st.from_type(Stack), lambda stack: len(stack) >= 2, Stack(["2C", "3C"])),
         (card_names(), lambda card: not card.endswith("C"), "2D"),
-        (input_texts(), bool, "Player 1:\n0\n\nPlayer 2:\n1\n"),
+        pytest.param(input_texts(), bool, "Player 1:\n0\n\nPlayer 2:\n1\n", marks=pytest.mark.slow),
     ],
     ids=lambda value: type(value).__name__,
 )

@@ -6,6 +6,8 @@ import pytest
 
 from tests.support import pytest_in
 
+pytestmark = pytest.mark.slow  # Each of these starts pytest.
+
 MODULE = """
 from icontract import DBC, ensure, require
 

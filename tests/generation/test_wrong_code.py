@@ -3,7 +3,7 @@
 import pytest
 
 from tests.generation.samples import wrong
-from tests.generation.verdicts import Verdict, ids_of, paste, verdict_on
+from tests.generation.verdicts import Verdict, ids_of, marked, paste, verdict_on
 from tests.support import python
 
 VIOLATIONS = {
@@ -53,9 +53,11 @@ FAILURES = {name: Verdict("ViolationError", call) for name, call in VIOLATIONS.i
     "Dial.__init__": Verdict("ValueError", "Dial(-1)"),
     "Dial.level (setter)": Verdict("ValueError", "Dial(0).level = -1"),
 }
+SLOW_FAILURES = ["Path.is_short", "Queue.take", "both_empty", "deck_size", "magnitude", "setting"]
+RIGHT = sorted(set(ids_of(wrong)) - {"roll", *FAILURES})
 
 
-@pytest.mark.parametrize("function", FAILURES)
+@pytest.mark.parametrize("function", marked(FAILURES, slow=SLOW_FAILURES))
 def test_the_bug_is_found_and_can_be_pasted(function):
     verdict = verdict_on(wrong, function, examples=1000)
     assert verdict == FAILURES[function]
@@ -64,11 +66,12 @@ def test_the_bug_is_found_and_can_be_pasted(function):
     assert raised.typename == verdict.end
 
 
-@pytest.mark.parametrize("function", sorted(set(ids_of(wrong)) - {"roll", *FAILURES}))
+@pytest.mark.parametrize("function", marked(RIGHT, slow=["Order.pay", "Order.ship"]))
 def test_the_bug_of_one_function_is_not_blamed_on_another(function):
     assert verdict_on(wrong, function) == Verdict("passed")
 
 
+@pytest.mark.slow
 def test_a_random_generator_is_written_with_its_seed(tmp_path):
     # The library's own tests register a strategy for it, which would be used instead.
     code = "from tests.generation.verdicts import *; from tests.generation.samples import wrong;"

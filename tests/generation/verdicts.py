@@ -39,5 +39,14 @@ def ids_of(module, **options):
     return mark.args[1]
 
 
+def marked(functions, *, slow):
+    """Give the functions as parameters of a test, with those in ``slow`` marked as slow."""
+    assert set(slow) <= set(functions)
+    return [
+        pytest.param(function, marks=pytest.mark.slow) if function in slow else function
+        for function in functions
+    ]
+
+
 def paste(code, module):
     exec(code, vars(module) | {"asyncio": asyncio})
