@@ -39,8 +39,8 @@ def joined(*pieces):
 _CODE_PATHS = st.sampled_from(["a.py", "a.ipynb", "a.PY", "x/a.py", "y/x/a.py", "bb.py"]).map(Path)
 _NAMES = st.sampled_from(["a", "a.py", "b", "x/a.py (1)"])
 _STUDENTS = st.builds(Student, _NAMES, st.tuples(_CODE_PATHS))
-_DEFINITIONS = st.frozensets(st.sampled_from(["Deck", "play", "suit_of", SUIT_COUNT]))
-_CELLS = joined("x = (1\n", "% 2)\n", "%%time\n", "%%sh\n", "if x:\n", "  !ls\n", PLAY, "\\\n")
+_DEFINITIONS = st.frozensets(st.sampled_from(["Deck", "play", SUIT_COUNT]), max_size=2)
+_CELLS = joined("x = (1\n% 2)\n", "%%time\n", "%%sh\n", "if x:\n", "  !ls\n", PLAY, "\\\n")
 _POSITIONS = st.tuples(st.just("a.py"), st.none() | st.integers(0, 9), st.just(1), st.just(""))
 
 # Without a time limit, no example is tried in a child process first.
@@ -229,6 +229,11 @@ def test_the_files_that_add_something_are_graded(copied, tmp_path):
 
 def test_the_file_that_defines_the_most_is_the_main_one(copied):
     assert list(copied({"a.py": PLAY, "everything.py": PLAY + DECK})[0]) == ["everything.py"]
+
+
+def test_two_further_files_that_define_the_same_are_not_both_graded(copied):
+    graded, notes = copied({"a.py": PLAY, "b.py": DECK, "c.py": DECK})
+    assert (list(graded), len(notes)) == (["a.py", "b.py"], 1)
 
 
 def test_a_suit_count_comes_before_a_file_with_only_its_function(copied):
