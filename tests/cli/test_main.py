@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from crabcards import __version__, format_split
 from crabcards.checker.process import MEMORY_MB
 from crabcards.cli import arguments as grammar
+from crabcards.cli.terminal import table
 from crabcards.testing import generated_tests
 from tests.support import ENDLESS, EXAMPLE, USER_ENVIRONMENT, python, seeded_deal
 
@@ -32,6 +33,10 @@ test_arguments = generated_tests(
 def test_flags_may_stand_between_the_files():
     options = grammar.parse_arguments(["check", "a.py", "--json", "b.py", "--", "--c.py"])
     assert options.json and options.files == ["a.py", "b.py", "--c.py"]
+
+
+def test_a_table_needs_no_numeric_column():
+    assert [column.justify for column in table("Name", "Mark").columns] == ["left", "left"]
 
 
 def test_the_default_memory_limit_is_the_checkers():
