@@ -13,7 +13,7 @@ from crabcards.checker.interface.clauses import Broken, postconditions_for_other
 from crabcards.checker.interface.kinds import Conventions
 from crabcards.checker.interface.submission import Submission
 from crabcards.checker.interface.table import ASSIGNMENTS, AUDITED, DEFINITIONS, OPERATIONS
-from crabcards.cli.arguments import parse
+from crabcards.cli.arguments import parse_arguments
 from tests.checker.in_process import submission_of
 from tests.gallery.wrong import NAMES, PLAIN
 
@@ -39,7 +39,7 @@ def test_the_table_gives_what_was_released():
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_the_command_line_knows_each_assignment(assignment):
-    assert parse(["grade", assignment, "class"]).assignment == assignment
+    assert parse_arguments(["grade", assignment, "class"]).assignment == assignment
 
 
 def test_an_operation_is_itself_after_pickling():
