@@ -32,7 +32,7 @@ class Raised:
     error: BaseException
 
     def __str__(self) -> str:
-        return described(self.error)
+        return as_raised(self.error)
 
 
 class TheirError(Exception):
@@ -50,7 +50,7 @@ class TheyStopped(BaseException):
 
 
 @ensure(lambda error, result: type(error).__name__ in result, "Names the exception")
-def described(error: BaseException) -> str:
+def as_raised(error: BaseException) -> str:
     """Give an exception's type and message, even if its ``__str__`` is broken."""
     return "raises " + "".join(format_exception_only(error)).strip()
 

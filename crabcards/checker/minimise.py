@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from icontract import ensure
 
-Item = TypeVar("Item")
+Element = TypeVar("Element")
 #: The indexes of the items that are kept.
 Kept = tuple[int, ...]
 
@@ -51,7 +51,7 @@ def fewest(count: int, suffices: Callable[[Kept], bool]) -> Kept:
 
 
 @ensure(lambda items, result: all(item in items for item in result), "Only the given items")
-def minimise(items: Sequence[Item], suffices: Callable[[list[Item]], bool]) -> list[Item]:
+def minimise(items: Sequence[Element], suffices: Callable[[list[Element]], bool]) -> list[Element]:
     """Give a part of ``items`` that suffices, in their order, of which none can be left out.
 
     All of them are taken to suffice. No part is asked about twice, so asking may be slow or flaky.

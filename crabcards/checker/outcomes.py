@@ -45,7 +45,7 @@ class NotJudged:
     is_our_fault: bool = False
 
 
-Outcome: TypeAlias = Passed | Failed | NotJudged
+CheckOutcome: TypeAlias = Passed | Failed | NotJudged
 
 
 @ensure(

@@ -23,8 +23,8 @@ from crabcards.generation.script import Code, Script, comma_separated, composed
 from crabcards.generation.targets import (
     VARIADIC,
     Body,
-    Kind,
     Target,
+    TargetKind,
     body_of,
     guards_of,
     parameters_of,
@@ -113,7 +113,7 @@ class PreconditionRaised(Exception):
 
 @ensure(
     lambda call, result: (
-        call.target.attribute in result.expression or call.target.kind is Kind.CONSTRUCTOR
+        call.target.attribute in result.expression or call.target.kind is TargetKind.CONSTRUCTOR
     ),
     "Names what is called",
 )
@@ -129,18 +129,18 @@ def code_of(call: Call, script: Script) -> Code:
         else:
             parts.append(Code(f"**{{{name!r}: {part.expression}}}", part.setup))
     owner = target.owner.__qualname__ if target.owner else ""
-    if target.kind is Kind.CONSTRUCTOR:
+    if target.kind is TargetKind.CONSTRUCTOR:
         return comma_separated(f"{owner}(", parts, ")")
     if not _is_reached_through_its_instance(call):
         code = comma_separated(f"{owner}.{target.attribute}(".removeprefix("."), parts, ")")
         return _finished(code, target)
     instance, *rest = parts
     attribute = f"{instance.expression}.{target.attribute}"
-    if target.kind is Kind.GETTER:
+    if target.kind is TargetKind.GETTER:
         return _finished(composed(attribute, parts), target)
-    if target.kind is Kind.SETTER:
+    if target.kind is TargetKind.SETTER:
         return composed(f"{attribute} = {rest[0].expression}", parts)
-    if target.kind is Kind.DELETER:
+    if target.kind is TargetKind.DELETER:
         return composed(f"del {attribute}", parts)
     return _finished(
         composed(comma_separated(f"{attribute}(", rest, ")").expression, parts), target
@@ -153,7 +153,7 @@ def _is_reached_through_its_instance(call: Call) -> bool:
     receiver = receiver_of(call.target)
     if receiver is None or receiver not in call.values:
         return False
-    if call.target.kind is not Kind.METHOD:
+    if call.target.kind is not TargetKind.METHOD:
         return True
     found = inspect.getattr_static(type(call.values[receiver]), call.target.attribute, None)
     return callable(found) and inspect.unwrap(found) is inspect.unwrap(call.target.function)
@@ -174,7 +174,7 @@ def check_preconditions(example: Example, call: Call, code: Code) -> None:
     target = call.target
     arguments = call.arguments
     positional = arguments.positional
-    if target.kind is Kind.CONSTRUCTOR:
+    if target.kind is TargetKind.CONSTRUCTOR:
         positional = [target.owner, *positional]  # For ``cls``, or in place of ``self``.
     for function in filter(contracts.preconditions, guards_of(target)):
         outcome = example.call(
@@ -224,7 +224,7 @@ def make(example: Example, call: Call, code: Code, *, is_step: bool = False) -> 
     """Make the call, and run the body of a coroutine or a generator too."""
     target = call.target
     arguments = call.arguments
-    function: Any = target.owner if target.kind is Kind.CONSTRUCTOR else target.function
+    function: Any = target.owner if target.kind is TargetKind.CONSTRUCTOR else target.function
     action = partial(function, *arguments.positional, **arguments.named)
     # An endless generator is no hang, so it is left in good time.
     patience = (example.limit.seconds or math.inf) / 10

@@ -10,8 +10,8 @@ from icontract import ensure
 
 from crabcards import contracts
 from crabcards.generation.targets import (
-    Kind,
     Target,
+    TargetKind,
     constructor_of,
     constructors_in,
     has_clauses,
@@ -61,9 +61,12 @@ def _checks_assignments(cls: Any) -> bool:
 def _is_checked(target: Target) -> bool:
     """Tell whether a call is checked, by clauses of its own or by its class's invariants."""
     is_surrounded = contracts.bare(target.function) is not target.function
-    if has_clauses(target.function) or (is_surrounded and target.kind is not Kind.FUNCTION):
+    if has_clauses(target.function) or (is_surrounded and target.kind is not TargetKind.FUNCTION):
         return True
-    may_assign = target.kind in (Kind.METHOD, Kind.SETTER) and not target.attribute.startswith("_")
+    may_assign = target.kind in (
+        TargetKind.METHOD,
+        TargetKind.SETTER,
+    ) and not target.attribute.startswith("_")
     return may_assign and _checks_assignments(target.owner)
 
 
@@ -75,14 +78,16 @@ def _is_tested_elsewhere(target: Target, cls: type) -> bool:
     if target.name == target.defining_name:
         return False
     member = inspect.getattr_static(cls, target.attribute, None)
-    if target.kind is Kind.FUNCTION and isinstance(member, staticmethod):
+    if target.kind is TargetKind.FUNCTION and isinstance(member, staticmethod):
         return target.attribute not in vars(cls)
     ours = [base for base in cls.__mro__ if is_ours(base)]
     if not (ours and is_handwritten(target.function) and is_ours(target.function)):
         return False
     # Our own methods are tested already, unless they must keep an invariant of the subclass.
     has_more = len(contracts.invariants(cls)) > len(contracts.invariants(ours[0]))
-    return not (has_more and target.kind is Kind.METHOD and not target.attribute.startswith("_"))
+    return not (
+        has_more and target.kind is TargetKind.METHOD and not target.attribute.startswith("_")
+    )
 
 
 @ensure(lambda cls, result: all(target.owner is cls for target in result), "Called on that class")
@@ -149,6 +154,6 @@ def targets_of(module: ModuleType) -> dict[str, Target]:
     for target in aliases:
         # What is inherited or renamed keeps a test under the name of its ``def`` too.
         is_own = is_handwritten(target.function) and target.function.__module__ == module.__name__
-        if is_own and target.kind is not Kind.CONSTRUCTOR:
+        if is_own and target.kind is not TargetKind.CONSTRUCTOR:
             found.setdefault(target.defining_name, target)
     return found

@@ -34,7 +34,7 @@ else:
     _signature = inspect.signature
 
 
-class Kind(Enum):
+class TargetKind(Enum):
     """How a target is called."""
 
     FUNCTION = auto()  # Static methods and class methods too.
@@ -56,11 +56,11 @@ class Body(Enum):
     ASYNC_CONTEXT = auto()
 
 
-_SUFFIXES = {Kind.SETTER: " (setter)", Kind.DELETER: " (deleter)"}
+_SUFFIXES = {TargetKind.SETTER: " (setter)", TargetKind.DELETER: " (deleter)"}
 
 
 @invariant(
-    lambda self: self.owner is not None or self.kind is Kind.FUNCTION,
+    lambda self: self.owner is not None or self.kind is TargetKind.FUNCTION,
     "Only a function can do without a class",
     check_on=WHEN_BUILT,
 )
@@ -71,7 +71,7 @@ class Target:
     function: Function
     #: The name by which its module or its class knows it.
     attribute: str
-    kind: Kind = Kind.FUNCTION
+    kind: TargetKind = TargetKind.FUNCTION
     owner: type | None = None
 
     @cached_property
@@ -99,14 +99,14 @@ class Target:
 @ensure(
     lambda target, result: (
         len(_signature(target.function).parameters) - len(result)
-        <= (1 if target.kind is Kind.CONSTRUCTOR else 0)
+        <= (1 if target.kind is TargetKind.CONSTRUCTOR else 0)
     ),
     "Only the first parameter of a constructor is left out",
 )
 def parameters_of(target: Target) -> dict[str, inspect.Parameter]:
     """Give the parameters that a caller fills in. For a constructor, the class is called."""
     found = list(_signature(target.function).parameters.values())
-    if target.kind is Kind.CONSTRUCTOR and found and found[0].kind not in VARIADIC:
+    if target.kind is TargetKind.CONSTRUCTOR and found and found[0].kind not in VARIADIC:
         del found[0]
     return {parameter.name: parameter for parameter in found}
 
@@ -115,7 +115,7 @@ def parameters_of(target: Target) -> dict[str, inspect.Parameter]:
 @ensure(lambda target, result: result is None or result in parameters_of(target), "A parameter")
 def receiver_of(target: Target) -> str | None:
     """Give the name of the parameter that takes the instance, which is mostly ``self``."""
-    if target.kind in (Kind.FUNCTION, Kind.CONSTRUCTOR):
+    if target.kind in (TargetKind.FUNCTION, TargetKind.CONSTRUCTOR):
         return None
     return next(iter(parameters_of(target)), None)
 
@@ -206,13 +206,15 @@ def _from_a_value(self: object, value: Any, /) -> None:
 
 
 @cached
-@ensure(lambda cls, result: (result.owner, result.kind) == (cls, Kind.CONSTRUCTOR), "Calls it")
+@ensure(
+    lambda cls, result: (result.owner, result.kind) == (cls, TargetKind.CONSTRUCTOR), "Calls it"
+)
 def constructor_of(cls: type) -> Target:
     """Give the target that builds an instance."""
     for function in constructors_in(cls):
-        return Target(function, inspect.unwrap(function).__name__, Kind.CONSTRUCTOR, cls)
+        return Target(function, inspect.unwrap(function).__name__, TargetKind.CONSTRUCTOR, cls)
     stand_in = _from_a_value if issubclass(cls, _BUILT_FROM_A_VALUE) else _from_nothing
-    return Target(stand_in, "__init__", Kind.CONSTRUCTOR, cls)
+    return Target(stand_in, "__init__", TargetKind.CONSTRUCTOR, cls)
 
 
 @cached
@@ -230,7 +232,7 @@ def built_from(target: Target) -> type | None:
 )
 def guards_of(target: Target) -> list[Function]:
     """Give the functions whose preconditions a call must meet. A class may have two."""
-    if target.kind is Kind.CONSTRUCTOR and target.owner is not None:
+    if target.kind is TargetKind.CONSTRUCTOR and target.owner is not None:
         return list(dict.fromkeys([target.function, *constructors_in(target.owner)]))
     return [target.function]
 
@@ -240,15 +242,19 @@ def guards_of(target: Target) -> list[Function]:
 def targets_named(name: str, owner: type) -> list[Target]:
     """Give what an attribute of a class offers to call. A property has up to three sides."""
     member = inspect.getattr_static(owner, name, None)
-    sides: dict[Kind, Any]
+    sides: dict[TargetKind, Any]
     if isinstance(member, property):
-        sides = {Kind.GETTER: member.fget, Kind.SETTER: member.fset, Kind.DELETER: member.fdel}
+        sides = {
+            TargetKind.GETTER: member.fget,
+            TargetKind.SETTER: member.fset,
+            TargetKind.DELETER: member.fdel,
+        }
     elif isinstance(member, cached_property):
-        sides = {Kind.GETTER: member.func}
+        sides = {TargetKind.GETTER: member.func}
     elif isinstance(member, staticmethod | classmethod):
-        sides = {Kind.FUNCTION: member.__get__(None, owner)}
+        sides = {TargetKind.FUNCTION: member.__get__(None, owner)}
     else:
-        sides = {Kind.METHOD: member}
+        sides = {TargetKind.METHOD: member}
     return [Target(side, name, kind, owner) for kind, side in sides.items() if is_handwritten(side)]
 
 
@@ -258,7 +264,7 @@ def targets_named(name: str, owner: type) -> list[Target]:
 )
 def overridden_by(target: Target) -> list[Target]:
     """Give the methods of the same name in the base classes, the nearest first."""
-    if target.owner is None or target.kind is Kind.CONSTRUCTOR:
+    if target.owner is None or target.kind is TargetKind.CONSTRUCTOR:
         return []
     bases = target.owner.__mro__[1:]
     named = (found for base in bases for found in targets_named(target.attribute, base))
@@ -266,7 +272,10 @@ def overridden_by(target: Target) -> list[Target]:
 
 
 @cached
-@ensure(lambda result: Kind.CONSTRUCTOR not in [target.kind for target in result], "No constructor")
+@ensure(
+    lambda result: TargetKind.CONSTRUCTOR not in [target.kind for target in result],
+    "No constructor",
+)
 def members_of(cls: type) -> list[Target]:
     """Give the written methods and properties of a class: first its own, then those it inherits."""
     names = dict.fromkeys(name for base in cls.__mro__ for name in vars(base))

@@ -29,8 +29,8 @@ from crabcards.generation.options import Allowed, entry_for, is_among
 from crabcards.generation.script import Code
 from crabcards.generation.targets import (
     VARIADIC,
-    Kind,
     Target,
+    TargetKind,
     concrete_classes,
     constructor_of,
     has_clauses,
@@ -88,7 +88,7 @@ def _implementations(target: Target) -> list[Target]:
     if owner is None:
         return [target]
     # A second call of ``__post_init__`` is none that a dataclass must expect.
-    is_construction = target.kind is Kind.CONSTRUCTOR and inspect.isabstract(owner)
+    is_construction = target.kind is TargetKind.CONSTRUCTOR and inspect.isabstract(owner)
     if is_construction or target.attribute == "__post_init__":
         found = [constructor_of(cls) for cls in concrete_classes(owner)]
     elif getattr(target.function, "__isabstractmethod__", False):
@@ -128,10 +128,12 @@ def _conditions(target: Target) -> set[contracts.Function]:
     return {clause.condition for clause in clauses}
 
 
-@ensure(lambda target, result: not result or target.kind is Kind.CONSTRUCTOR, "Only a constructor")
+@ensure(
+    lambda target, result: not result or target.kind is TargetKind.CONSTRUCTOR, "Only a constructor"
+)
 def _is_guarded_by_invariants(target: Target) -> bool:
     """Tell whether this constructor is generated, so that it has nowhere to put a precondition."""
-    is_generated = target.kind is Kind.CONSTRUCTOR and not is_handwritten(target.function)
+    is_generated = target.kind is TargetKind.CONSTRUCTOR and not is_handwritten(target.function)
     return is_generated and len(parameters_of(target)) > 0
 
 

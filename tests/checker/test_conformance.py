@@ -4,7 +4,7 @@ import pytest
 
 from crabcards import Stack
 from crabcards.checker.conformance.cases import source_of
-from crabcards.checker.conformance.examples import Examples, Plan, Step, case_of
+from crabcards.checker.conformance.examples import Examples, Move, Scenario, case_of
 from crabcards.checker.conformance.reproduction import program_for
 from crabcards.checker.conformance.shrinking import can_stand_alone
 from crabcards.checker.interface.kinds import TRUTH
@@ -19,8 +19,8 @@ from tests.gallery.wrong import MISTAKES, PLAIN, changed
 STACK = DEFINITIONS["Stack"]
 
 
-def stack_case(starts, *steps):
-    return case_of(STACK, STACK.operations[0], Plan(starts, steps))
+def stack_case(starts, *moves):
+    return case_of(STACK, STACK.operations[0], Scenario(starts, moves))
 
 
 def failures(work):
@@ -28,8 +28,8 @@ def failures(work):
     return {name: outcome.failure for name, outcome in outcomes if isinstance(outcome, Failed)}
 
 
-def test_a_plan_becomes_calls_with_variables_and_ends_with_the_queries():
-    case = stack_case([["2C"]], Step(Stack.draw, 0, 2), Step(Stack.draw, 0, 1))
+def test_a_scenario_becomes_calls_with_variables_and_ends_with_the_queries():
+    case = stack_case([["2C"]], Move(Stack.draw, 0, 2), Move(Stack.draw, 0, 1))
     assert source_of(case) == (
         "a = Stack(['2C']); a.draw(2); b = a.draw(1);"
         " len(a); str(a); repr(a); len(b); str(b); repr(b)"
@@ -38,13 +38,13 @@ def test_a_plan_becomes_calls_with_variables_and_ends_with_the_queries():
 
 
 def test_the_program_for_a_case_runs_past_a_forbidden_call(capsys):
-    case = stack_case([["2C"]], Step(Stack.deal, 0), Step(Stack.draw, 0, 1))
+    case = stack_case([["2C"]], Move(Stack.deal, 0), Move(Stack.draw, 0, 1))
     exec(program_for("from crabcards import Stack", case[:4]), {})
     assert capsys.readouterr().out == "0 |  | 2C\n"
 
 
 def test_a_call_cannot_be_left_out_if_a_later_one_depends_on_it():
-    build, draw, forbidden_draw, *_ = stack_case([["2C"]], *[Step(Stack.draw, 0, 1)] * 2)
+    build, draw, forbidden_draw, *_ = stack_case([["2C"]], *[Move(Stack.draw, 0, 1)] * 2)
     assert can_stand_alone((build, draw, forbidden_draw))
     assert not can_stand_alone((build, forbidden_draw))
     assert not can_stand_alone((draw,))
@@ -85,7 +85,7 @@ def test_an_object_of_theirs_that_raises_inside_our_clause_is_their_fault():
 
 
 def test_idle_calls_are_left_out_of_the_example():
-    case = stack_case([["AS"], ["2D", "3D"]], Step(Stack.draw, 0, 0), Step(Stack.draw, 1, 1))
+    case = stack_case([["AS"], ["2D", "3D"]], Move(Stack.draw, 0, 0), Move(Stack.draw, 1, 1))
     work = examined(mistake("length is remembered"), "Stack", [case])
     assert failures(work)["Stack"].input == "b = Stack(['2D', '3D']); d = b.draw(1); len(b)"
 
@@ -105,7 +105,7 @@ def test_a_fault_costs_only_the_items_that_it_touches(name):
 
 def test_what_killed_an_earlier_worker_is_not_called_again():
     source = changed(PLAIN, "return len(self.pile)", "raise SystemExit")
-    case = stack_case([["2D", "3D"]], Step(Stack.deal, 0))
+    case = stack_case([["2D", "3D"]], Move(Stack.deal, 0))
     work = examined(source, "Stack", [case], by_item=True, fatal=frozenset({"len"}))
     assert "len" not in work.outcomes and isinstance(work.outcomes["repr"], Passed)
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from crabcards import Stack, Suit, contracts
 from crabcards.checker.audit.suit_forms import forms_among
-from crabcards.checker.audit.trials import SUITS
+from crabcards.checker.audit.trials import FOR_SUIT_OF
 from crabcards.checker.interface.table import SCRIPT_ITEMS
 from crabcards.checker.reports import Verdict
 from crabcards.checker.scripts.steering import FRACTIONS, Run
@@ -90,7 +90,7 @@ CORE = {
         "forms_among": {"values": st.lists(st.sampled_from([Suit, Verdict, 1]))},
         "best_form": {
             "forms": st.just(forms_among([])),
-            "trials": st.just(SUITS.trials()[::13]),
+            "trials": st.just(FOR_SUIT_OF.trials()[::13]),
             "accepts": st.just(lambda trial, suit: suit == trial.right.name),
         },
     },

@@ -17,7 +17,7 @@ from crabcards.checker.audit.their_clauses import (
     refusing_precondition,
 )
 from crabcards.checker.audit.their_values import TheirValues
-from crabcards.checker.audit.trials import AuditPlan, Trial
+from crabcards.checker.audit.trials import AuditPlan, AuditTrial
 from crabcards.checker.boundary import TheirError, result_of
 from crabcards.checker.interface.kinds import SUIT, Conventions, Pair
 from crabcards.checker.interface.operations import Definition, Operation
@@ -34,7 +34,7 @@ _MAY_BE_AN_OPERAND = "the result may be an operand itself, where both hold the s
 class _Accepted:
     """A trial whose call and right ending the clauses accept, with the values before the call."""
 
-    trial: Trial
+    trial: AuditTrial
     before: Values
 
 
@@ -85,7 +85,7 @@ class _Auditor:
         lambda result: isinstance(result, _Accepted) or result.verdict == Verdict.TOO_STRONG,
         "To refuse what is right is to be too strong",
     )
-    def _offer_right_ending(self, trial: Trial) -> _Accepted | Finding:
+    def _offer_right_ending(self, trial: AuditTrial) -> _Accepted | Finding:
         """See that nothing refuses a valid call or its right ending. Otherwise it is too strong."""
         try:
             before = self.values.before(trial.arguments)
@@ -112,7 +112,7 @@ class _Auditor:
         return old
 
     @ensure(lambda result: result.input and result.right, "Shows the call and its right ending")
-    def _too_strong(self, trial: Trial, reason: str, clause: str = "") -> Finding:
+    def _too_strong(self, trial: AuditTrial, reason: str, clause: str = "") -> Finding:
         call = self.values.call_as_code(trial.arguments)
         right = self.values.ending_as_code(trial.right)
         return Finding(self.name, Verdict.TOO_STRONG, reason, call, right=right, clause=clause)

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from icontract import ensure
 
 from crabcards import Suit
-from crabcards.checker.audit.trials import Trial
+from crabcards.checker.audit.trials import AuditTrial
 from crabcards.checker.interface.suits import SPELLINGS, suit_named
 
 #: The value that stands for each suit.
@@ -36,7 +36,7 @@ def forms_among(values: Iterable[object]) -> list[Form]:
 
 @ensure(lambda forms, result: result in forms, "One of the forms")
 def best_form(
-    forms: Sequence[Form], trials: Sequence[Trial], accepts: Callable[[Trial, Any], bool]
+    forms: Sequence[Form], trials: Sequence[AuditTrial], accepts: Callable[[AuditTrial, Any], bool]
 ) -> Form:
     """Give the form in which the clauses most often tell the right suit from some wrong one."""
     scores = []

@@ -8,7 +8,7 @@ from typing import Any
 from icontract import ensure, invariant
 
 from crabcards.checker.audit.their_clauses import Values
-from crabcards.checker.audit.trials import Arguments, Ending
+from crabcards.checker.audit.trials import ArgumentData, CallEnding
 from crabcards.checker.audit.wrong_results import Piles
 from crabcards.checker.boundary import TheirError
 from crabcards.checker.interface.kinds import KINDS, STACK, Conventions, Kind, Pair
@@ -41,7 +41,7 @@ class TheirValues:
         self._built: dict[tuple[Kind, Hashable, int], Any] = {}
 
     @ensure(lambda self, result: result.keys() >= self.defaults.keys(), "Every parameter")
-    def before(self, arguments: Arguments) -> dict[str, Any]:
+    def before(self, arguments: ArgumentData) -> dict[str, Any]:
         """Give the values of a call, each newly built.
 
         :raises TheirError: if a constructor refuses one.
@@ -57,7 +57,7 @@ class TheirValues:
         lambda before, result: result is None or result.keys() == before.keys() | {"result"},
         "The same names, and the result",
     )
-    def after(self, before: Values, ending: Ending) -> dict[str, Any] | None:
+    def after(self, before: Values, ending: CallEnding) -> dict[str, Any] | None:
         """Give the values after a call that ends so, or None if a constructor refuses one."""
         result_data, left = self.parts_of(ending)
         result = self._shared(self.operation.returns, result_data, role=0)
@@ -104,7 +104,7 @@ class TheirValues:
         return self._built[key]
 
     @ensure(lambda result: compile(result, "the call", "eval"), "Valid Python")
-    def call_as_code(self, arguments: Arguments) -> str:
+    def call_as_code(self, arguments: ArgumentData) -> str:
         """Write a call."""
         pairs = zip(self.takes, arguments, strict=True)
         return self.operation.source.format(
@@ -115,7 +115,7 @@ class TheirValues:
         lambda self, result: all(f"{name} = " in result for name in self.operands),
         "Shows each operand",
     )
-    def ending_as_code(self, ending: Ending) -> str:
+    def ending_as_code(self, ending: CallEnding) -> str:
         """Write a result, and what the operands are left with."""
         result_data, left = self.parts_of(ending)
         result = self.operation.returns.show(result_data, self.conventions)

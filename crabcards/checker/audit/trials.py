@@ -22,9 +22,9 @@ from crabcards.generation.small_splits import all_splits
 
 #: How a call ends: a number, a suit, or piles. For a method of a stack, those of the result are
 #: followed by the cards that each operand is left with.
-Ending: TypeAlias = int | Suit | Piles
+CallEnding: TypeAlias = int | Suit | Piles
 #: For each argument a number, or the cards of a deck, a stack or a split.
-Arguments: TypeAlias = tuple[Any, ...]
+ArgumentData: TypeAlias = tuple[Any, ...]
 
 _MIXED = "2C", "10H", "AD", "3S", "KS", "7H"
 _SHUFFLED = tuple(Random(1).sample(CARDS, len(CARDS)))
@@ -39,13 +39,13 @@ _LARGER_DEALS = {3: 6, 5: 24, 6: 12, 10: 4, 50: 2}
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
-class Trial:
+class AuditTrial:
     """A valid call, and how it may and may not end."""
 
-    arguments: Arguments
-    right: Ending
+    arguments: ArgumentData
+    right: CallEnding
     #: The likelier first. The right ending may be among them, and any may come twice.
-    wrong: Iterable[Ending]
+    wrong: Iterable[CallEnding]
 
 
 @invariant(lambda self: self.bound != "", "Says how far it goes", check_on=WHEN_BUILT)
@@ -55,8 +55,8 @@ class AuditPlan:
 
     #: Its place in a report.
     place: int
-    trials: Callable[[], list[Trial]]
-    forbidden: Sequence[Arguments]
+    trials: Callable[[], list[AuditTrial]]
+    forbidden: Sequence[ArgumentData]
     #: What the trials cover. "Complete" is said only together with this.
     bound: str
 
@@ -98,7 +98,7 @@ def _splits() -> list[Split]:
     ),
     "The right ending has the cards of the call",
 )
-def _combat_trials(function: Callable[[Split], Split]) -> list[Trial]:
+def _combat_trials(function: Callable[[Split], Split]) -> list[AuditTrial]:
     trials = []
     for split in _splits():
         if function is play and not ends(split):
@@ -117,12 +117,12 @@ def _combat_trials(function: Callable[[Split], Split]) -> list[Trial]:
         # A contract for a whole game replays it for each result, so offer few for a long one.
         if function is play and len(cards) > 6:
             wrong = islice(wrong, 0, None, 37)
-        trials.append(Trial((position(split),), right, wrong))
+        trials.append(AuditTrial((position(split),), right, wrong))
     return trials
 
 
 @ensure(lambda result: len(result) == 47, "As many decks as the bound says")
-def _score_trials() -> list[Trial]:
+def _score_trials() -> list[AuditTrial]:
     decks = [cards for size in range(4) for cards in permutations(CARD_VALUES[:4], size)]
     for size in 4, 5, 6, 10, 25, 50:
         decks.append(tuple(Random(size).sample(range(1, 2 * size), size)))
@@ -132,7 +132,7 @@ def _score_trials() -> list[Trial]:
         from_the_top = compute_score(Deck(cards[::-1]))
         wrong = [*range(100), *range(right - 50, right + 51), *range(-50, 0)]
         wrong += [2 * right, -right, sum(cards), from_the_top, 10**9]
-        trials.append(Trial((cards,), right, wrong))
+        trials.append(AuditTrial((cards,), right, wrong))
     return trials
 
 
@@ -140,7 +140,7 @@ def _score_trials() -> list[Trial]:
     lambda arguments, result: len(result.right) > sum(type(value) is tuple for value in arguments),
     "The result, and then each operand",
 )
-def _stack_trial(method: Function, arguments: tuple[Any, ...]) -> Trial:
+def _stack_trial(method: Function, arguments: tuple[Any, ...]) -> AuditTrial:
     values = [Stack(value) if isinstance(value, tuple) else value for value in arguments]
     result = method(*values)
     results = result if isinstance(result, tuple) else [result]
@@ -151,7 +151,7 @@ def _stack_trial(method: Function, arguments: tuple[Any, ...]) -> Trial:
     # A sum holds each card twice, so no arrangement of the cards comes near it.
     all_orders = len(cards) <= (0 if method is Stack.__add__ else 4)
     wrong = _wrong_piles(right, cards, new, all_results=len(cards) <= 2, all_orders=all_orders)
-    return Trial(arguments, right, wrong)
+    return AuditTrial(arguments, right, wrong)
 
 
 @ensure(lambda cards, result: (result[0], result[-1]) == (0, len(cards)), "From none to all")
@@ -165,23 +165,23 @@ _ALL_SMALL_SPLITS = (
     " near misses on some of up to 50 cards"
 )
 
-ROUNDS = AuditPlan(
+FOR_PLAY_A_ROUND = AuditPlan(
     1, partial(_combat_trials, play_a_round), _GAMES_THAT_ARE_OVER, _ALL_SMALL_SPLITS
 )
-SCORES = AuditPlan(
+FOR_COMPUTE_SCORE = AuditPlan(
     2,
     _score_trials,
     forbidden=[],
     bound="47 decks of up to 50 cards: every score from -50 to 99, and within 50 of the right one",
 )
-GAMES = AuditPlan(3, partial(_combat_trials, play), _GAMES_THAT_ARE_OVER, _ALL_SMALL_SPLITS)
-SUITS = AuditPlan(
+FOR_PLAY = AuditPlan(3, partial(_combat_trials, play), _GAMES_THAT_ARE_OVER, _ALL_SMALL_SPLITS)
+FOR_SUIT_OF = AuditPlan(
     4,
-    lambda: [Trial((number,), suit_of(number), list(Suit)) for number in range(1, 53)],
+    lambda: [AuditTrial((number,), suit_of(number), list(Suit)) for number in range(1, 53)],
     forbidden=[(0,), (53,), (-1,)],
     bound="all 52 numbers and all four suits",
 )
-DRAWS = AuditPlan(
+FOR_DRAW = AuditPlan(
     5,
     lambda: [
         _stack_trial(Stack.draw, (cards, n)) for cards in _STACKS for n in _places_to_cut(cards)
@@ -190,7 +190,7 @@ DRAWS = AuditPlan(
     bound="a stack of each size: all results up to 2, all arrangements up to 4;"
     " near misses on 5, 6 and 52",
 )
-DEALS = AuditPlan(
+FOR_DEAL = AuditPlan(
     6,
     lambda: [
         *(
@@ -204,7 +204,7 @@ DEALS = AuditPlan(
     bound="colour patterns: all results up to 2 cards, all arrangements of 4;"
     " near misses on 6 and 52",
 )
-SUMS = AuditPlan(
+FOR_ADD = AuditPlan(
     7,
     lambda: [
         _stack_trial(Stack.__add__, (cards[:cut], cards[cut:]))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from icontract import ensure, invariant, require
 
 from crabcards import Stack
-from crabcards.checker.boundary import Raised, call_theirs, described
+from crabcards.checker.boundary import Raised, as_raised, call_theirs
 from crabcards.checker.conformance.cases import Case, source_of
 from crabcards.checker.conformance.reproduction import reproduction
 from crabcards.checker.interface.clauses import Broken
@@ -94,7 +94,7 @@ def _what_we_do(breach: Breach) -> str:
     try:
         shown = repr(eval(breach.case[-1].expression, {**OURS, **stacks}))
     except AssertionError as refusal:
-        shown = described(refusal)
+        shown = as_raised(refusal)
     return leaving(shown, stacks)
 
 

@@ -12,7 +12,7 @@ from crabcards.checker.conformance.reader_choice import choose_reader
 from crabcards.checker.conformance.runner import Runner
 from crabcards.checker.conformance.shrinking import smallest
 from crabcards.checker.interface.operations import Definition
-from crabcards.checker.outcomes import Failed, NotJudged, Outcome, Passed, or_not_judged
+from crabcards.checker.outcomes import CheckOutcome, Failed, NotJudged, Passed, or_not_judged
 from crabcards.checker.reports import Failure, Trouble, Verdict
 from crabcards.checker.worker.journal import Activity
 from crabcards.checker.worker.messages import Judged, Note
@@ -47,7 +47,7 @@ class Examiner:
         self.runner = runner
         #: The subjects that have failed here, and all that an earlier worker has dealt with.
         self.settled = set(runner.terms.settled | runner.terms.fatal)
-        self.outcomes: dict[str, Outcome] = {}
+        self.outcomes: dict[str, CheckOutcome] = {}
 
     @ensure(
         lambda self, definition: (
@@ -116,14 +116,14 @@ class Examiner:
         ),
         "Only what has run can pass",
     )
-    def _outcome_without_breach(self, subject: str) -> Outcome:
+    def _outcome_without_breach(self, subject: str) -> CheckOutcome:
         if calls := self.runner.calls_made[subject]:
             return Passed(calls)
         return Failed(
             Failure(subject, "Can be reached", got="no stack could be built to try it on")
         )
 
-    def _write(self, subject: str, outcome: Outcome) -> None:
+    def _write(self, subject: str, outcome: CheckOutcome) -> None:
         self.runner.journal.write(Judged(subject, outcome))
         self.outcomes[subject] = outcome
         if isinstance(outcome, Failed):

@@ -1,6 +1,6 @@
 """Turns the examples in the table into cases.
 
-An example is a tuple of arguments in our own values, or for stacks a ``Plan`` of several steps.
+An example is a tuple of arguments in our own values, or for stacks a ``Scenario`` of several moves.
 No example says what is right: the clauses do.
 """
 
@@ -35,7 +35,7 @@ _query = cache(lambda operation, variable: Call(operation, (Variable(variable),)
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
-class Step:
+class Move:
     """A call on one of the stacks so far. Its numbers wrap round, so that any number will do."""
 
     method: Function
@@ -58,14 +58,14 @@ class Step:
 
 @invariant(lambda self: len(self.starts) > 0, "A stack to start from", check_on=WHEN_BUILT)
 @dataclass(frozen=True)
-class Plan:
-    """Some stacks to build, and steps to take on them. The faults of a stack hide in its state."""
+class Scenario:
+    """Some stacks to build, and moves to make on them. The faults of a stack hide in its state."""
 
     starts: Sequence[list[str] | tuple[str, ...]]
-    steps: Sequence[Step] = ()
+    moves: Sequence[Move] = ()
 
 
-Example: TypeAlias = Arguments | Plan
+Example: TypeAlias = Arguments | Scenario
 
 
 @invariant(
@@ -138,11 +138,11 @@ def value_of(argument: object, stacks: Mapping[str, Stack]) -> Any:
 def case_of(definition: Definition, operation: Operation, example: Example) -> Case:
     """Write the case for an example. Each stack gets a variable, and is queried at the end."""
     writer = _CaseWriter(definition)
-    if isinstance(example, Plan):
+    if isinstance(example, Scenario):
         for cards in example.starts:
             writer.build(cards)
-        for step in example.steps:
-            writer.call(definition.operation_for(step.method), step.arguments(writer.stacks))
+        for move in example.moves:
+            writer.call(definition.operation_for(move.method), move.arguments(writer.stacks))
     else:
         arguments = [
             writer.build(list(value)) if isinstance(value, Stack) else value for value in example

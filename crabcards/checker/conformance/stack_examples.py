@@ -9,7 +9,7 @@ from icontract import ensure
 
 from crabcards import Stack
 from crabcards.cards.names import CARDS
-from crabcards.checker.conformance.examples import Example, Examples, Plan, Step
+from crabcards.checker.conformance.examples import Example, Examples, Move, Scenario
 from crabcards.checker.samples import BLACK_CARDS, RED_CARDS, colour_patterns
 
 if TYPE_CHECKING:
@@ -47,12 +47,12 @@ _FORBIDDEN = [
 ]
 
 
-@ensure(lambda result: all(Plan([[card]]) in result for card in CARDS), "Each of the 52 cards")
+@ensure(lambda result: all(Scenario([[card]]) in result for card in CARDS), "Each of the 52 cards")
 def constructions() -> list[Example]:
     """Give short lists and tuples, each card alone, and what is no stack."""
     valid: list[list[str] | tuple[str, ...]] = [[], (), ["2C"], ("2D",), ["2D", "2C"], ["2C", "2D"]]
     valid += [[card] for card in CARDS]
-    return [*(Plan([cards]) for cards in valid), *((cards,) for cards in _FORBIDDEN)]
+    return [*(Scenario([cards]) for cards in valid), *((cards,) for cards in _FORBIDDEN)]
 
 
 @ensure(
@@ -72,42 +72,42 @@ def deals() -> list[Example]:
 
 @ensure(
     lambda result: (
-        {tuple(step.method for step in plan.steps) for plan in result}
+        {tuple(move.method for move in scenario.moves) for scenario in result}
         >= set(product([Stack.draw, Stack.deal, Stack.__add__], repeat=2))
     ),
     "Each method comes after each",
 )
-def _mixes() -> list[Plan]:
-    """Give every step from three short stacks, every two steps from two, and a full deck."""
-    steps = [
-        *(Step(Stack.draw, stack, count) for stack, count in product(range(3), repeat=2)),
-        *(Step(Stack.deal, stack) for stack in range(3)),
-        *(Step(Stack.__add__, left, right) for left, right in product(range(3), repeat=2)),
+def _mixes() -> list[Scenario]:
+    """Give every move from three short stacks, every two moves from two, and a full deck."""
+    moves = [
+        *(Move(Stack.draw, stack, count) for stack, count in product(range(3), repeat=2)),
+        *(Move(Stack.deal, stack) for stack in range(3)),
+        *(Move(Stack.__add__, left, right) for left, right in product(range(3), repeat=2)),
     ]
-    plans = [Plan([("2C",), ["2D"], []], [step]) for step in steps]
-    for first, second in product(steps, repeat=2):
+    scenarios = [Scenario([("2C",), ["2D"], []], [move]) for move in moves]
+    for first, second in product(moves, repeat=2):
         if first.stack == 0:
-            plans.append(Plan([RED_CARDS[:2], tuple(BLACK_CARDS[:2])], [first, second]))
+            scenarios.append(Scenario([RED_CARDS[:2], tuple(BLACK_CARDS[:2])], [first, second]))
     # So that no rank or suit and no size is missed.
     through_a_full_deck = [
-        Step(Stack.draw, stack=0, number=53),
-        Step(Stack.draw, stack=0, number=52),
-        Step(Stack.deal, stack=1),
-        Step(Stack.__add__, stack=2, number=3),
+        Move(Stack.draw, stack=0, number=53),
+        Move(Stack.draw, stack=0, number=52),
+        Move(Stack.deal, stack=1),
+        Move(Stack.__add__, stack=2, number=3),
     ]
-    return [*plans, Plan([list(CARDS)], through_a_full_deck)]
+    return [*scenarios, Scenario([list(CARDS)], through_a_full_deck)]
 
 
-def _any_mix() -> SearchStrategy[Plan]:
+def _any_mix() -> SearchStrategy[Scenario]:
     from hypothesis import strategies as st
 
     from crabcards.generation.strategies import stacks
 
     changes = [Stack.draw, Stack.deal, Stack.__add__]
     methods = st.sampled_from([*changes, *changes, Stack.__len__, Stack.__repr__])
-    steps = st.builds(Step, methods, st.integers(0, 5), st.integers(0, 54))
+    moves = st.builds(Move, methods, st.integers(0, 5), st.integers(0, 54))
     starts = (stacks() | stacks(min_size=52)).map(lambda stack: [list(stack)])
-    return st.builds(Plan, starts, st.lists(steps, min_size=1, max_size=8))
+    return st.builds(Scenario, starts, st.lists(moves, min_size=1, max_size=8))
 
 
 #: ``+`` needs stacks with a past, so its examples mix all methods that give a stack.

@@ -13,7 +13,7 @@ from crabcards import InputError
 from crabcards.checker.grading.folders import CODE_SUFFIXES
 from crabcards.display import clipped
 
-MAX_MEGABYTES = 100
+MAX_UNPACKED_MEGABYTES = 100
 MAX_ENTRIES = 20_000
 # Only these are read, so the rest is unpacked as empty files.
 _UNPACKED_SUFFIXES = (*CODE_SUFFIXES, ".zip")
@@ -51,7 +51,7 @@ def path_of_entry(entry: ZipInfo) -> Path:
 
 @ensure(lambda megabytes, result: 0 <= result <= megabytes, "Within the limit")
 @require(lambda folder: not folder.exists(), "A new folder", enabled=True)
-def unpack(archive: Path, folder: Path, megabytes: float = MAX_MEGABYTES) -> float:
+def unpack(archive: Path, folder: Path, megabytes: float = MAX_UNPACKED_MEGABYTES) -> float:
     """Unpack ``archive`` as plain files and folders, and give the megabytes that it holds.
 
     :raises InputError: if it is damaged, too large, or points outside its folder.
@@ -62,7 +62,7 @@ def unpack(archive: Path, folder: Path, megabytes: float = MAX_MEGABYTES) -> flo
             size = sum(entry.file_size for entry in entries) / 2**20
             if size > megabytes or len(entries) > MAX_ENTRIES:
                 raise InputError(
-                    f"it unpacks to more than {MAX_MEGABYTES} MB or {MAX_ENTRIES:,} files"
+                    f"it unpacks to more than {MAX_UNPACKED_MEGABYTES} MB or {MAX_ENTRIES:,} files"
                 )
             # Every path is checked before anything is written.
             targets = [folder / path_of_entry(entry) for entry in entries]

@@ -10,7 +10,7 @@ from pathlib import Path
 from icontract import ensure, invariant
 
 from crabcards import InputError
-from crabcards.checker.grading.archives import MAX_MEGABYTES, is_archive, unpack
+from crabcards.checker.grading.archives import MAX_UNPACKED_MEGABYTES, is_archive, unpack
 from crabcards.checker.grading.folders import CODE_SUFFIXES, contents_of
 from crabcards.checker.grading.notebooks import read_notebook
 from crabcards.checker.grading.selection import SUIT_COUNT, Candidate, select_files
@@ -146,7 +146,7 @@ def _code_files(paths: Sequence[Path], scratch: Path) -> dict[Path, Path]:
         unvisited.append(_Unvisited(path, relative, is_top=True))
     files = {}
     archive_count = 0
-    megabytes_left: float = MAX_MEGABYTES
+    megabytes_left: float = MAX_UNPACKED_MEGABYTES
     while unvisited:
         item = unvisited.popleft()
         if is_archive(item.path) and item.archives_around < _MAX_NESTED_ARCHIVES:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from icontract import ensure, invariant
 
-from crabcards.checker.outcomes import OUR_FAULT, Failed, NotJudged, Outcome, Passed
+from crabcards.checker.outcomes import OUR_FAULT, CheckOutcome, Failed, NotJudged, Passed
 from crabcards.checker.reports import Failure
 from crabcards.checker.worker.journal import Activity
 from crabcards.checker.worker.work import Mishap, Work
@@ -63,7 +63,7 @@ class MarkSheet:
 
     items: tuple[str, ...]
     notes: tuple[str, ...] = ()
-    outcomes: Mapping[str, Outcome] = field(default_factory=dict)
+    outcomes: Mapping[str, CheckOutcome] = field(default_factory=dict)
     #: The outcome of each item that ends up without one of its own.
     otherwise: Failed | NotJudged = Failed(MISSING)
     #: The items, statements and scripts that a worker did not survive. The next one skips them.

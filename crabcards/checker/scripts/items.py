@@ -12,7 +12,7 @@ from crabcards import Suit, suit_of
 from crabcards.checker.boundary import Raised
 from crabcards.checker.interface.operations import Item
 from crabcards.checker.interface.suits import SINGULARS
-from crabcards.checker.outcomes import Failed, NotJudged, Outcome, Passed, or_not_judged
+from crabcards.checker.outcomes import CheckOutcome, Failed, NotJudged, Passed, or_not_judged
 from crabcards.checker.reports import Failure
 from crabcards.checker.scripts.experiment import Experiment, RunScript, cannot_steer, experiment_on
 from crabcards.checker.scripts.tallies import Counts, tokens
@@ -35,7 +35,7 @@ class ScriptItem:
     item: Item
     #: What holds if it passes.
     label: str
-    judge: Callable[[ScriptItem, Experiment], Outcome]
+    judge: Callable[[ScriptItem, Experiment], CheckOutcome]
 
     @ensure(lambda self, result: result.failure.name == self.item.name, "Laid on this item")
     def fails(self, got: str, expected: str = "", given: str = "") -> Failed:
@@ -49,10 +49,10 @@ class ScriptItem:
 )
 def judge_script(
     items: Sequence[ScriptItem], run: RunScript, text: str, seed: int
-) -> dict[str, Outcome]:
+) -> dict[str, CheckOutcome]:
     """Give the outcome of each item, or nothing if the file is no script that draws."""
     found = or_not_judged(lambda: experiment_on(run, text, seed))
-    outcomes: dict[str, Outcome] = {}
+    outcomes: dict[str, CheckOutcome] = {}
     for row in items:
         match found:
             case Experiment():
@@ -71,7 +71,7 @@ def judge_script(
     ),
     "A fault of ours is never left out of a report",
 )
-def is_beyond_us(outcomes: Collection[Outcome]) -> bool:
+def is_beyond_us(outcomes: Collection[CheckOutcome]) -> bool:
     """Tell whether a script is of a kind that we cannot judge in full."""
     unjudged = [outcome for outcome in outcomes if isinstance(outcome, NotJudged)]
     return bool(unjudged) and not any(outcome.is_our_fault for outcome in unjudged)
@@ -81,7 +81,7 @@ def is_beyond_us(outcomes: Collection[Outcome]) -> bool:
     lambda experiment, result: isinstance(result, Failed) or len(set(experiment.numbers)) == 52,
     "Only 52 different numbers pass",
 )
-def judge_range(item: ScriptItem, experiment: Experiment) -> Outcome:
+def judge_range(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
     """See that it draws from 1 to 52, or from 0 to 51 if it adds 1."""
     cards = [number + _offset(experiment) for number in experiment.numbers]
     if sorted(cards) == list(range(1, 53)):
@@ -94,7 +94,7 @@ def judge_range(item: ScriptItem, experiment: Experiment) -> Outcome:
     lambda experiment, result: experiment.draws != DEALS or isinstance(result, Passed),
     "The right number of draws passes",
 )
-def judge_deals(item: ScriptItem, experiment: Experiment) -> Outcome:
+def judge_deals(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
     """See that it draws or counts 1,000 cards. A crash on the way costs other items."""
     counts_enough = experiment.tallies is not None and experiment.tallies.total == DEALS
     if experiment.draws == DEALS or counts_enough or experiment.raised:
@@ -113,7 +113,7 @@ def judge_deals(item: ScriptItem, experiment: Experiment) -> Outcome:
     ),
     "It passes only if each card was seen to count for one suit",
 )
-def judge_suits(item: ScriptItem, experiment: Experiment) -> Outcome:
+def judge_suits(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
     """See that each number is counted as the suit that ``suit_of`` gives it."""
     if experiment.raised:
         return item.fails(str(experiment.raised))
@@ -142,7 +142,7 @@ def judge_suits(item: ScriptItem, experiment: Experiment) -> Outcome:
     lambda experiment, result: not isinstance(result, Passed) or experiment.tallies is not None,
     "It passes only if its counts could be read",
 )
-def judge_counts(item: ScriptItem, experiment: Experiment) -> Outcome:
+def judge_counts(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
     """See that on mixed draws it prints as many of each suit as it was given."""
     if experiment.raised:
         return item.fails(str(experiment.raised))

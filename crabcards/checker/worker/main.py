@@ -26,11 +26,11 @@ def _do(job: Job, journal: Journal) -> None:
     sys.path[:] = job.import_path
     match job:
         case CheckJob():
-            tasks.check(job, journal)
+            tasks.do_check(job, journal)
         case GradeJob():
-            tasks.grade(job, journal)
+            tasks.do_grade(job, journal)
         case AuditJob():
-            tasks.audit(job, journal)
+            tasks.do_audit(job, journal)
 
 
 def main() -> None:

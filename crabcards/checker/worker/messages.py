@@ -6,7 +6,7 @@ from typing import TypeAlias
 from icontract import invariant
 
 from crabcards.checker.interface.submission import OURS
-from crabcards.checker.outcomes import Failed, NotJudged, Outcome
+from crabcards.checker.outcomes import CheckOutcome, Failed, NotJudged
 from crabcards.checker.reports import Finding, Trouble, Verdict
 from crabcards.contracts import WHEN_BUILT
 
@@ -31,7 +31,7 @@ class Judged:
     """The outcome of an item or a name. A later one replaces it, with a smaller example."""
 
     subject: str
-    outcome: Outcome
+    outcome: CheckOutcome
 
 
 @invariant(lambda self: self.name in OURS, "A specified name", check_on=WHEN_BUILT)

@@ -13,7 +13,7 @@ from crabcards.checker.conformance.runner import Runner, Terms
 from crabcards.checker.interface.operations import Definition
 from crabcards.checker.interface.submission import OURS, Submission
 from crabcards.checker.interface.table import ASSIGNMENTS, AUDITED, DEFINITIONS, SCRIPT_ITEMS
-from crabcards.checker.outcomes import Outcome
+from crabcards.checker.outcomes import CheckOutcome
 from crabcards.checker.scripts.experiment import looks_like_script
 from crabcards.checker.scripts.items import ScriptItem, is_beyond_us, judge_script
 from crabcards.checker.scripts.steering import steered_run
@@ -26,7 +26,7 @@ from crabcards.checker.worker.syntax import defined_names, parse_file
 from crabcards.checker.worker.troubles import trouble_of
 
 
-def check(job: CheckJob, journal: Journal) -> None:
+def do_check(job: CheckJob, journal: Journal) -> None:
     """Check the specified names in a file. If it is a suit count, steer it too."""
     source = Source(job.file)
     journal.begin_step(Activity.LOADING)
@@ -51,7 +51,7 @@ def check(job: CheckJob, journal: Journal) -> None:
             _write(outcomes, journal)
 
 
-def grade(job: GradeJob, journal: Journal) -> None:
+def do_grade(job: GradeJob, journal: Journal) -> None:
     """Judge the items of an assignment: as a script if it is one, or else by its definitions."""
     assignment = ASSIGNMENTS[job.assignment]
     sources = [Source(file, partial(_run_leniently, job, journal)) for file in job.files]
@@ -64,7 +64,7 @@ def grade(job: GradeJob, journal: Journal) -> None:
     _examine(sources, assignment.definitions, partial(_saved_cases, job), terms, journal)
 
 
-def audit(job: AuditJob, journal: Journal) -> None:
+def do_audit(job: AuditJob, journal: Journal) -> None:
     """Audit each function that the file has, and that can be audited."""
     source = Source(job.file)
     submission = _load([source], journal)
@@ -82,7 +82,7 @@ def _text_of(source: Source) -> str:
     return source.path.read_bytes().decode(errors="replace")
 
 
-def _write(outcomes: dict[str, Outcome], journal: Journal) -> None:
+def _write(outcomes: dict[str, CheckOutcome], journal: Journal) -> None:
     for item, outcome in outcomes.items():
         journal.write(Judged(item, outcome))
 
@@ -134,7 +134,7 @@ def _examine(
 
 def _steer(
     source: Source, items: Sequence[ScriptItem], seed: int, journal: Journal
-) -> dict[str, Outcome]:
+) -> dict[str, CheckOutcome]:
     """Judge a file as a script. There are no outcomes if it turns out to be none."""
     journal.begin_case(source.prelude())
     journal.begin_step(Activity.SCRIPT, SCRIPT)

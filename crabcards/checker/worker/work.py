@@ -7,7 +7,7 @@ from icontract import ensure, invariant
 
 from crabcards.checker.conformance.cases import source_of
 from crabcards.checker.conformance.reproduction import reproduction
-from crabcards.checker.outcomes import NotJudged, Outcome
+from crabcards.checker.outcomes import CheckOutcome, NotJudged
 from crabcards.checker.reports import Failure, Finding, Trouble, Verdict
 from crabcards.checker.worker.journal import Activity, LastStep
 from crabcards.checker.worker.messages import (
@@ -44,7 +44,7 @@ class Work:
     """All that one worker has found."""
 
     #: For each name or item, its outcome, or None if the worker did not get that far.
-    outcomes: dict[str, Outcome | None] = field(default_factory=dict)
+    outcomes: dict[str, CheckOutcome | None] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     #: The preconditions that are not enforced, as "name: label".
     unguarded: list[str] = field(default_factory=list)
@@ -100,7 +100,7 @@ def early_end_of(
 )
 def work_of(messages: Sequence[Message], early_end: Mishap | NotJudged | None) -> Work:
     """Sort a worker's messages by what they say."""
-    outcomes: dict[str, Outcome | None] = {}
+    outcomes: dict[str, CheckOutcome | None] = {}
     findings = []
     unguarded = []
     notes = []

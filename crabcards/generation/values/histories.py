@@ -24,8 +24,8 @@ from crabcards.generation.script import assigned, then_run
 from crabcards.generation.sizes import STEPS, size_for
 from crabcards.generation.targets import (
     Body,
-    Kind,
     Target,
+    TargetKind,
     body_of,
     has_clauses,
     is_contracted,
@@ -85,7 +85,7 @@ def steps_for(example: Example, cls: type) -> list[Target]:
     return [
         member
         for member in members_of(cls)
-        if member.kind in (Kind.METHOD, Kind.SETTER)
+        if member.kind in (TargetKind.METHOD, TargetKind.SETTER)
         and (not member.attribute.startswith("_") or member.attribute in _CHANGING)
         and receiver_of(member) is not None
         and body_of(member) in (Body.PLAIN, Body.COROUTINE, Body.GENERATOR)
