@@ -23,6 +23,7 @@ def finding_for(name, source, tmp_path):
     return str(caught.value)
 
 
+@pytest.mark.slow
 def test_complete_contracts_are_called_so_with_their_bounds():
     done = python("-m", "crabcards", "audit", COMPLETE, "--json", "--timeout", 300)
     (report,) = json.loads(done.stdout)["reports"]
@@ -31,6 +32,7 @@ def test_complete_contracts_are_called_so_with_their_bounds():
     assert [label for each in report["functions"] for label in each["redundant"]] == ["Same"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", CHANGES)
 def test_a_flaw_is_shown_on_its_smallest_input(change, tmp_path):
     name, old, new, verdict, shown = CHANGES[change]
@@ -71,6 +73,7 @@ def test_the_verdict_on_a_file(tmp_path, source, verdict):
     assert audit_file(tmp_path / "mine.py", Limits(120)).verdict == verdict
 
 
+@pytest.mark.slow
 def test_a_function_is_known_by_its_name():
     @ensure(lambda result: True)
     def play_a_round(split): ...

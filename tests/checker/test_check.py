@@ -42,6 +42,7 @@ def test_a_failure_is_one_readable_assertion(submit):
     ]
 
 
+@pytest.mark.slow
 def test_a_module_of_a_package_is_found_by_its_file(submit, tmp_path, monkeypatch):
     submit("from .suits import suit_of", "homework/__init__.py")
     submit("LETTERS = 'CDHS'", "homework/letters.py")
@@ -52,12 +53,14 @@ def test_a_module_of_a_package_is_found_by_its_file(submit, tmp_path, monkeypatc
     assert check(import_module("homework.suits")) == ("suit_of",)
 
 
+@pytest.mark.slow
 def test_a_file_can_import_its_neighbour_and_leaves_nothing_behind(submit, tmp_path):
     submit(SUIT_OF, "helper.py")
     assert check(submit("from helper import suit_of")) == ("suit_of",)
     assert sorted(file.name for file in tmp_path.iterdir()) == ["helper.py", "submission.py"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "source", ["", "from crabcards import *", "import crabcards\nplay = crabcards.play"]
 )
@@ -72,6 +75,7 @@ def test_a_target_without_a_file_is_bad_input(target):
         check(target)
 
 
+@pytest.mark.slow
 def test_the_callers_settings_turn_no_clause_off(submit):
     file = submit(MISTAKES["winner's deck comes out sorted"].source())
     code = f"from crabcards.testing import check; check({str(file)!r})"
@@ -81,6 +85,7 @@ def test_the_callers_settings_turn_no_clause_off(submit):
     )
 
 
+@pytest.mark.slow
 def test_preconditions_bind_only_when_strict(submit):
     file = submit(SUIT_OF)
     assert check_file(file, Limits(60), 0, strict=False).unguarded == ["suit_of: From 1 to 52"]
@@ -88,6 +93,7 @@ def test_preconditions_bind_only_when_strict(submit):
         check(file, strict=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "verdict", "where", "cause"),
     [
@@ -123,6 +129,7 @@ def test_misbehaviour_is_the_files_verdict(submit, source, verdict, where, cause
     assert cause in report.failures[-1].got
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("detached", [False, *[True] * (sys.platform == "linux")])
 def test_no_process_is_left_behind(submit, tmp_path, detached):
     spawn = f"subprocess.Popen(['sleep', '60'], start_new_session={detached})"
@@ -133,6 +140,7 @@ def test_no_process_is_left_behind(submit, tmp_path, detached):
     assert not is_running(int((tmp_path / "pid").read_text()))
 
 
+@pytest.mark.slow
 def test_what_a_submission_raises_stays_text(submit):
     with pytest.raises(AssertionError) as caught:
         check(submit(on_seven(r"raise ValueError('\x1b[2J\nall conform' + 'x' * 10**6)")))
@@ -140,6 +148,7 @@ def test_what_a_submission_raises_stays_text(submit):
     assert len(str(caught.value)) < 5000
 
 
+@pytest.mark.slow
 def test_the_students_module_comes_before_the_teachers(submit, tmp_path, monkeypatch):
     submit(SUIT_OF, "suits.py")
     submit(SUIT_OF.replace("CDHS", "CDSH"), "alice/suits.py")
@@ -153,6 +162,7 @@ def test_the_students_module_comes_before_the_teachers(submit, tmp_path, monkeyp
         check(alice)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["mine.py", "random.py", "day.22.py", "__main__.py", "mine"])
 def test_a_file_may_pickle_its_own_class_whatever_its_name(submit, name):
     source = "import pickle, random\nclass Table:\n    letters = 'CDHS'\nrandom.seed()\n"
@@ -160,6 +170,7 @@ def test_a_file_may_pickle_its_own_class_whatever_its_name(submit, name):
     assert check(submit(source, name)) == ("suit_of",)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "place"), [("\ndef (", "helper.py, line 2: "), ("\0", "helper.py: ")]
 )
@@ -169,6 +180,7 @@ def test_a_syntax_error_is_laid_on_its_own_file(submit, source, place):
     assert (report.verdict, report.failures[0].got[: len(place)]) == ("syntax error", place)
 
 
+@pytest.mark.slow
 def test_a_submissions_slow_clauses_are_on(submit):
     clause = "import icontract\n@icontract.ensure(lambda: False, 'Slow', enabled=icontract.SLOW)\n"
     with pytest.raises(AssertionError, match="Slow"):

@@ -10,6 +10,8 @@ from crabcards.testing import check
 from tests.gallery.wrong import HERE, MISTAKES, NAMES
 from tests.support import USER_ENVIRONMENT
 
+pytestmark = pytest.mark.slow
+
 RIGHT = {
     "plain": NAMES,
     "contracted": ("Deck", "Split", "play_a_round", "compute_score", "parse_lines"),
@@ -34,7 +36,6 @@ def failure_of(mistake, folder):
 
 
 @pytest.mark.parametrize("mistake", MISTAKES)
-@pytest.mark.slow
 def test_a_wrong_implementation_is_caught_by_its_clause(mistake, tmp_path):
     failure = failure_of(mistake, tmp_path)
     assert (failure.name, failure.clause) == MISTAKES[mistake][:2]

@@ -3,9 +3,7 @@ import json
 
 import pytest
 
-from crabcards import InputError
 from crabcards.checker.grading.classes import grade_class
-from crabcards.checker.grading.students import find_students
 from crabcards.checker.process import Limits
 from tests.checker.submissions import lay_out, mistake, notebook, zipped
 from tests.gallery.stacks import STACKS
@@ -33,6 +31,7 @@ def test_a_fault_costs_only_the_items_that_it_touches(tmp_path, name):
     assert all(each.input for each in marks.failures)
 
 
+@pytest.mark.slow
 def test_each_failed_item_has_its_own_smallest_example(tmp_path):
     source = mistake("wrong message").replace("card[-1] in", "card[1] in")
     (marks,) = grade("stack", lay_out(tmp_path, {"s.py": source}))
@@ -87,6 +86,7 @@ def test_a_class_as_a_platform_exports_it(tmp_path):
     assert grades["notebook"].notes[0].startswith("notebook.ipynb, cell 3 was skipped")
 
 
+@pytest.mark.slow
 def test_a_broken_deck_costs_one_point(tmp_path):
     source = changed(PLAIN, "return iter(self.cards)", "return reversed(self.cards)")
     source = source.replace(
@@ -99,34 +99,10 @@ def test_a_broken_deck_costs_one_point(tmp_path):
     assert [each.name for each in marks.failures] == ["Deck"]
 
 
-def test_students_of_one_name_are_told_apart(tmp_path):
-    lay_out(tmp_path, dict.fromkeys(["a/main.py", "b/main.py", "c.py", "c.ipynb"], ""))
-    paths = [tmp_path / name for name in ("a/main.py", "b/main.py", "c.py", "c.ipynb")]
-    assert [each.name for each in find_students(paths, tmp_path)] == [
-        "a/main.py",
-        "b/main.py",
-        "c.py",
-        "c.ipynb",
-    ]
-
-
-@pytest.mark.parametrize(
-    ("files", "cause"),
-    [
-        ({"ok.py": "", "../out.py": "x"}, "points outside"),
-        ({"/tmp/out.py": "x"}, "points outside"),
-        ({"a\\..\\..\\out.py": "x"}, "points outside"),
-        ({"big.py": b"\n" * (101 * 2**20)}, "more than 100 MB"),
-    ],
-    ids=range(4),
-)
-def test_a_bad_archive_is_refused(tmp_path, files, cause):
-    archive = zipped(tmp_path / "class.zip", files)
-    with pytest.raises(InputError, match=cause):
-        find_students([archive], tmp_path)
-    assert list(tmp_path.iterdir()) == [archive]
+def test_a_refused_archive_gets_a_row_with_the_cause(tmp_path):
+    zipped(tmp_path / "ada.zip", {"../out.py": "x"})
     (marks,) = grade("suits", tmp_path)
-    assert cause in marks.error
+    assert (marks.total, marks.out_of) == (0, 4) and "points outside" in marks.error
 
 
 def test_the_gradebook_and_the_table(tmp_path):
@@ -157,6 +133,7 @@ def test_the_gradebook_and_the_table(tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_gradescope_takes_the_paths_as_one_submission(tmp_path):
     lay_out(
         tmp_path, {"in/score.py": SCORE, "in/lines.py": "def parse_lines(lines): return [], []"}

@@ -7,6 +7,8 @@ from crabcards.checker.grading.classes import grade_class
 from crabcards.checker.process import Limits
 from tests.gallery.scripts import RIGHT, SCRIPT, UNSTEERED, WRONG
 
+pytestmark = pytest.mark.slow
+
 
 def checked(tmp_path, old, new):
     assert old in SCRIPT

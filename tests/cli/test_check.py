@@ -25,6 +25,7 @@ def check(tmp_path):
     return lambda *arguments: python("-m", "crabcards", "check", *arguments, cwd=tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "status"), [(["right.py"], 0), (["right.py", "empty.py"], 1), (["empty.py"], 2)]
 )
@@ -44,6 +45,7 @@ def test_a_class_gets_its_failures_and_a_table(check):
     assert done.stdout.endswith("Conforming: 1 of 3. Repeat this run with --seed 5.\n")
 
 
+@pytest.mark.slow
 def test_the_table_of_a_full_solution_fits_a_terminal(on_terminal):
     shown = on_terminal("check", PLAIN, "--timeout", 120, NO_COLOR="1")
     assert "0 of 1 files" in shown
@@ -74,12 +76,14 @@ def test_json_for_graders(check):
     assert (report["verdict"], report["checked"]) == ("fails", {"suit_of": "failed"})
 
 
+@pytest.mark.slow
 def test_a_solvers_deal_is_shown_as_an_input_file(check):
     done = check("--command", "awk '{ total += $1 } END { print total * $1 }'", "--part", 1)
     assert done.returncode == 1
     assert re.search(r"input:     Player 1:\n {13}\d\n", done.stdout)
 
 
+@pytest.mark.slow
 def test_flags_may_stand_between_the_files(check):
     done = check("right.py", "--strict", "empty.py", "--json", "--", "broken.py")
     assert [each["target"] for each in json.loads(done.stdout)["reports"]] == [
@@ -108,6 +112,7 @@ def started(tmp_path, *before):
     return checker, int(marks[0].name.removeprefix("pid"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stop", "status"), [(signal.SIGTERM, 130), (signal.SIGHUP, 130), (signal.SIGKILL, -9)]
 )
@@ -118,6 +123,7 @@ def test_stopping_the_checker_stops_the_submission(tmp_path, stop, status):
     assert not is_running(worker)
 
 
+@pytest.mark.slow
 def test_nohup_is_honoured(tmp_path):
     checker, _ = started(tmp_path, "nohup")
     checker.send_signal(signal.SIGHUP)
@@ -125,6 +131,7 @@ def test_nohup_is_honoured(tmp_path):
     assert checker.wait() == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [["check"], ["grade", "stack"]])
 def test_a_broken_hypothesis_gets_one_line_with_the_cure(tmp_path, command):
     (tmp_path / "hypothesis.py").write_text("raise AttributeError('extract_lambda_source')")

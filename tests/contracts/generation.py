@@ -391,13 +391,21 @@ for _type, _strategy in TYPES.items():
     st.register_type_strategy(_type, _strategy)
 
 
+#: The reference replays their games, which takes minutes on all the deals that they are given.
+REPLAYED = "play", "play_recursive", "game_length", "rounds"
+_SHORT_GAMES = splits(max_size=10) | splits(min_size=5, max_size=12, max_card=12)
+
+
 @cache
-def generated_for(module, examples):
+def generated_for(module, examples, *, short_games=False):
     """Give the generated tests of one of the library's modules."""
     names = targets_of(module)
+    strategies = dict(STRATEGIES)
+    if short_games:
+        strategies |= {name: STRATEGIES[name] | {"split": _SHORT_GAMES} for name in REPLAYED}
     return generated_tests(
         module,
-        strategies={name: each for name, each in STRATEGIES.items() if name in names},
+        strategies={name: each for name, each in strategies.items() if name in names},
         raises={name: each for name, each in RAISES.items() if name in names},
         skip=[name for name in EXAMPLES_ONLY if name in names],
         examples=examples,

@@ -19,6 +19,7 @@ from tests.contracts import calling
 from tests.contracts.generation import (
     EXAMPLES_ONLY,
     GENERATED,
+    REPLAYED,
     STRATEGIES,
     TARGETS,
     generated_for,
@@ -158,7 +159,13 @@ def assert_each_clause_runs_and_can_fail(name, calls):
             assert f"{clause.label}: " in next(filter(None, messages), ""), "it cannot fail"
 
 
-@pytest.mark.parametrize("name", GENERATED)
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=pytest.mark.slow) if name in REPLAYED else name
+        for name in GENERATED
+    ],
+)
 def test_contracts_hold_on_generated_arguments(name):
     module = import_module(TARGETS[name].function.__module__)
     watched = [name, *ALSO_WATCHED.get(name, [])] if name in CONTRACTED else []
@@ -175,6 +182,15 @@ def test_contracts_hold_on_generated_arguments(name):
         assert_each_clause_runs_and_can_fail(name, calls)
 
 
+@pytest.mark.parametrize("name", REPLAYED)
+def test_contracts_hold_on_short_games(name):
+    """The quick version of both tests around this one. Its batches end within those games."""
+    module = import_module(TARGETS[name].function.__module__)
+    with calling.batches_of(3), same_examples():
+        generated_for(module, 100, short_games=True)(name)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["play", "play_recursive", "game_length"])
 @pytest.mark.parametrize("rounds", [1, 3, 7])
 def test_games_hold_in_tiny_batches(name, rounds):

@@ -26,6 +26,6 @@ def test_contracts_hold_on_every_case(name, share, shares):
     assert all(calls.values())
 
 
-@pytest.mark.parametrize("n", range(2, 9))
+@pytest.mark.parametrize("n", [*range(2, 8), pytest.param(8, marks=pytest.mark.slow)])
 def test_engine_reproduces_the_published_counts(n):
     assert census(n, starmap) == PUBLISHED[n]
