@@ -1,8 +1,9 @@
 """Hypothesis strategies that build valid values outright, and so reject nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import zip_longest
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from hypothesis import strategies as st
 from icontract import ensure, require
@@ -13,6 +14,9 @@ from crabcards.combat.layouts import MAX_CARDS
 from crabcards.combat.words import position
 
 T = TypeVar("T")
+
+# Hypothesis reads a function's source to make it a strategy, which takes longer than a draw.
+_composite: Callable[..., Callable[..., st.SearchStrategy[Any]]] = cache(st.composite)
 
 
 @require(lambda least, most: 0 <= least <= most, "Sizes in order", enabled=True)
@@ -63,7 +67,7 @@ def decks(
     *, min_size: int = 0, max_size: int = 50, max_card: int | None = None
 ) -> st.SearchStrategy[Deck]:
     """Generate decks of dense, sparse and huge cards. They shrink to few and low cards."""
-    return st.composite(_cards)(min_size, max_size, max_card).map(Deck)
+    return _composite(_cards)(min_size, max_size, max_card).map(Deck)
 
 
 @require(
@@ -85,8 +89,8 @@ def splits(
     Each player has a card, unless ``allow_empty`` is set.
     """
     margin = 0 if allow_empty else 1
-    pools = st.composite(_cards)(max(min_size, 2 * margin), max_size, max_card)
-    return pools.flatmap(lambda cards: st.composite(_cut)(cards, margin))
+    pools = _composite(_cards)(max(min_size, 2 * margin), max_size, max_card)
+    return pools.flatmap(lambda cards: _composite(_cut)(cards, margin))
 
 
 @ensure(lambda cards, result: sum(position(result), ()) == tuple(cards), "The cards in order")
@@ -110,9 +114,7 @@ def card_names() -> st.SearchStrategy[str]:
 def stacks(*, min_size: int = 0, max_size: int = 52) -> st.SearchStrategy[Stack]:
     """Generate stacks, a new one each time."""
     return (
-        _sizes(min_size, max_size)
-        .flatmap(lambda size: st.composite(_picks)(CARDS, size))
-        .map(Stack)
+        _sizes(min_size, max_size).flatmap(lambda size: _composite(_picks)(CARDS, size)).map(Stack)
     )
 
 
@@ -120,7 +122,7 @@ def stacks(*, min_size: int = 0, max_size: int = 52) -> st.SearchStrategy[Stack]
 @require(lambda min_size, max_size: 0 <= min_size <= max_size, "Sizes in order", enabled=True)
 def input_texts(*, min_size: int = 0, max_size: int = 50) -> st.SearchStrategy[str]:
     """Generate texts that :func:`~crabcards.parse_split` reads. They shrink to the tidy layout."""
-    return splits(min_size=min_size, max_size=max_size).flatmap(st.composite(text_of))
+    return splits(min_size=min_size, max_size=max_size).flatmap(_composite(text_of))
 
 
 @ensure(lambda split, result: parse_split(result) == split, "Reads back as the same deal")
