@@ -4,122 +4,147 @@ Run it as ``python -m tests.choose_deals`` after a change to the catalogue of mi
 """
 
 from collections import Counter
-from itertools import combinations, count
+from functools import partial
+from itertools import combinations
 from random import Random
 
-from crabcards.checker.solver.mistakes import CATALOGUE, RULES, Slip, play_as
+from crabcards.checker.solver.diagnosis import Suspect, no_evidence
+from crabcards.checker.solver.mistakes import RULES, Slip
+from crabcards.checker.solver.parts import Part
+from crabcards.checker.solver.scores import has_sub_game
+from crabcards.checker.solver.simulation import play_as
 from crabcards.combat import engine
 from crabcards.combat.meter import Meter
 from tests.support import ROOT
 
-VARIANTS = [(m.title, part, v) for part in (1, 2) for m in CATALOGUE for v in m.variants(part)]
-# How often each variant must give a wrong answer, and each pair must differ.
-SHOWN, TOLD_APART = 4, 2
+SUSPECTS = [suspect for part in Part for suspect in no_evidence(part).suspects]
+# How often each suspect must give a wrong answer, and how often each pair must differ.
+SHOWN = 4
+TOLD_APART = 2
+# The rounds that each long game must exceed, and its number of cards.
+LONG_GAMES = {100: 14, 500: 24, 1000: 36, 2000: 50, 5000: 80, 10_000: 100}
 
 
-def shuffled(rng, size, lean=0):
+def shuffled(rng, size, lean):
     """Deal 1..size in halves. A lean gives one player the better cards, and so a shorter game."""
     cards = sorted(range(1, size + 1), key=lambda card: rng.random() + lean * card / size)
-    halves = [
-        tuple(rng.sample(half, len(half))) for half in (cards[: size // 2], cards[size // 2 :])
-    ]
-    return tuple(rng.sample(halves, 2))
+    low, high = cards[: size // 2], cards[size // 2 :]
+    decks = [tuple(rng.sample(half, len(half))) for half in (low, high)]
+    return tuple(rng.sample(decks, 2))
 
 
-def is_fair(deal):
-    games = [play_as(RULES, deal, part) for part in (1, 2)]
-    return all(game.score is not None and not all(game.log[-1][1]) for game in games)
+def sample(rng, sizes, leans, is_wanted, number):
+    """Give so many random deals that are wanted."""
+    deals = []
+    while len(deals) < number:
+        deal = shuffled(rng, rng.choice(sizes), rng.choice(leans))
+        if is_wanted(deal):
+            deals.append(deal)
+    return deals
 
 
-def tells(deal):
-    """Give the variants that are wrong on the deal, and the pairs that it tells apart."""
-    right = {part: play_as(RULES, deal, part).score for part in (1, 2)}
+def ends_like_a_real_deal(deal):
+    """Tell whether both parts end soon, with one player holding all the cards."""
+    games = [play_as(RULES, deal, part) for part in Part]
+    return all(game.score is not None and not all(game.last_decks) for game in games)
+
+
+def goals_met_by(deal):
+    """Give the suspects that are wrong on the deal, and the pairs of them that it tells apart."""
     scores = {}
-    for each in VARIANTS:
-        game = play_as(each[2], deal, each[1])
-        if game.score is not None or Slip.NO_HISTORY in each[2]:
-            scores[each] = game.score
-    wrong = {each for each, score in scores.items() if score != right[each[1]]}
-    pairs = combinations(scores, 2)
-    return wrong | {
-        (a, b) for a, b in pairs if a[0] != b[0] and a[1] == b[1] and scores[a] != scores[b]
-    }
+    for suspect in SUSPECTS:
+        score = play_as(suspect.variant, deal, suspect.part).score
+        if score is not None or Slip.NO_HISTORY in suspect.variant:
+            scores[suspect] = score
+    goals = set()
+    for suspect, score in scores.items():
+        if score != play_as(RULES, deal, suspect.part).score:
+            goals.add(suspect)
+    for first, second in combinations(scores, 2):
+        can_be_confused = first.part is second.part and first.mistake != second.mistake
+        if can_be_confused and scores[first] != scores[second]:
+            goals.add((first, second))
+    return goals
 
 
 def cover(deals):
-    told = {deal: tells(deal) for deal in deals}
-    wanted = Counter(
-        {goal: SHOWN if len(goal) == 3 else TOLD_APART for goal in set().union(*told.values())}
-    )
-    print("never wrong:", [each for each in VARIANTS if each not in wanted], flush=True)
-    chosen = []
-    while (
-        gain := wanted.keys()
-        & told[best := max(told, key=lambda deal: len(told[deal] & wanted.keys()))]
-    ):
-        wanted -= Counter(gain)
-        chosen.append(best)
-        del told[best]
+    """Pick few deals that meet each goal often enough, always the one that meets the most."""
+    goals_of = {deal: goals_met_by(deal) for deal in deals}
+    wanted = Counter()
+    for goal in set().union(*goals_of.values()):
+        wanted[goal] = SHOWN if isinstance(goal, Suspect) else TOLD_APART
+    print("never wrong:", [suspect for suspect in SUSPECTS if suspect not in wanted], flush=True)
+    picked = []
+    while goals_of:
+        best = max(goals_of, key=lambda deal: len(goals_of[deal] & wanted.keys()))
+        met = goals_of.pop(best) & wanted.keys()
+        if not met:
+            break
+        wanted -= Counter(met)
+        picked.append(best)
     print("told too seldom:", list(wanted), flush=True)
-    return sorted(chosen, key=lambda deal: len(deal[0]))
+    return sorted(picked, key=lambda deal: len(deal[0]))
 
 
-def sample(rng, sizes, leans, wanted, number):
-    deals = (shuffled(rng, rng.choice(sizes), rng.choice(leans)) for _ in count())
-    return [next(filter(wanted, deals)) for _ in range(number)]
+def is_probe(deal, winner, parts_differ):
+    """Tell whether the deal ends soon whatever the mistake, and ends in the way that is given."""
+    classic, recursive = (play_as(RULES, deal, part) for part in Part)
+    if not ends_like_a_real_deal(deal) or recursive.step_count > 200 or recursive.winner != winner:
+        return False
+    scores_differ = classic.score != recursive.score
+    if scores_differ != parts_differ or has_sub_game(deal) != parts_differ:
+        return False
+    games = (
+        play_as(suspect.variant, deal, suspect.part)
+        for suspect in SUSPECTS
+        if Slip.AS_TEXT not in suspect.variant
+    )
+    return all(game.score is not None and game.step_count < 3000 for game in games)
 
 
 def probes(rng):
-    """Full-size deals that end soon whatever the mistake: two with no sub-game, three with."""
+    """Give full-size deals to connect to a solver: two with no sub-game, and three with."""
+    deals = []
+    for winner, parts_differ in (2, False), (1, False), (2, True), (1, True), (2, True):
+        is_wanted = partial(is_probe, winner=winner, parts_differ=parts_differ)
+        deals += sample(rng, [50], [1, 2, 3], is_wanted, 1)
+    return deals
 
-    def probe(winner, differs):
-        def wanted(deal):
-            one, two = (play_as(RULES, deal, part) for part in (1, 2))
-            if not is_fair(deal) or len(two.log) > 200 or two.log[-1][3][0] != winner:
-                return False
-            if (one.score != two.score, one.log != two.log) != (differs, differs):
-                return False
-            games = (
-                play_as(variant, deal, part)
-                for _, part, variant in VARIANTS
-                if Slip.AS_TEXT not in variant
-            )
-            return all(game.score is not None and len(game.log) < 3000 for game in games)
 
-        return sample(rng, [50], [1, 2, 3], wanted, 1)[0]
-
-    return [probe(2, False), probe(1, False), probe(2, True), probe(1, True), probe(2, True)]
+def ends_just_after(least, deal):
+    _, rounds, period = engine.finish(deal, False, Meter(10**7))
+    return least < rounds < 1.1 * least and not period
 
 
 def long_games(rng):
-    for least, size in (100, 14), (500, 24), (1000, 36), (2000, 50), (5000, 80), (10_000, 100):
+    """Give classic games that end after about the rounds in ``LONG_GAMES``."""
+    deals = []
+    for least, size in LONG_GAMES.items():
+        deals += sample(rng, [size], [0], partial(ends_just_after, least), 1)
+    return deals
 
-        def wanted(deal, least=least):
-            _, rounds, period = engine.finish(deal, False, Meter(10**7))
-            return least < rounds < 1.1 * least and not period
 
-        yield from sample(rng, [size], [0], wanted, 1)
+def spoils_part_1(slip, deal):
+    right = play_as(RULES, deal, Part.ONE).score
+    return right is not None and play_as(frozenset({slip}), deal, Part.ONE).score != right
 
 
 def returning_decks(rng):
-    """Classic games that end, though one deck comes back, or each does at its own time."""
+    """Give classic games that end, though one deck comes back, or each does at its own time."""
+    deals = []
     for slip in Slip.DECK_1_ONLY, Slip.DECK_2_ONLY, Slip.UNORDERED:
-
-        def wanted(deal, slip=slip):
-            right = play_as(RULES, deal, 1).score
-            return right is not None and play_as(frozenset({slip}), deal, 1).score != right
-
-        yield from sample(rng, [10], [0], wanted, 2)
+        deals += sample(rng, [10], [0], partial(spoils_part_1, slip), 2)
+    return deals
 
 
 def main():
     rng = Random(22)
     groups = {
         "probe": probes(rng),
-        "small": cover(sample(rng, [6, 8, 10, 10, 10, 12, 12], [0], is_fair, 12_000)),
-        "full": cover(sample(rng, [50], [0, 0, 0.3, 0.6, 1, 2], is_fair, 2_500)),
-        "returning": list(returning_decks(rng)),
-        "long": list(long_games(Random(1))),
+        "small": cover(sample(rng, [6, 8, 10, 10, 10, 12, 12], [0], ends_like_a_real_deal, 12_000)),
+        "full": cover(sample(rng, [50], [0, 0, 0.3, 0.6, 1, 2], ends_like_a_real_deal, 2_500)),
+        "returning": returning_decks(rng),
+        "long": long_games(Random(1)),
     }
     lines = [
         f"{group}: " + " / ".join(" ".join(map(str, cards)) for cards in deal)

@@ -9,17 +9,25 @@
 
 from functools import cache
 from importlib.resources import files
+from typing import Literal
 
 from icontract import ensure
 
 from crabcards import parse_split
 from crabcards.combat.words import Position, position
 
+Group = Literal["probe", "small", "full", "returning", "long"]
+
 
 @cache
-@ensure(lambda result: len(set(result)) == len(result) > 0, "Some deals, each once")
-def chosen(group: str) -> tuple[Position, ...]:
+@ensure(lambda result: len(set(result)) == len(result), "No deal comes twice")
+@ensure(lambda result: len(result) > 0, "The group has deals")
+def chosen(group: Group) -> tuple[Position, ...]:
     """Give the deals of a group."""
-    lines = files("crabcards.checker").joinpath("chosen.txt").read_text("ascii").splitlines()
-    deals = [deal for name, _, deal in (line.partition(": ") for line in lines) if name == group]
-    return tuple(position(parse_split(deal.replace("/", "\n"))) for deal in deals)
+    text = files("crabcards.checker").joinpath("chosen.txt").read_text("ascii")
+    deals = []
+    for line in text.splitlines():
+        name, _, decks = line.partition(": ")
+        if name == group:
+            deals.append(position(parse_split(decks.replace("/", "\n"))))
+    return tuple(deals)

@@ -1,22 +1,22 @@
+"""Checks real solvers from end to end. ``solver/`` tests each decision without a process."""
+
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
-from crabcards.checker.python.cases import ends
 
-from crabcards import InputError, game_length, parse_split, play_recursive, rounds
-from crabcards.checker.chosen import chosen
+from crabcards import InputError, parse_split, play_recursive, rounds
+from crabcards.checker.outcomes import OUR_FAULT
 from crabcards.checker.process import Limits
-from crabcards.checker.solver import deals, mirror
-from crabcards.checker.solver.deals import Deals, answer
-from crabcards.checker.solver.feeds import PATH, readings
+from crabcards.checker.solver import connecting, deals, mirror, reporting, scores, standing
 from crabcards.checker.solver.judge import check_solver
-from crabcards.checker.solver.mistakes import CATALOGUE, RULES, play_as
+from crabcards.checker.solver.mistakes import CATALOGUE
 from crabcards.combat.words import pool, sizes
 from tests.gallery.habits import BARE, BOTH, HABITS, REAL, STDIN, Habit
 from tests.gallery.wrong import SOLVER, SOLVER_MISTAKES, changed
-from tests.support import python, split
+from tests.support import python
 
 pytestmark = pytest.mark.usefixtures("without_replay")
 PYTHON = f"{shlex.quote(sys.executable)} -IS"
@@ -60,7 +60,13 @@ def test_a_right_solver_conforms(verdict, part, argument, any_deal):
 
 
 @pytest.mark.usefixtures("few_deals")
-@pytest.mark.parametrize("name", HABITS)
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[] if name == "a fixed file" else pytest.mark.slow)
+        for name in HABITS
+    ],
+)
 def test_a_habit_needs_no_edit_and_no_flag(verdict, name):
     report = verdict(HABITS[name])
     assert report.verdict == "conforms", report
@@ -69,10 +75,6 @@ def test_a_habit_needs_no_edit_and_no_flag(verdict, name):
     assert report.checked["part 1"] == (
         "not checked" if "No answer" in HABITS[name].found else "passed"
     )
-
-
-def test_the_gallery_has_each_mistake_of_the_catalogue():
-    assert list(SOLVER_MISTAKES) == [mistake.title for mistake in CATALOGUE]
 
 
 @pytest.mark.usefixtures("few_deals")
@@ -104,13 +106,14 @@ def test_each_known_mistake_is_found_among_bare_numbers_and_named(verdict, title
         assert pasted(failure).split()[-1] == failure.got
 
 
+@pytest.mark.slow
 def test_the_diagnosis_shows_the_first_wrong_round(verdict):
     title = "The sub-game gets the whole remaining deck"
     report = verdict(HABITS["a fixed file"], mistake=SOLVER_MISTAKES[title])
     assert report.checked == {"part 1": "passed", "part 2": "failed"}
     deal = parse_split(report.failures[0].input)
     first = next(
-        each for each in rounds(deal, recursive=True) if each.by_sub_game and each.game == 1
+        played for played in rounds(deal, recursive=True) if played.by_sub_game and played.game == 1
     )
     one, two = (" ".join(map(str, deck)) for deck in (first.split.deck1, first.split.deck2))
     assert (
@@ -118,7 +121,7 @@ def test_the_diagnosis_shows_the_first_wrong_round(verdict):
         in report.diagnosis
     )
     assert pasted(report.failures[0]).split()[-1] == report.failures[0].got
-    assert open("inputs/22.in").read() == REAL  # noqa: SIM115
+    assert Path("inputs/22.in").read_text() == REAL
 
 
 @pytest.mark.parametrize(
@@ -136,6 +139,7 @@ def test_the_real_bug_of_a_solver_for_25_cards_is_reached(verdict, title):
     "mistake",
     [("start=1))", "start=1)) + (part == 2)"), ("one[:a], two[:b]", "one[:a][::-1], two[:b]")],
 )
+@pytest.mark.slow
 def test_an_unknown_mistake_fails_and_is_not_guessed_at(verdict, few_deals, mistake):
     report = verdict(Habit(STDIN, BARE, ""), mistake=mistake)
     assert (report.checked, report.diagnosis) == ({"part 1": "passed", "part 2": "failed"}, None)
@@ -151,11 +155,13 @@ def test_an_unknown_mistake_fails_and_is_not_guessed_at(verdict, few_deals, mist
         ("1 / 0", "crash"),
     ],
 )
+@pytest.mark.slow
 def test_a_right_part_1_does_not_hide_part_2(verdict, second, expected):
     report = verdict(Habit(STDIN, f"print('Part 1:', solve(*decks, 1)); {second}", ""))
     assert (report.verdict, report.checked) == (expected, {"part 1": "passed", "part 2": "failed"})
 
 
+@pytest.mark.slow
 def test_a_crash_in_a_wrong_part_2_is_not_blamed_on_part_1(verdict, few_deals):
     both = "a, b = solve(*decks, 1), solve(*decks, 2); assert a == b or len(decks[0]) != 5"
     habit = Habit(STDIN, both + "; print(a); print(b + 1)", "")
@@ -169,34 +175,6 @@ def test_a_mistake_on_large_deals_is_shrunk(verdict):
 
 
 @pytest.mark.slow
-def test_every_mistake_shows_on_each_of_20_seeds(few_deals):
-    for seed in range(20):
-        drawn = Deals([1, 2], seed, any_deal=False, full_only=False).draw_all()
-        for mistake, part in ((each, part) for each in CATALOGUE for part in each.parts):
-            for variant in mistake.variants(part):
-                assert any(
-                    play_as(variant, d, part).score != play_as(RULES, d, part).score for d in drawn
-                )
-
-
-def test_default_deals_look_like_real_ones_and_the_variants_start_from_the_rules():
-    drawn = Deals([2], 1, any_deal=False, full_only=False).draw_all()
-    for deal in [*drawn, *chosen("full")]:
-        half, other_half = map(len, deal)
-        assert half == other_half and set(deal[0] + deal[1]) == set(range(1, 2 * half + 1))
-        assert ends(split(*deal)) and not play_recursive(split(*deal)).by_repetition
-        assert [play_as(RULES, deal, part).score for part in (1, 2)] == [
-            answer(deal, 1),
-            answer(deal, 2),
-        ]
-    assert (len(drawn[0][0]), len(drawn[-1][0])) == (1, 25)
-
-
-def test_the_chosen_long_games_are_long():
-    lengths = [game_length(split(*deal)) for deal in chosen("long")]
-    assert lengths == sorted(lengths) and lengths[0] > 100 and lengths[-1] > 10_000
-
-
 def test_only_any_deal_blames_a_solver_for_card_0(verdict):
     mistake = "part.split()[2:]]", "part.split()[2:] if int(card)]"
     assert 0 in pool(
@@ -222,6 +200,7 @@ def test_only_any_deal_blames_a_solver_for_card_0(verdict):
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_misbehaving_solver_is_shown_its_deal(verdict, command, expected, cause):
     report = verdict(PLAIN, command, seconds=1 if expected == "timeout" else 120, part=2)
     assert (report.verdict, report.failures[0].input) == (
@@ -232,6 +211,7 @@ def test_a_misbehaving_solver_is_shown_its_deal(verdict, command, expected, caus
 
 
 @pytest.mark.parametrize("command", ["echo 33206; date +%N", "echo done"])
+@pytest.mark.slow
 def test_a_solver_that_ignores_the_deal_is_told_so(verdict, command):
     report = verdict(PLAIN, command)
     assert (report.verdict, set(report.checked.values())) == ("not connected", {"not checked"})
@@ -240,6 +220,7 @@ def test_a_solver_that_ignores_the_deal_is_told_so(verdict, command):
 
 
 @pytest.mark.usefixtures("few_deals")
+@pytest.mark.slow
 def test_a_named_file_is_replaced_behind_a_link_and_an_absolute_path(verdict, tmp_path):
     (tmp_path / "elsewhere").mkdir()
     (tmp_path / "elsewhere/x").write_text("mine")
@@ -250,6 +231,7 @@ def test_a_named_file_is_replaced_behind_a_link_and_an_absolute_path(verdict, tm
     assert (report.verdict, (tmp_path / "elsewhere/x").read_text()) == ("conforms", "mine")
 
 
+@pytest.mark.slow
 def test_a_folder_too_large_to_copy_is_refused_only_if_a_copy_is_needed(
     verdict, few_deals, monkeypatch
 ):
@@ -259,17 +241,47 @@ def test_a_folder_too_large_to_copy_is_refused_only_if_a_copy_is_needed(
     assert verdict(PLAIN).verdict == "conforms"
 
 
+def test_a_wrong_solver_is_shown_a_small_deal_and_its_mistake(verdict, few_deals):
+    title = "The sub-game gets the whole remaining deck"
+    report = verdict(PLAIN, mistake=SOLVER_MISTAKES[title], part=2)
+    (failure,) = report.failures
+    assert report.verdict == "fails" and title in report.diagnosis
+    assert len(pool(parse_split(failure.input))) <= 12
+    assert pasted(failure).split()[-1] == failure.got != failure.expected
+
+
 @pytest.mark.parametrize(
-    ("command", "likeliest"),
+    ("module", "name", "fault", "error"),
     [
-        ("./solve {} --input={} <{}", "./solve P --input=P <P"),
-        ("python -c 'seen = {}; print(\"{}\".format(f({})))'", None),
-        ("python -c \"seen = {}; open('{}')\"", "python -c \"seen = {}; open('P')\""),
-        ("sh -c 'solve {}' '{}'", "sh -c 'solve P' 'P'"),
+        (connecting, "direct_feeds", lambda command: [][0], "IndexError"),
+        # A wrong score of our own breaks our contract, and must not count against the solver.
+        (scores, "compute_score", lambda deck: 1234, "ViolationError"),
+        pytest.param(standing, "answers_in", None, "TypeError", marks=pytest.mark.slow),
+        pytest.param(reporting, "state_of", None, "TypeError", marks=pytest.mark.slow),
     ],
+    ids=["before any run", "a clause of ours", "between runs", "in the report"],
 )
-def test_braces_are_the_path_only_where_they_stand_for_it(command, likeliest):
-    assert readings(command)[0].replace(PATH, "P") == (likeliest or command)
+def test_a_fault_of_ours_is_not_blamed_on_the_solver(
+    verdict, few_deals, monkeypatch, module, name, fault, error
+):
+    scores.right_score.cache_clear()
+    monkeypatch.setattr(module, name, fault)
+    report = verdict(PLAIN)
+    assert (report.verdict, report.failures, report.diagnosis) == ("not judged", [], None)
+    assert report.checked == {"part 1": "not checked", "part 2": "not checked"}
+    (note,) = report.notes
+    assert note.startswith(OUR_FAULT) and error in note
+
+
+@pytest.mark.slow
+def test_a_fault_of_ours_does_not_exit_with_0(tmp_path):
+    code = (
+        "from crabcards.checker.solver import connecting; connecting.direct_feeds = None;"
+        "from crabcards.cli import main; exit(main())"
+    )
+    done = python("-c", code, "check", "--command", "echo 7", cwd=tmp_path)
+    assert done.returncode != 0 and "Traceback" not in done.stderr
+    assert "echo 7: not judged" in done.stdout and OUR_FAULT in done.stdout
 
 
 def test_a_command_that_does_not_exist_is_bad_usage(verdict):

@@ -1,1 +1,13 @@
-"""Checks a solver of the puzzle, in any language, by what it prints."""
+"""Checks a solver of the puzzle, in any language, by what it prints.
+
+``judge`` is the way in. It connects to the solver, examines it, and reports:
+
+- Games: ``parts``, ``mistakes``, ``simulation``, ``scores``, ``deals``.
+- Handing over a deal: ``command``, ``layouts``, ``feeds``, ``inputs``, ``probing``.
+- Reading answers: ``output``, ``places``, ``sightings``, ``locating``.
+- Finding fault: ``standing``, ``diagnosis``, ``results``.
+- Wording: ``explanations``, ``reproducing``, ``reporting``.
+
+Those are pure. Only ``folders``, ``mirror`` and ``runner`` touch files or processes, and
+``connecting`` and ``examination`` go back and forth between them and the decisions.
+"""

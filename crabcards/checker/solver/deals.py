@@ -1,146 +1,232 @@
-"""The deals that a solver of the puzzle is tried on, from the smallest size up."""
+"""The deals that a solver is tried on, and the smaller ones to which a failing deal is shrunk."""
 
+from collections import Counter
 from collections.abc import Iterator
-from itertools import permutations
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import cycle, islice, permutations, product
 from math import factorial
+from operator import attrgetter
 from random import Random
 
 from icontract import ensure, invariant, require
 
-from crabcards import (
-    Deck,
-    EndlessGameError,
-    RoundLimitError,
-    Split,
-    compute_score,
-    play,
-    play_recursive,
-)
+from crabcards import RoundLimitError
 from crabcards.checker.chosen import chosen
-from crabcards.checker.solver.mistakes import MAX_ROUNDS, RULES, play_as
+from crabcards.checker.solver.mistakes import RULES
+from crabcards.checker.solver.parts import Part
+from crabcards.checker.solver.simulation import MAX_STEPS, play_as
 from crabcards.combat.engine import finish
 from crabcards.combat.meter import Meter
 from crabcards.combat.words import Position
+from crabcards.contracts import WHEN_BUILT
 
 FULL_SIZE = 50
+#: A deal of up to this many cards is played in a moment, whatever the mistake.
+SMALL_SIZE = 12
 # Random deals of each size. Ten is the least even size with cycles, which many mistakes need.
 SAMPLES = {2: 2, 4: 24, 6: 20, 8: 30, 10: 70, 12: 25, 14: 10, 16: 10, 20: 10, 30: 4, 40: 2, 50: 2}
 _ODD_SAMPLES = {3: 10, 5: 30, 7: 30, 9: 30}
 _FULL_SAMPLES = {FULL_SIZE: 12}
-# Up to this size, part 2 picks its deals from more, for the rare events that trip solvers.
-_PICKED_UP_TO, _DRAWN_PER_PICK = 12, 8
+_DRAWN_PER_PICK = 8
+# What makes a game of part 2 likely to trip a solver. None stands for no preference.
+_MEASURES = attrgetter("step_count"), attrgetter("depth"), attrgetter("repetitions"), None
 
 
-@ensure(lambda deal, part, result: result is not None or part == 1, "Part 2 always has one")
-def answer(deal: Position, part: int) -> int | None:
-    """Give the score that a solver should print, or None for an endless deal."""
-    split = Split(Deck(deal[0]), Deck(deal[1]))
-    if part == 2:
-        return play_recursive(split).score
-    try:
-        final = play(split)
-    except EndlessGameError:
-        return None
-    return compute_score(final.deck1 if final.deck1.cards else final.deck2)
+class Shape(Enum):
+    """What the deals look like."""
+
+    #: Like the puzzle's own but of any size: the cards 1..n, in equal halves.
+    REGULAR = auto()
+    #: Like the puzzle's own, and of 50 cards.
+    FULL_SIZE = auto()
+    #: Also unequal decks, card 0, gaps between the values, and repetition in the outermost game.
+    ANY = auto()
 
 
-@ensure(lambda deal, result: result or min(map(min, deal)) >= 0, "Only of a deal")
-def has_sub_game(deal: Position) -> bool:
-    """Tell whether the two parts play this deal differently."""
-    return any(len(path) > 1 for path, *_ in play_as(RULES, deal, 2).log)
+@invariant(lambda self: len(self.parts) > 0, "There is a part to check", check_on=WHEN_BUILT)
+@dataclass(frozen=True)
+class Scope:
+    """The parts that a solver is checked on, and the deals that it has to cope with."""
+
+    parts: frozenset[Part]
+    shape: Shape
 
 
-@invariant(lambda self: len(self.parts) > 0 and set(self.parts) <= {1, 2}, "Part 1, part 2 or both")
-class Deals:
-    """A source of deals: like the puzzle's own, only of its size, or of any shape."""
+@ensure(lambda deal, result: result == len(deal[0] + deal[1]), "It counts the cards of both decks")
+def size_of(deal: Position) -> int:
+    """Give the number of cards in a deal."""
+    return sum(map(len, deal))
 
-    @require(lambda any_deal, full_only: not (any_deal and full_only), "One kind", enabled=True)
-    def __init__(self, parts: list[int], seed: int, any_deal: bool, full_only: bool) -> None:
-        self.parts, self.rng, self.any_deal, self.full_only = (
-            parts,
-            Random(seed),
-            any_deal,
-            full_only,
-        )
 
-    @ensure(lambda result: len(result) >= 30 and all(map(all, result)), "Many playable deals")
-    def draw_all(self) -> list[Position]:
-        """Give the random deals and the chosen ones, the smaller first."""
-        samples = (
-            _FULL_SAMPLES if self.full_only else SAMPLES | (_ODD_SAMPLES if self.any_deal else {})
-        )
-        deals = [deal for size, count in samples.items() for deal in self._of_size(size, count)]
-        deals += [*chosen("probe"), *(chosen("full") if self.full_only else chosen("small"))]
-        return sorted(dict.fromkeys(deals), key=lambda deal: len(deal[0] + deal[1]))
+@ensure(
+    lambda deal, result: not result or size_of(deal) == len({*deal[0], *deal[1]}),
+    "A deal with a card twice has no shape",
+)
+def has_shape(deal: Position, shape: Shape) -> bool:
+    """Tell whether the deal's cards are of that shape. It does not play them."""
+    one, two = deal
+    cards = sorted(one + two)
+    if not one or not two:
+        return False
+    if shape is Shape.ANY:
+        return len(set(cards)) == len(cards)
+    if shape is Shape.FULL_SIZE and len(cards) != FULL_SIZE:
+        return False
+    return len(one) == len(two) and cards == list(range(1, len(cards) + 1))
 
-    @ensure(lambda count, result: len(result) == count, "So many")
-    def _of_size(self, size: int, count: int) -> list[Position]:
-        if count == factorial(size) and not self.any_deal:
-            half = size // 2
-            return [(cards[:half], cards[half:]) for cards in permutations(range(1, size + 1))]
-        if 2 not in self.parts or size > _PICKED_UP_TO:
-            return [self._draw(size) for _ in range(count)]
-        # Take turns between the deal with the most of each kind of event, and any deal at all.
-        left = [
-            (_events(deal), deal)
-            for deal in (self._draw(size) for _ in range(count * _DRAWN_PER_PICK))
-        ]
-        picked = []
-        for turn in range(count):
-            scores = [(*events, 0)[turn % (len(events) + 1)] for events, _ in left]
-            picked.append(left.pop(scores.index(max(scores)))[1])
-        return picked
 
-    @ensure(lambda size, result: len({*result[0], *result[1]}) == size, "So many distinct cards")
-    def _draw(self, size: int) -> Position:
-        while True:
-            values, cut = range(1, size + 1), size // 2
-            if self.any_deal:
-                values = self.rng.choice([values, range(size), range(2 * size + 10)])
-                cut = self.rng.choice([cut, self.rng.randint(1, size - 1)])
-            cards = tuple(self.rng.sample(values, size))
-            if self._is_fair(deal := (cards[:cut], cards[cut:])):
-                return deal
-
-    @require(lambda deal: all(deal), "Both players have a card", enabled=True)
-    def _is_fair(self, deal: Position) -> bool:
-        if len(deal[0] + deal[1]) > _PICKED_UP_TO:
-            try:  # Most large deals take too long, and the engine finds that out soonest.
-                finish(deal, True, Meter(MAX_ROUNDS // 10))
-            except RoundLimitError:
-                return False
-        # A real deal ends in both parts, and many solvers play both whichever is asked.
-        if not (self.any_deal and self.parts == [2]) and play_as(RULES, deal, 1).score is None:
+@ensure(
+    lambda deal, scope, result: (
+        not result or all(play_as(RULES, deal, part).score is not None for part in scope.parts)
+    ),
+    "On a fair deal, each part that is checked soon has a score",
+)
+@require(lambda deal: all(deal), "Both players have a card", enabled=True)
+def is_fair(deal: Position, scope: Scope) -> bool:
+    """Tell whether every right solver gets through this deal, even a slow one."""
+    one, two = deal
+    if len(one) + len(two) > SMALL_SIZE:
+        try:  # Most large deals take too long, and the engine finds that out soonest.
+            finish(deal, True, Meter(MAX_STEPS // 10))
+        except RoundLimitError:
             return False
-        game = play_as(RULES, deal, 2)
-        return game.score is not None and (self.any_deal or not all(game.log[-1][1]))
-
-    @require(lambda deal: all(deal), "Both players have a card", enabled=True)
-    def smaller(self, deal: Position) -> Iterator[Position]:
-        """Yield the fair deals that are left when a card, or one of each deck, is taken out."""
-        ones, twos = ([cards[:at] + cards[at + 1 :] for at in range(len(cards))] for cards in deal)
-        pairs = [(first, second) for first in ones for second in twos if not self.full_only]
-        if self.any_deal:
-            pairs += [(first, deal[1]) for first in ones] + [(deal[0], second) for second in twos]
-        self.rng.shuffle(pairs)
-        for first, second in pairs:
-            cards = first + second
-            if not self.any_deal:
-                cards = tuple(sorted(cards).index(card) + 1 for card in cards)
-            if (
-                first
-                and second
-                and self._is_fair(less := (cards[: len(first)], cards[len(first) :]))
-            ):
-                yield less
+    # A real deal ends in both parts, and many solvers play both whichever is asked.
+    may_be_endless = scope.shape is Shape.ANY and Part.ONE not in scope.parts
+    if not may_be_endless and play_as(RULES, deal, Part.ONE).score is None:
+        return False
+    game = play_as(RULES, deal, Part.TWO)
+    if game.score is None:
+        return False
+    ends_by_repetition = all(game.last_decks)
+    return scope.shape is Shape.ANY or not ends_by_repetition
 
 
-@ensure(lambda result: result[0] >= result[1] > 0, "Each level of games takes a round")
-def _events(deal: Position) -> tuple[int, int, int]:
-    """Count the rounds, the depth, and the games that end by repetition."""
-    log = play_as(RULES, deal, 2).log
-    return (
-        len(log),
-        max(len(path) for path, *_ in log),
-        sum("repetition" in each[2] for each in log),
-    )
+@ensure(
+    lambda scope, result: all(has_shape(deal, scope.shape) for deal in result),
+    "All have the shape that was asked for",
+)
+@ensure(lambda result: result == sorted(result, key=size_of), "The smaller come first")
+@ensure(lambda result: len(set(result)) == len(result), "None comes twice")
+@ensure(lambda result: set(chosen("probe")) <= set(result), "The probes are among them")
+def draw_deals(scope: Scope, rng: Random) -> list[Position]:
+    """Give random deals and the chosen ones."""
+    if scope.shape is Shape.FULL_SIZE:
+        samples = _FULL_SAMPLES
+    elif scope.shape is Shape.ANY:
+        samples = SAMPLES | _ODD_SAMPLES
+    else:
+        samples = SAMPLES
+    deals = []
+    for size, count in samples.items():
+        deals += _deals_of_size(size, count, scope, rng)
+    deals += telling_deals(scope.shape)
+    return sorted(dict.fromkeys(deals), key=size_of)
+
+
+@ensure(
+    lambda shape, result: all(has_shape(deal, shape) for deal in result),
+    "All have the shape that was asked for",
+)
+def telling_deals(shape: Shape) -> list[Position]:
+    """Give the chosen deals, which between them tell all known mistakes apart."""
+    return [*chosen("probe"), *chosen("full" if shape is Shape.FULL_SIZE else "small")]
+
+
+@ensure(
+    lambda size, count, result: [size_of(deal) for deal in result] == [size] * count,
+    "There are so many, of that size",
+)
+def _deals_of_size(size: int, count: int, scope: Scope, rng: Random) -> list[Position]:
+    if count == factorial(size) and scope.shape is not Shape.ANY:
+        half = size // 2
+        return [(cards[:half], cards[half:]) for cards in permutations(range(1, size + 1))]
+    if Part.TWO in scope.parts and size <= SMALL_SIZE:
+        drawn = [_fair_deal(size, scope, rng) for _ in range(count * _DRAWN_PER_PICK)]
+        return _most_eventful(drawn, count)
+    return [_fair_deal(size, scope, rng) for _ in range(count)]
+
+
+@ensure(lambda size, result: len({*result[0], *result[1]}) == size, "It has so many distinct cards")
+def _fair_deal(size: int, scope: Scope, rng: Random) -> Position:
+    while True:
+        values = range(1, size + 1)
+        cut = size // 2
+        if scope.shape is Shape.ANY:
+            values = rng.choice([values, range(size), range(2 * size + 10)])
+            cut = rng.choice([cut, rng.randint(1, size - 1)])
+        cards = tuple(rng.sample(values, size))
+        deal = cards[:cut], cards[cut:]
+        if is_fair(deal, scope):
+            return deal
+
+
+@ensure(
+    lambda deals, result: (
+        max(play_as(RULES, deal, Part.TWO).step_count for deal in deals)
+        == play_as(RULES, result[0], Part.TWO).step_count
+    ),
+    "The longest game is picked first",
+)
+@ensure(lambda deals, result: Counter(result) <= Counter(deals), "No deal is picked twice")
+@require(
+    lambda deals, count: 1 <= count <= len(deals), "There are enough to pick from", enabled=True
+)
+def _most_eventful(deals: list[Position], count: int) -> list[Position]:
+    """Pick by turns the longest game, the deepest, that with the most repetitions, and any."""
+    left = list(deals)
+    games = [play_as(RULES, deal, Part.TWO) for deal in deals]
+    picked = []
+    for measure in islice(cycle(_MEASURES), count):
+        best = 0
+        if measure is not None:
+            values = [measure(game) for game in games]
+            best = values.index(max(values))
+        picked.append(left.pop(best))
+        del games[best]
+    return picked
+
+
+def smaller_deals(deal: Position, scope: Scope, rng: Random) -> Iterator[Position]:
+    """Yield the fair deals that are one step smaller, in random order."""
+    reduced = _with_cards_taken_out(deal, scope.shape)
+    rng.shuffle(reduced)
+    for decks in reduced:
+        smaller = decks if scope.shape is Shape.ANY else _renumbered(decks)
+        if all(smaller) and is_fair(smaller, scope):
+            yield smaller
+
+
+@ensure(
+    lambda deal, result: all(1 <= size_of(deal) - size_of(decks) <= 2 for decks in result),
+    "Each has one or two cards fewer",
+)
+@ensure(
+    lambda shape, result: shape is not Shape.FULL_SIZE or result == [],
+    "A deal that must be of full size does not shrink",
+)
+def _with_cards_taken_out(deal: Position, shape: Shape) -> list[Position]:
+    """Take a card out of each deck in every way, and for any shape also out of just one deck."""
+    if shape is Shape.FULL_SIZE:
+        return []
+    one, two = deal
+    shorter_ones = [one[:index] + one[index + 1 :] for index in range(len(one))]
+    shorter_twos = [two[:index] + two[index + 1 :] for index in range(len(two))]
+    reduced = list(product(shorter_ones, shorter_twos))
+    if shape is Shape.ANY:
+        reduced += [(shorter, two) for shorter in shorter_ones]
+        reduced += [(one, shorter) for shorter in shorter_twos]
+    return reduced
+
+
+@ensure(
+    lambda decks, result: (
+        [new for _, new in sorted(zip(decks[0] + decks[1], result[0] + result[1], strict=True))]
+        == list(range(1, size_of(decks) + 1))
+    ),
+    "The lowest card becomes 1, the next 2, and so on",
+)
+def _renumbered(decks: Position) -> Position:
+    one, two = decks
+    rank = {card: number for number, card in enumerate(sorted(one + two), start=1)}
+    return tuple(rank[card] for card in one), tuple(rank[card] for card in two)

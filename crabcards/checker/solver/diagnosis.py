@@ -1,97 +1,178 @@
-"""Names the known mistake that a solver behaves like, and shows where that leaves the rules."""
+"""Decides which known mistake a solver behaves like, by ruling out all the others."""
 
-from collections.abc import Callable, Iterable
-from functools import cache
+from dataclasses import dataclass
 
-from icontract import ensure, require
+from icontract import ensure, invariant, require
 
-from crabcards.checker.solver.mistakes import CATALOGUE, Event, Mistake, Slip, Variant, play_as
+from crabcards.checker.solver.mistakes import (
+    CATALOGUE,
+    RULES,
+    WITH_SHORTCUT,
+    Mistake,
+    Slip,
+    Variant,
+)
+from crabcards.checker.solver.parts import Part
+from crabcards.checker.solver.scores import right_score
+from crabcards.checker.solver.simulation import play_as
 from crabcards.combat.words import Position
+from crabcards.contracts import WHEN_BUILT
 
-# A mistake is named only after it has foretold so many wrong answers, or hangs.
-_WRONG_ANSWERS, _HANGS = 3, 2
-_HARMLESS = frozenset({Slip.SHORTCUT})
+#: The numbers that may be a solver's answer, or None if it hung or crashed without one.
+Answers = tuple[int, ...] | None
+
+# A mistake is named only after it has foretold so many wrong answers, or so many hangs.
+_WRONG_ANSWERS = 3
+_HANGS = 2
 
 
-@cache
-@ensure(lambda result: len(result) > 0, "Some answer")
-def known_answers(deal: Position, part: int) -> frozenset[int]:
-    """Give the scores that the rules and all known mistakes give. Use it on short games only."""
-    variants = [_HARMLESS, *(each for mistake in CATALOGUE for each in mistake.variants(part))]
-    scores = (
-        play_as(each, deal, part).score
-        for each in variants
-        if Slip.AS_TEXT not in each or part == 1
-    )
-    return frozenset(score for score in scores if score is not None)
+@invariant(
+    lambda self: self.variant in self.mistake.variants(self.part),
+    "The variant is a way to make that mistake in that part",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class Suspect:
+    """One way of making a known mistake."""
+
+    mistake: Mistake
+    variant: Variant
+    part: Part
 
 
 @ensure(
-    lambda part, result: result is None or result[1] in result[0].variants(part), "Of this part"
+    lambda suspect, deal, answers, result: (
+        not result or answers or play_as(suspect.variant, deal, suspect.part).score is None
+    ),
+    "A suspect that foretells a score does not explain a missing answer",
 )
-def matching_mistake(
-    part: int, deals: Iterable[Position], answers: Callable[[Position], set[int] | None]
-) -> tuple[Mistake, Variant] | None:
-    """Give the one mistake that agrees with the solver on all the deals, if there is one.
+@ensure(
+    lambda suspect, deal, answers, result: (
+        result or play_as(suspect.variant, deal, suspect.part).score not in (answers or ())
+    ),
+    "A suspect agrees with its own score",
+)
+@require(lambda deal: all(deal), "Both players have a card", enabled=True)
+def agrees(suspect: Suspect, deal: Position, answers: Answers) -> bool:
+    """Tell whether a solver with this mistake could have answered the deal like that."""
+    score = play_as(suspect.variant, deal, suspect.part).score
+    if score is not None:
+        return answers is not None and score in answers
+    if Slip.NO_HISTORY in suspect.variant:
+        return answers is None
+    # Its game is too long for us, so it may print anything.
+    return True
 
-    ``answers`` gives what the solver prints for a deal, or None if it hangs or crashes.
-    """
-    # For each variant still in the running, the wrong results that it has foretold.
-    foretold = {(mistake, each): 0 for mistake in CATALOGUE for each in mistake.variants(part)}
-    hangs = 0
-    for deal in deals:
-        scores = {key: play_as(key[1], deal, part).score for key in foretold}
-        may_hang = [key for key, score in scores.items() if score is None]
-        # A hang costs time, so ask for few, and for none that would tell nothing.
-        tells = any(Slip.NO_HISTORY in each for _, each in may_hang) and hangs < _HANGS
-        if not scores or (len(may_hang) == len(scores) and not tells):
-            continue
-        got, right = answers(deal), play_as(_HARMLESS, deal, part).score
-        hangs += got is None
-        for key, score in scores.items():
-            if score is None and Slip.NO_HISTORY not in key[1]:
-                continue  # Its game is too long for us, so it may print anything.
-            if (got is None) if score is None else (got is not None and score in got):
-                foretold[key] += score != right
-            else:
-                del foretold[key]
-    sure = [
-        key
-        for key, count in foretold.items()
-        if count >= (_HANGS if Slip.NO_HISTORY in key[1] else _WRONG_ANSWERS)
+
+@invariant(
+    lambda self: all(
+        agrees(suspect, deal, answers)
+        for suspect in self.suspects
+        for deal, answers in self.answers.items()
+    ),
+    "Each suspect foretells every answer that was seen",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class Evidence:
+    """What a solver has answered for one part, and the suspects that this leaves."""
+
+    suspects: tuple[Suspect, ...]
+    answers: dict[Position, Answers]
+
+
+@ensure(
+    lambda part, result: (
+        {suspect.mistake for suspect in result.suspects}
+        == {mistake for mistake in CATALOGUE if part in mistake.parts}
+    ),
+    "Every mistake of that part is suspected",
+)
+def no_evidence(part: Part) -> Evidence:
+    """Give the evidence before any deal is tried."""
+    suspects = [
+        Suspect(mistake, variant, part)
+        for mistake in CATALOGUE
+        for variant in mistake.variants(part)
     ]
-    return sure[0] if sure and len({mistake for mistake, _ in foretold}) == 1 else None
+    return Evidence(tuple(suspects), {})
 
 
-@ensure(lambda result: "{" not in result and "(" not in result, "Words and numbers")
-def _told(event: Event) -> str:
-    _, _, words, values = event
-    return words.format(*(_spaced(each) for each in values))
+@ensure(
+    lambda evidence, deal, answers, result: all(
+        suspect in result.suspects or not agrees(suspect, deal, answers)
+        for suspect in evidence.suspects
+    ),
+    "No suspect that agrees is ruled out",
+)
+@require(lambda deal: all(deal), "Both players have a card", enabled=True)
+def with_answers(evidence: Evidence, deal: Position, answers: Answers) -> Evidence:
+    """Add what the solver answered for one more deal."""
+    left = [suspect for suspect in evidence.suspects if agrees(suspect, deal, answers)]
+    return Evidence(tuple(left), evidence.answers | {deal: answers})
 
 
-@ensure(lambda result: result != "", "Something to read")
-def _spaced(value: object) -> str:
-    return (" ".join(map(str, value)) or "no cards") if isinstance(value, tuple) else str(value)
+@ensure(
+    lambda evidence, result: not result or len(evidence.suspects) > 0,
+    "Nothing is asked once every suspect is ruled out",
+)
+@require(lambda deal: all(deal), "Both players have a card", enabled=True)
+def is_worth_asking(evidence: Evidence, deal: Position) -> bool:
+    """Tell whether to run the solver on this deal. A hang costs time, so few are asked for."""
+    for suspect in evidence.suspects:
+        if play_as(suspect.variant, deal, suspect.part).score is not None:
+            return True
+    hangs = list(evidence.answers.values()).count(None)
+    foretells_a_hang = any(Slip.NO_HISTORY in suspect.variant for suspect in evidence.suspects)
+    return foretells_a_hang and hangs < _HANGS
 
 
-@ensure(lambda mistake, result: mistake.rule in result, "States the rule")
-@require(lambda mistake, variant, part: variant in mistake.variants(part), "Its own", enabled=True)
-def diagnosis(mistake: Mistake, variant: Variant, part: int, deal: Position) -> str:
-    """Name the mistake, state the rule, and show the first round in which the two differ."""
-    text = f"Part {part} behaves like this mistake: {mistake.title}. {mistake.rule}"
-    right, wrong = (play_as(each, deal, part).log for each in (variant & _HARMLESS, variant))
-    for ours, theirs in zip(right, wrong, strict=False):
-        if ours != theirs:
-            path, (one, two) = ours[:2]
-            places = [f"round {number}" for number in reversed(path)]
-            place = (
-                "in " + " of the sub-game of ".join(places)
-                if places
-                else f"after the last round, round {right[-2][0][0]}"
-            )
-            return (
-                f"{text} On the deal shown, it first goes wrong {place}, where player 1 has"
-                f" {_spaced(one)} and player 2 has {_spaced(two)}: by the rules {_told(ours)},"
-                f" but with this mistake {_told(theirs)}."
-            )
-    return text
+@ensure(lambda deals, result: not result or len(deals) >= _HANGS, "A single deal confirms nothing")
+def _is_confirmed(suspect: Suspect, deals: list[Position]) -> bool:
+    """Tell whether the suspect foretells enough wrong answers, or hangs, on these deals."""
+    hangs = Slip.NO_HISTORY in suspect.variant
+    foretold = 0
+    for deal in deals:
+        score = play_as(suspect.variant, deal, suspect.part).score
+        is_known = score is not None or hangs
+        if is_known and score != play_as(WITH_SHORTCUT, deal, suspect.part).score:
+            foretold += 1
+    return foretold >= (_HANGS if hangs else _WRONG_ANSWERS)
+
+
+@ensure(
+    lambda evidence, result: (
+        result is None or all(suspect.mistake == result.mistake for suspect in evidence.suspects)
+    ),
+    "No other mistake fits the answers",
+)
+@ensure(
+    lambda evidence, result: (
+        result is None
+        or all(agrees(result, deal, answers) for deal, answers in evidence.answers.items())
+    ),
+    "The named mistake foretells every answer that was seen",
+)
+def culprit(evidence: Evidence) -> Suspect | None:
+    """Give the one mistake that explains the evidence, if there is one."""
+    if len({suspect.mistake for suspect in evidence.suspects}) != 1:
+        return None
+    for suspect in evidence.suspects:
+        if _is_confirmed(suspect, list(evidence.answers)):
+            return suspect
+    return None
+
+
+@ensure(
+    lambda suspect, deal, result: (
+        not result
+        or play_as(suspect.variant, deal, suspect.part).score
+        not in (None, play_as(RULES, deal, suspect.part).score)
+    ),
+    "A mistake shows only where its score is not that of the rules",
+)
+@require(lambda deal: all(deal), "Both players have a card", enabled=True)
+def shows_on(suspect: Suspect, deal: Position) -> bool:
+    """Tell whether the mistake leads to a wrong score on this deal."""
+    score = play_as(suspect.variant, deal, suspect.part).score
+    return score is not None and score != right_score(deal, suspect.part)

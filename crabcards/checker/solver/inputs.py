@@ -1,166 +1,166 @@
-"""Guesses which files a solver reads its deal from, and how they are laid out."""
+"""Decides which files a solver may read its deal from."""
 
-import os
 import re
-from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice, permutations
 from pathlib import Path
 
-from icontract import ensure, require
+from icontract import ensure, invariant, require
 
-from crabcards import InputError, parse_split
-from crabcards.checker.solver.feeds import Layout
-from crabcards.checker.solver.mirror import entries_below, folders_of, named_paths
-from crabcards.combat.words import Position, pool, position
+from crabcards.checker.solver.command import DEAL_PATH
+from crabcards.checker.solver.deals import FULL_SIZE
+from crabcards.checker.solver.feeds import DealFile, Feed, FixedFile
+from crabcards.checker.solver.layouts import EXAMPLE, STANDARD, deal_in, deck_in, layout_of
+from crabcards.contracts import WHEN_BUILT
 
-# The puzzle's example, which some solvers test themselves on first.
-EXAMPLE = (9, 2, 6, 3, 1), (5, 8, 4, 7, 10)
-EXAMPLE_NAME = re.compile(r"(?i)test|ex(ample|_|\b|[0-9])|sample|demo|small|loop|infinite")
-
-_MAX_ENTRIES, _MAX_DEAL_BYTES, _MAX_SOURCE_BYTES = 3_000, 2_000, 100_000
-_SOURCES = re.compile(r"\.(py|js|mjs|ts|rb|pl|c|cc|cpp|rs|go|java|kt|cs|hs|lua|php|sh|tcl|jl|r)$")
-_LITERAL = re.compile(r"""["']([\w./-]*(?:input[\w./-]*|\.(?:txt|in|dat)))["']""", re.IGNORECASE)
-_MISSING = re.compile(
+_EXAMPLE_NAME = re.compile(r"(?i)test|ex(ample|_|\b|[0-9])|sample|demo|small|loop|infinite")
+_FILE_LITERAL = re.compile(r"""(?i)["']([\w./-]*(?:input[\w./-]*|\.(?:txt|in|dat)))["']""")
+_SAYS_MISSING = re.compile(
     r"(?i)no ?such ?file|not ?found|ENOENT|can(not|'t) open|could(n't| not)|unable"
 )
-_ONE_DECK = re.compile(r"(?i)(?:player|deck|\bp)_?([12])(?![0-9])")
+_QUOTED_NAME = re.compile(r"""['"]([\w./ ~@-]+)['"]""")
+_WORD = re.compile(r"[\w./~@-]+")
+_LIKE_A_FILE = re.compile(r"/|input|\.\w{1,5}$")
+_ONLY_CARDS = re.compile(r"(?:[\W\d]|Player)+")
+
+# Each guess costs a run of the solver, or a file to parse.
+_MAX_NAMES_IN_SOURCES = 12
+_MAX_NAMES_IN_ERROR = 6
+_MAX_ERROR_LINES = 200
+_MAX_PARSED = 200
+_MAX_LIKELY = 40
+_MAX_SINGLE_DECKS = 20
+_MAX_PAIRS = 2
+_MAX_UNLIKELY = 4
 
 
-@ensure(lambda result: len(result) <= _MAX_SOURCE_BYTES, "Only of a small file")
-def _text_of(path: Path, most: int) -> str:
-    with suppress(OSError):
-        if path.is_file() and path.stat().st_size <= most:
-            return path.read_bytes().decode(errors="replace")
-    return ""
+@invariant(lambda self: self.path.is_absolute(), "Its path is absolute", check_on=WHEN_BUILT)
+@dataclass(frozen=True)
+class NearbyFile:
+    """A file near the solver, or one that its source names."""
+
+    path: Path
+    #: Empty if the file is empty or missing. None if it is too large for a deal, or unreadable.
+    text: str | None
+    is_named_in_source: bool = False
+    #: Whether it lies in the solver's own folders, and not just in one above them.
+    is_own: bool = False
 
 
 @ensure(
-    lambda text, decks, result: result is None or result.write(decks) == text, "Writes that text"
+    lambda sources, result: all(
+        name == "input.txt" or any(name in source for source in sources) for name in result
+    ),
+    "Each stands in a source, or is the usual name",
 )
-def _layout_in(text: str, decks: Position, players: tuple[int, ...]) -> Layout | None:
-    """Give the layout that turns these decks into this very text, if there is one."""
-    first = decks[players[0] - 1]
-    gaps = re.findall(rf"(?=\b{first[0]}(\D+){first[1:2] and first[1]}\b)", text)
-    for between in gaps:
-        written = [re.escape(between.join(map(str, decks[player - 1]))) for player in players]
-        if found := re.fullmatch(r"(?s)(.*)\b" + r"\b(.*)\b".join(written) + r"\b(.*)", text):
-            return Layout(players, found.groups(), between)
-    return None
+def names_in_sources(sources: list[str]) -> list[str]:
+    """Give the names of input files that stand as strings in a solver's source code."""
+    names = [name for source in sources for name in _FILE_LITERAL.findall(source)]
+    return list(dict.fromkeys([*names, "input.txt"]))[:_MAX_NAMES_IN_SOURCES]
 
 
-@ensure(lambda result: result is None or all(result), "Both players have a card")
-def _deal_in(text: str) -> Position | None:
-    """Give the deal, if the text is one of the puzzle's kind."""
-    with suppress(InputError):
-        split = parse_split(text)
-        if "layer" in text or (
-            pool(split) == set(range(1, len(pool(split)) + 1)) and len(pool(split)) >= 10
-        ):
-            return position(split)
-    return None
+@ensure(lambda message, result: all(name in message for name in result), "Each is in the message")
+@ensure(
+    lambda message, result: result == [] or _SAYS_MISSING.search(message),
+    "Only a message that something is missing names a file",
+)
+def names_in_error(message: str) -> list[str]:
+    """Give the names of the files that an error message says are missing, quoted ones first."""
+    quoted = []
+    bare = []
+    for line in message.splitlines()[-_MAX_ERROR_LINES:]:
+        if not _SAYS_MISSING.search(line):
+            continue
+        quoted += _QUOTED_NAME.findall(line)
+        for word in _WORD.findall(line):
+            name = word.rstrip(".")
+            if _LIKE_A_FILE.search(name) and not name.startswith("java."):
+                bare.append(name)
+    return list(dict.fromkeys(quoted + bare))[:_MAX_NAMES_IN_ERROR]
 
 
-@require(lambda path: path.is_absolute(), "An absolute path", enabled=True)
-def layout_for(path: Path) -> Layout:
-    """Give the layout that the file has, since people edit their input to suit their solver."""
-    text = _text_of(path, _MAX_DEAL_BYTES)
-    if deal := _deal_in(text):
-        return _layout_in(text, deal, (1, 2)) or Layout()
-    if not (named := _ONE_DECK.search(path.name) or re.match(r"Player ([12]):", text)):
-        return Layout()
-    player, cards = int(named[1]), _cards_in(text)
-    own = len(cards) > 1 and _layout_in(text, (cards, cards), (player,))
-    return own or Layout((player,), ("", "\n"))
-
-
-@ensure(lambda text, result: all(str(card) in text for card in result), "Numbers of the text")
-def _cards_in(text: str) -> tuple[int, ...]:
-    """Give the cards, if the text is one deck."""
-    found = re.fullmatch(r"(?:Player [12]:)?([0-9,\s]+)", text)
-    return tuple(map(int, re.findall("[0-9]+", found[1]))) if found else ()
-
-
-@ensure(lambda result: len(set(result)) == len(result), "Each once")
-def _nearby(command: str) -> list[Path]:
-    """Give the files in the solver's folders, and then those up to two folders above."""
-    folders = folders_of(command)
-    above = [each for folder in folders for each in folder.parents[:2] if len(each.parts) > 2]
-    entries = (
-        entry
-        for folder in [*folders, *above]
-        for entry in islice(entries_below(folder), _MAX_ENTRIES)
-    )
-    return list(dict.fromkeys(Path(entry.path) for entry in entries if entry.is_file()))
-
-
-@ensure(lambda result: all(path.is_absolute() for path in result), "Absolute paths")
-def _from_each_folder(command: str, names: list[str]) -> list[Path]:
-    # A name that starts with "/" may be the end of a path that the solver joins itself.
-    paths = (
-        folder / each
-        for name in names
-        for each in {name, name.lstrip("/")}
-        for folder in folders_of(command)
-    )
-    found = dict.fromkeys(Path(os.path.abspath(path)) for path in paths)
-    return [path for path in found if not os.path.isdir(path)]
-
-
-@ensure(lambda result: not any(map(os.path.exists, result)), "They are missing")
-def named_in_error(command: str, message: str) -> list[Path]:
-    """Give the files that an error message says are missing."""
-    lines = [line for line in message.splitlines()[-200:] if _MISSING.search(line)]
-    quoted = [name for line in lines for name in re.findall(r"""['"]([\w./ ~@-]+)['"]""", line)]
-    words = [word.rstrip(".") for line in lines for word in re.findall(r"[\w./~@-]+", line)]
-    named = [
-        word
-        for word in words
-        if re.search(r"/|input|\.\w{1,5}$", word) and not word.startswith("java.")
+@ensure(
+    lambda texts, result: all(
+        len({*deck_in(texts[one]), *deck_in(texts[two])}) == FULL_SIZE for one, two in result
+    ),
+    "Between them, the two files of a pair hold all the cards",
+)
+def _pairs_of_decks(texts: dict[Path, str]) -> list[list[Path]]:
+    """Give the pairs of files in one folder that each hold one deck of a real input."""
+    single_decks = (path for path in texts if len(layout_of(path.name, texts[path]).players) == 1)
+    decks = {path: deck_in(texts[path]) for path in islice(single_decks, _MAX_SINGLE_DECKS)}
+    all_cards = list(range(1, FULL_SIZE + 1))
+    return [
+        [one, two]
+        for one, two in permutations(decks, 2)
+        if one.parent == two.parent and one < two and sorted(decks[one] + decks[two]) == all_cards
     ]
-    paths = _from_each_folder(command, list(dict.fromkeys(quoted + named))[:6])
-    return [path for path in paths if not os.path.exists(path)]
 
 
-@ensure(lambda result: all(len(group) > 0 for group in result), "No empty group")
-def candidates(command: str) -> list[list[Path]]:
+@ensure(
+    lambda files, result: (
+        {path for group in result for path in group}
+        <= {file.path for file in files if file.is_named_in_source or file.text}
+    ),
+    "A file that no source names is chosen only for what it holds",
+)
+@ensure(lambda result: all(len(group) > 0 for group in result), "No group is empty")
+def candidate_groups(files: list[NearbyFile]) -> list[list[Path]]:
     """Give groups of files that may hold the deal between them, the likeliest first."""
-    nearby, folders = _nearby(command), folders_of(command)
-    own = [path for path in nearby if any(map(path.is_relative_to, folders))]
-    sources = [
-        *named_paths(command).values(),
-        *(path for path in own if _SOURCES.search(path.name)),
-    ]
-    literals = [
-        name
-        for path in sources[:30]
-        for name in _LITERAL.findall(_text_of(path, _MAX_SOURCE_BYTES))
-    ]
-    named = _from_each_folder(command, list(dict.fromkeys([*literals, "input.txt"]))[:12])
-    texts = {path: _text_of(path, _MAX_DEAL_BYTES) for path in dict.fromkeys([*named, *nearby])}
     texts = {
-        path: text for path, text in texts.items() if re.fullmatch(r"(?:[\W\d]|Player)+", text)
+        file.path: file.text for file in files if file.text and _ONLY_CARDS.fullmatch(file.text)
     }
-    deals = {path: deal for path, text in islice(texts.items(), 200) if (deal := _deal_in(text))}
-    empty = [path for path in named if not (os.path.exists(path) and path.stat().st_size)]
-    real = [
+    deals = {}
+    for path, text in islice(texts.items(), _MAX_PARSED):
+        if deal := deal_in(text):
+            deals[path] = deal
+    empty = [file.path for file in files if file.is_named_in_source and file.text == ""]
+    likely = [
         path
         for path in [*deals, *empty]
-        if deals.get(path) != EXAMPLE and not EXAMPLE_NAME.search(path.name)
-    ]
-    halves = {
-        path: _cards_in(text) for path, text in texts.items() if layout_for(path).players != (1, 2)
-    }
-    pairs = [
-        [one, two]
-        for one, two in permutations(list(halves)[:20], 2)
-        if one.parent == two.parent
-        and one < two
-        and sorted(halves[one] + halves[two]) == list(range(1, 51))
+        if deals.get(path) != EXAMPLE and not _EXAMPLE_NAME.search(path.name)
     ]
     # The example may stand where the real input belongs, or even another day's input.
-    others = [
-        [path]
-        for path in dict.fromkeys([*named, *deals])
-        if path not in real and path in own + named
-    ]
-    return [group for group in [real[:40], *pairs[:2], *others[:4]] if group]
+    unlikely = []
+    for file in files:
+        is_possible = file.is_named_in_source or (file.is_own and file.path in deals)
+        if is_possible and file.path not in likely:
+            unlikely.append([file.path])
+
+    groups = [likely[:_MAX_LIKELY]] if likely else []
+    return groups + _pairs_of_decks(texts)[:_MAX_PAIRS] + unlikely[:_MAX_UNLIKELY]
+
+
+@ensure(
+    lambda group, result: set(group) <= {file.path for file in result.files},
+    "Each file of the group holds the deal",
+)
+@ensure(
+    lambda missing, originals, result: (
+        {*missing, *originals} <= {file.path for file in result.files + result.fixed}
+    ),
+    "Every missing file is supplied, and none keeps the deal of an earlier run",
+)
+@require(lambda command: DEAL_PATH not in command, "A shell line has no NUL", enabled=True)
+def feed_through_files(
+    command: str,
+    group: list[Path],
+    missing: list[Path],
+    texts: dict[Path, str],
+    originals: dict[Path, str],
+) -> Feed:
+    """Put the deal into a group of files, and into those that the solver has missed.
+
+    :param texts: what the user has in these files, from which their layout is taken.
+    :param originals: what the user has in the files that earlier runs replaced in the copy.
+    """
+    examples = [path for path in missing if _EXAMPLE_NAME.search(path.name) and path not in group]
+    inputs = [path for path in missing if path not in examples]
+    paths = list(dict.fromkeys(inputs + group))
+    files = [DealFile(path, layout_of(path.name, texts.get(path, ""))) for path in paths]
+
+    fixed_texts = {path: text for path, text in originals.items() if path not in paths}
+    for path in examples:
+        fixed_texts[path] = STANDARD.write(EXAMPLE)
+    fixed = [FixedFile(path, fixed_texts[path]) for path in sorted(fixed_texts)]
+    return Feed(command, files=tuple(files), fixed=tuple(fixed))

@@ -1,0 +1,280 @@
+"""Decides where each part's answer stands, by comparing a solver's outputs for the probes."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from icontract import ensure, invariant, require
+
+from crabcards.checker.process import Finished
+from crabcards.checker.solver.parts import Part, other_part
+from crabcards.checker.solver.places import LAST_INTEGER, Address, Place, Places
+from crabcards.checker.solver.sightings import PLACEHOLDERS, sightings_in
+from crabcards.contracts import WHEN_BUILT
+
+# The least and the greatest score of 50 cards, with room for wrong ones.
+_SCORES = range(1_000, 100_000)
+# A number with no label is a part's answer if so many of its values are known scores of that part.
+_LEAST_KNOWN = 2
+
+
+@invariant(
+    lambda self: all(self.right[part] in self.known[part] for part in Part),
+    "The right score of each part is a known one",
+    check_on=WHEN_BUILT,
+)
+@invariant(
+    lambda self: all(score in _SCORES for score in self.right.values()),
+    "The deal is of full size, so that its scores stand out",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class Probe:
+    """A run on a full-size deal, and the scores to look for in its output."""
+
+    run: Finished
+    right: dict[Part, int]
+    #: The scores that the rules and the known mistakes give.
+    known: dict[Part, frozenset[int]]
+
+
+@invariant(
+    lambda self: any(number is not None for number in self.numbers),
+    "It has a number for some probe",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class _Column:
+    """What stands at one address in the output of each probe."""
+
+    address: Address
+    label: Part | None
+    numbers: tuple[int | None, ...]
+
+
+_ColumnsByPart = dict[Part, list[_Column]]
+
+
+@invariant(
+    lambda self: len({column.numbers for column in self.columns}) == 1,
+    "Its columns all hold the same numbers",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class _Guess:
+    """Numbers that look like wrong answers to a part."""
+
+    part: Part
+    columns: list[_Column]
+    is_labelled: bool = False
+    #: For how many probes the number is a known score of that part.
+    known_count: int = 0
+
+
+@ensure(
+    lambda probes, result: all(len(column.numbers) == len(probes) for column in result),
+    "Each has an entry for each probe",
+)
+@ensure(
+    lambda result: len({column.address for column in result}) == len(result),
+    "No address comes twice",
+)
+def _steady_columns(probes: list[Probe], again: Finished) -> list[_Column]:
+    """Read every address in every output. Leave out timings, which differ when a run repeats."""
+    labels: dict[Address, Part | None] = {}
+    for probe in probes:
+        for sighting in sightings_in(probe.run):
+            for address in sighting.addresses:
+                labels.setdefault(address, sighting.label)
+    columns = []
+    for address, label in labels.items():
+        numbers = tuple(address.read(probe.run) for probe in probes)
+        if address.read(again) == numbers[-1]:
+            columns.append(_Column(address, label, numbers))
+    return columns
+
+
+@ensure(
+    lambda column, probes, result: (
+        not result
+        or all(
+            number in (*probe.right.values(), 0, None)
+            for number, probe in zip(column.numbers, probes, strict=True)
+        )
+    ),
+    "One wrong score rules a column out",
+)
+def _fits_only(column: _Column, probes: list[Probe], part: Part) -> bool:
+    """Tell whether a column has right answers that are this part's, and otherwise only gaps."""
+    differs_from_other_part = False
+    for number, probe in zip(column.numbers, probes, strict=True):
+        # Some solvers print both players' scores, or word the line after the winner.
+        if number in (0, None):
+            continue
+        if number != probe.right[part]:
+            return False
+        if number != probe.right[other_part(part)]:
+            differs_from_other_part = True
+    return differs_from_other_part
+
+
+@ensure(
+    lambda probes, part, result: (
+        result == []
+        or all(
+            probe.right[part] in [column.address.read(probe.run) for column in result]
+            for probe in probes
+        )
+    ),
+    "Between them they give the right answer for every probe",
+)
+def _with_right_answers(columns: list[_Column], probes: list[Probe], part: Part) -> list[_Column]:
+    """Give the columns that hold a part's right answers, or none if some answer is in none."""
+    fitting = [column for column in columns if _fits_only(column, probes, part)]
+    for index, probe in enumerate(probes):
+        if not any(column.numbers[index] == probe.right[part] for column in fitting):
+            return []
+    return fitting
+
+
+@ensure(
+    lambda columns, result: (result == []) == (columns == []), "A part that was found stays found"
+)
+def _without_gaps(columns: list[_Column]) -> list[_Column]:
+    """Give the columns that have a score for every probe, or all of them if none has."""
+    complete = [column for column in columns if all(column.numbers)]
+    return complete or columns
+
+
+@ensure(
+    lambda found, result: all(result[part] for part in Part if found[part]),
+    "A part that was found stays found",
+)
+def _divided_by_label(found: _ColumnsByPart) -> _ColumnsByPart:
+    """If one part's answer is printed under the labels of both, give each part its own label."""
+    for missing in Part:
+        if found[missing]:
+            continue
+        worded = [column for column in found[other_part(missing)] if column.address.after]
+        labelled = {part: [column for column in worded if column.label is part] for part in Part}
+        if all(labelled.values()) and all(labelled[missing][0].numbers):
+            return labelled
+    return found
+
+
+@ensure(
+    lambda result: len({group[0].numbers for group in result}) == len(result),
+    "Columns with the same numbers are in one group",
+)
+def _groups_of_scores(columns: list[_Column]) -> list[list[_Column]]:
+    """Group the columns that have a score or a placeholder for every probe, by their numbers."""
+    groups: dict[tuple[int | None, ...], list[_Column]] = {}
+    for column in columns:
+        if all(
+            number is not None and (number in _SCORES or number in PLACEHOLDERS)
+            for number in column.numbers
+        ):
+            groups.setdefault(column.numbers, []).append(column)
+    return list(groups.values())
+
+
+@ensure(
+    lambda result: all(guess.is_labelled or guess.known_count >= _LEAST_KNOWN for guess in result),
+    "Each rests on a label or on known scores",
+)
+def _founded_guesses(group: list[_Column], probes: list[Probe]) -> list[_Guess]:
+    """Guess the part of some numbers by their label, or else by the known mistakes."""
+    numbers = group[0].numbers
+    varies = len(set(numbers)) > 1
+    known_counts = dict.fromkeys(Part, 0)
+    for number, probe in zip(numbers, probes, strict=True):
+        for part in Part:
+            if number in probe.known[part]:
+                known_counts[part] += 1
+    label = next((column.label for column in group if column.label), None)
+    if label and (varies or numbers[0] in PLACEHOLDERS):
+        return [_Guess(label, group, is_labelled=True, known_count=known_counts[label])]
+    most = max(known_counts.values())
+    if varies and most >= _LEAST_KNOWN and not set(numbers) <= set(PLACEHOLDERS):
+        return [
+            _Guess(part, group, known_count=most) for part in Part if known_counts[part] == most
+        ]
+    return []
+
+
+@ensure(
+    lambda result: all(
+        earlier.is_labelled or not later.is_labelled for earlier, later in pairwise(result)
+    ),
+    "A label outweighs any other sign",
+)
+def _guesses(columns: list[_Column], probes: list[Probe]) -> list[_Guess]:
+    """Give the numbers that look like a part's wrong answers, the surest first."""
+    founded = []
+    unexplained = []
+    for group in _groups_of_scores(columns):
+        numbers = set(group[0].numbers)
+        if guesses := _founded_guesses(group, probes):
+            founded += guesses
+        elif len(numbers) > 1 and numbers.isdisjoint(PLACEHOLDERS):
+            unexplained.append(group)
+    # Of two that are equally sure, the later one wins, since answers tend to come last.
+    founded.sort(key=lambda guess: (guess.is_labelled, guess.known_count))
+    founded.reverse()
+    if len(unexplained) > len(Part):
+        return founded
+    # With nothing else to go by, the last score is that of part 2, and the one before of part 1.
+    by_order = zip(reversed(Part), reversed(unexplained), strict=False)
+    return founded + [_Guess(part, group) for part, group in by_order]
+
+
+@ensure(
+    lambda probes, result: all(
+        place.read(probe.run) for place in result.values() for probe in probes
+    ),
+    "Each place has a number for every probe",
+)
+@ensure(
+    lambda probes, again, result: all(
+        place.read(again) == place.read(probes[-1].run) for place in result.values()
+    ),
+    "No timing is taken for an answer",
+)
+@ensure(
+    lambda result: (
+        len(result) < 2 or set(result[Part.ONE].addresses).isdisjoint(result[Part.TWO].addresses)
+    ),
+    "The parts share no address",
+)
+@require(lambda probes: len(probes) > 0, "There is a probe", enabled=True)
+def locate(probes: list[Probe], again: Finished) -> Places:
+    """Find the answers in the outputs for the probes. ``again`` is a second run of the last one.
+
+    A part's place is where its right answers stand. Failing that it is a wrong answer's: a score
+    that changes with the deal, told by its label, by the known mistakes or by its order.
+    """
+    columns = _steady_columns(probes, again)
+    right = {part: _with_right_answers(columns, probes, part) for part in Part}
+    taken = {*right[Part.ONE], *right[Part.TWO]}
+    rest = [column for column in columns if column not in taken]
+    found = _divided_by_label({part: _without_gaps(right[part]) for part in Part})
+    for guess in _guesses(rest, probes):
+        if not found[guess.part] and guess.columns != found[other_part(guess.part)]:
+            found[guess.part] = guess.columns
+    return {
+        part: Place(tuple(column.address for column in found[part])) for part in Part if found[part]
+    }
+
+
+@ensure(lambda places, result: places.items() <= result.items(), "The places that were found stay")
+@ensure(
+    lambda places, probes, result: result == places or any(probe.run.trouble for probe in probes),
+    "Only a solver that ran into trouble gets a further place",
+)
+def with_unreached_part(places: Places, probes: list[Probe]) -> Places:
+    """Add part 2 if the solver hangs or crashes after its answer to part 1, so that this counts."""
+    if set(places) != {Part.ONE}:
+        return places
+    for probe in probes:
+        if probe.run.trouble and probe.right[Part.ONE] in places[Part.ONE].read(probe.run):
+            return places | {Part.TWO: LAST_INTEGER}
+    return places

@@ -1,0 +1,92 @@
+"""Takes the numbers out of what a solver printed."""
+
+import re
+from enum import StrEnum
+from functools import lru_cache
+
+from icontract import ensure
+
+from crabcards.checker.colours import without_colours
+from crabcards.checker.process import Finished
+
+#: A minus counts as a sign only at the start of a word.
+INTEGER = re.compile(r"(?:(?<!\S)-)?[0-9]+")
+#: A score with a comma before its last three digits.
+GROUPED_SCORE = re.compile(r"(?<![0-9,])[0-9]{2},[0-9]{3}(?![0-9]|,[0-9])")
+#: In the words before a number, this stands for any other number.
+ANY_NUMBER = "\0"
+
+_SCORE = re.compile(r"(?<![0-9])[0-9]{4,5}(?![0-9])")
+_LINE_WITH_A_DIGIT = re.compile(r"(?m)^[^\n0-9]*+[0-9].*")
+# An output may be megabytes long, so a contract looks at just this many of its last words.
+_SAMPLED = 20
+
+
+class Stream(StrEnum):
+    """Where a solver prints."""
+
+    STDOUT = "stdout"
+    STDERR = "stderr"
+
+
+@ensure(lambda run, stream, result: result == getattr(run, stream), "It is the stream of that name")
+def text_on(run: Finished, stream: Stream) -> str:
+    """Give what a run printed on one stream."""
+    return run.stdout if stream is Stream.STDOUT else run.stderr
+
+
+@lru_cache(maxsize=32)
+@ensure(lambda text, result: result.count("\n") == text.count("\n"), "No line is lost")
+@ensure(
+    lambda text, grouped, result: grouped or result.count(",") == text.count(","),
+    "Commas go only if scores are grouped",
+)
+def cleaned(text: str, grouped: bool) -> str:
+    """Take out the colours and, if scores are ``grouped``, the commas inside them."""
+    text = without_colours(text)
+    if grouped:
+        return GROUPED_SCORE.sub(lambda score: score[0].replace(",", ""), text)
+    return text
+
+
+@lru_cache(maxsize=32)
+@ensure(
+    lambda result: all(INTEGER.search(line) and "\n" not in line for line in result[-_SAMPLED:]),
+    "Each is one line with a number",
+)
+def lines_with_numbers(text: str) -> list[str]:
+    """Give the lines that have a number. The others do not count when lines are counted."""
+    return _LINE_WITH_A_DIGIT.findall(text)
+
+
+@lru_cache(maxsize=32)
+@ensure(
+    lambda text, result: all(
+        number in lines_with_numbers(text)[row] for row, number in result.items()
+    ),
+    "Each number stands on its row",
+)
+def numbers_after(words: str, text: str) -> dict[int, str]:
+    """Give the number that follows ``words`` at the start of a line, by the row of that line."""
+    start = "[0-9]++".join(map(re.escape, words.split(ANY_NUMBER)))
+    pattern = re.compile(start + r"\s*+(-?[0-9]+)")
+    numbers = {}
+    for row, line in enumerate(lines_with_numbers(text)):
+        if found := pattern.match(line):
+            numbers[row] = found[1]
+    return numbers
+
+
+@ensure(
+    lambda text, result: all(
+        int(word) in result
+        for word in text.rsplit(maxsplit=_SAMPLED)[-_SAMPLED:]
+        if _SCORE.fullmatch(word)
+    ),
+    "No score that stands alone is missed",
+)
+def possible_scores(text: str) -> set[int]:
+    """Give the numbers that could be the score of a full-size deal."""
+    text = without_colours(text)
+    scores = {int(digits) for digits in _SCORE.findall(text)}
+    return scores | {int(digits.replace(",", "")) for digits in GROUPED_SCORE.findall(text)}

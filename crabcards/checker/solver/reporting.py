@@ -1,0 +1,273 @@
+"""Turns what was found out about a solver into a report."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from icontract import ensure, invariant, require
+
+from crabcards.checker.chosen import chosen
+from crabcards.checker.outcomes import NotJudged
+from crabcards.checker.reports import Failure, Report, State, Trouble, Verdict
+from crabcards.checker.solver.command import DEAL_PATH
+from crabcards.checker.solver.deals import Shape, size_of
+from crabcards.checker.solver.explanations import explanation
+from crabcards.checker.solver.feeds import Feed
+from crabcards.checker.solver.layouts import STANDARD
+from crabcards.checker.solver.output import ANY_NUMBER
+from crabcards.checker.solver.parts import Part
+from crabcards.checker.solver.places import Address, Place, Places, answers_in
+from crabcards.checker.solver.probing import Connection
+from crabcards.checker.solver.reproducing import reproduction
+from crabcards.checker.solver.results import Counterexample, Results
+from crabcards.checker.solver.scores import right_score
+from crabcards.checker.solver.standing import TRIVIAL_SIZE, is_right, state_of
+from crabcards.contracts import WHEN_BUILT
+from crabcards.display import clipped
+
+_PRINTS_THE_SCORE = "Prints the winner's score"
+_ANSWERS_THE_DEAL = "Answers the deal that it is given"
+_HOW_TO_CONNECT = (
+    "To connect it, have it read the deal from standard input or from the path in its first"
+    " argument, put {} in the command where the path goes, or name its file with --input-file."
+)
+_USES_AN_ABSOLUTE_PATH = (
+    "It opens a file by its absolute path, for which no copy can stand in. Make it relative."
+)
+_NO_ANSWER = "No number that it prints looks like an answer; --part judges the last one."
+_IGNORES_THE_DEAL = (
+    "Its output does not depend on the deal that it is given, so nothing was checked."
+)
+_NEEDS_FULL_SIZE = "It cannot take small deals, so it is judged on deals of 50 cards only."
+
+_MISSING_ABSOLUTE_PATH = re.compile(r"(?i)no such file.*[ '\"]/\w")
+_LETTER = re.compile(r"[^\W\d]")
+
+
+@invariant(
+    lambda self: self.folder.is_absolute(),
+    "Its folder is absolute, as the paths of the solver's files are",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class Request:
+    """What the user asked to have checked, and the folder from which they asked."""
+
+    command: str
+    #: None for each part that the solver prints.
+    part: Part | None
+    folder: Path
+
+
+@ensure(
+    lambda request, result: request.part is None or result == [request.part],
+    "If one part is asked for, nothing is said of the other",
+)
+def _parts_of(request: Request) -> list[Part]:
+    return [request.part] if request.part else list(Part)
+
+
+@ensure(
+    lambda feed, result: all(file.path.name in result for file in feed.files),
+    "It names each file that is replaced",
+)
+def _how_it_reads(feed: Feed, folder: Path) -> str:
+    if feed.files:
+        names = " and ".join(os.path.relpath(file.path, folder) for file in feed.files)
+        return f"reads {names} (replaced in a temporary copy)"
+    if DEAL_PATH in feed.line:
+        return "takes the deal's path as an argument"
+    return "reads standard input"
+
+
+@ensure(
+    lambda place, result: (
+        result.after or not any(_LETTER.search(address.after or "") for address in place.addresses)
+    ),
+    "Words are preferred to a position",
+)
+def _clearest_address(place: Place) -> Address:
+    worded = [address for address in place.addresses if _LETTER.search(address.after or "")]
+    # Words with several numbers in them start with a time, most likely.
+    steady = [address for address in worded if len(re.findall("[0-9]+", address.after or "")) < 2]
+    by_position = [address for address in place.addresses if address.after is None]
+    best_kind = steady or worded or by_position or place.addresses
+    return best_kind[0]
+
+
+@ensure(lambda address, result: address.stream in result, "It names the stream")
+@ensure(
+    lambda address, result: address.after or not re.search(r"line (0|-)", result),
+    "Lines are numbered from 1",
+)
+def _where(address: Address) -> str:
+    if address.after:
+        words = address.after.replace(ANY_NUMBER, "N")
+        return f"after {words[-40:]!r} on {address.stream}"
+    if address.line == -1:
+        return f"on the last line of {address.stream}"
+    if address.line < 0:
+        return f"on line {-address.line} from the end of {address.stream}"
+    return f"on line {address.line + 1} of {address.stream}"
+
+
+@ensure(
+    lambda connection, places, result: (
+        not connection.is_connected or all(f"part {part} stands" in result for part in places)
+    ),
+    "It says where each answer was read, so that a misreading shows",
+)
+def _connection_note(connection: Connection, places: Places, folder: Path) -> str:
+    if not connection.is_connected:
+        return _HOW_TO_CONNECT
+    note = f"It {_how_it_reads(connection.feed, folder)}"
+    if connection.needs_trimming:
+        note += " without a final newline, on which it breaks"
+    for part, place in places.items():
+        note += f"; part {part} stands {_where(_clearest_address(place))}"
+    return note + "."
+
+
+@ensure(
+    lambda places, example, result: example.part < max(places) or result == example.run.trouble,
+    "A hang or a crash in the last part is always shown",
+)
+@require(lambda places, example: example.part in places, "The part has a place", enabled=True)
+def _trouble_of(places: Places, example: Counterexample) -> Trouble | None:
+    """Give the hang or crash that kept the part from being answered, if one did."""
+    if answers_in(places, example.part, example.run) is None:
+        return example.run.trouble
+    return None
+
+
+@ensure(lambda result: result.got != result.expected, "What it got is not what was expected")
+@require(
+    lambda places, example: not is_right(places, example.part, example.deal, example.run),
+    "The solver is wrong on it",
+    enabled=True,
+)
+def _failure(places: Places, example: Counterexample, reproduce: str) -> Failure:
+    name = f"part {example.part}"
+    deal_text = STANDARD.write(example.deal)
+    if trouble := _trouble_of(places, example):
+        return trouble.at(name, deal_text, reproduce)
+    numbers = places[example.part].read(example.run)
+    got = str(numbers[0]) if numbers else "no integer"
+    expected = str(right_score(example.deal, example.part))
+    return Failure(name, _PRINTS_THE_SCORE, deal_text, got, expected, reproduce)
+
+
+@ensure(
+    lambda results, result: (
+        len(result) == sum(1 for example in results.counterexamples if example.suspect is None)
+    ),
+    "Each wrong part has a diagnosis or a note",
+)
+def _undiagnosed_notes(results: Results) -> list[str]:
+    notes = []
+    for example in results.counterexamples:
+        if example.suspect is not None:
+            continue
+        part = example.part
+        if size_of(results.standing.wrong[part]) == TRIVIAL_SIZE:
+            notes.append(f"Part {part} is wrong only with one card each, which no real input has.")
+        else:
+            notes.append(f"Part {part} matches none of the known mistakes.")
+    return notes
+
+
+@ensure(
+    lambda results, result: (result.verdict is Verdict.CONFORMS) == (not results.standing.wrong),
+    "It conforms exactly if no part is wrong",
+)
+@ensure(
+    lambda result: (
+        [failure.name for failure in result.failures]
+        == [name for name, state in result.checked.items() if state is State.FAILED]
+    ),
+    "Each part that fails is shown failing",
+)
+@require(
+    lambda request, results: set(results.standing.places) <= set(_parts_of(request)),
+    "Only parts that were asked for were checked",
+    enabled=True,
+)
+def report_of(request: Request, connection: Connection, results: Results) -> Report:
+    """Report a solver that was run on its deals."""
+    places = results.standing.places
+    checked = {f"part {part}": state_of(results.standing, part) for part in _parts_of(request)}
+
+    notes = [_connection_note(connection, places, request.folder)]
+    if results.shape is Shape.FULL_SIZE:
+        notes.append(_NEEDS_FULL_SIZE)
+    if connection.is_connected:
+        notes += _undiagnosed_notes(results)
+    for part in _parts_of(request):
+        if part not in places:
+            notes.append(
+                f"No answer to part {part} was found in its output, so that is not checked."
+            )
+
+    failures = []
+    diagnoses = []
+    for example in results.counterexamples:
+        reproduce = reproduction(connection.feed, example.deal, request.folder)
+        failures.append(_failure(places, example, reproduce))
+        if example.suspect is not None:
+            diagnoses.append(explanation(example.suspect, example.deal))
+
+    verdict = Verdict.CONFORMS
+    if results.counterexamples:
+        trouble = _trouble_of(places, results.counterexamples[0])
+        verdict = trouble.verdict if trouble else Verdict.FAILS
+    diagnosis = " ".join(diagnoses) or None
+    return Report(request.command, verdict, checked, failures, diagnosis=diagnosis, notes=notes)
+
+
+@ensure(
+    lambda result: set(result.checked.values()) == {State.NOT_CHECKED},
+    "No part is said to pass or to fail",
+)
+@ensure(
+    lambda connection, result: result.verdict is not Verdict.FAILS or connection.is_connected,
+    "A solver that the deal never reached is not said to be wrong",
+)
+def report_without_answers(request: Request, connection: Connection) -> Report:
+    """Report a solver in whose output no answer was found, by its run on the first probe."""
+    run = connection.first_run
+    deal = chosen("probe")[0]
+    name = f"part {request.part}" if request.part else "the solver"
+    deal_text = STANDARD.write(deal)
+    reproduce = reproduction(connection.feed, deal, request.folder)
+    last_lines = (run.stdout.strip() or run.stderr.strip()).splitlines()[-4:]
+    got = f"prints {clipped(' | '.join(last_lines), 300) or 'nothing'}"
+
+    if run.trouble:
+        verdict = run.trouble.verdict
+        failure = run.trouble.at(name, deal_text, reproduce)
+        is_absolute = _MISSING_ABSOLUTE_PATH.search(run.stderr)
+        notes = [_USES_AN_ABSOLUTE_PATH if is_absolute else _HOW_TO_CONNECT]
+    elif connection.is_connected:
+        verdict = Verdict.FAILS
+        expected = str(right_score(deal, Part.ONE))
+        failure = Failure(name, _PRINTS_THE_SCORE, deal_text, got, expected, reproduce)
+        notes = [_NO_ANSWER]
+    else:
+        verdict = Verdict.NOT_CONNECTED
+        failure = Failure(name, _ANSWERS_THE_DEAL, got=f"{got}, whatever the deal")
+        notes = [_IGNORES_THE_DEAL, _HOW_TO_CONNECT]
+    checked = {f"part {part}": State.NOT_CHECKED for part in _parts_of(request)}
+    return Report(request.command, verdict, checked, [failure], notes=notes)
+
+
+@ensure(
+    lambda outcome, result: (
+        outcome.cause in result.notes and State.FAILED not in result.checked.values()
+    ),
+    "It gives the cause, and blames no part",
+)
+def report_not_judged(request: Request, outcome: NotJudged) -> Report:
+    """Report a check that we could not finish."""
+    checked = {f"part {part}": State.NOT_CHECKED for part in _parts_of(request)}
+    return Report(request.command, Verdict.NOT_JUDGED, checked, [], notes=[outcome.cause])

@@ -1,0 +1,61 @@
+"""The scores that a solver should print for a deal, and those that a known mistake leads to."""
+
+from functools import lru_cache
+
+from icontract import ensure, require
+
+from crabcards import Deck, EndlessGameError, Split, compute_score, play, play_recursive
+from crabcards.checker.solver.mistakes import CATALOGUE, RULES, WITH_SHORTCUT, Slip
+from crabcards.checker.solver.parts import Part
+from crabcards.checker.solver.simulation import play_as
+from crabcards.combat.words import Position
+
+
+@lru_cache(maxsize=1024)
+@ensure(
+    lambda deal, part, result: play_as(RULES, deal, part).score in (result, None),
+    "The simulation agrees, if it gets to the end",
+)
+@ensure(lambda part, result: result is not None or part is Part.ONE, "Part 2 always has one")
+@require(lambda deal: all(deal), "Both players have a card", enabled=True)
+def right_score(deal: Position, part: Part) -> int | None:
+    """Give the score that a solver should print, or None for an endless deal."""
+    split = Split(Deck(deal[0]), Deck(deal[1]))
+    if part is Part.TWO:
+        return play_recursive(split).score
+    try:
+        final = play(split)
+    except EndlessGameError:
+        return None
+    return compute_score(final.deck1 if final.deck1.cards else final.deck2)
+
+
+@lru_cache(maxsize=64)
+@ensure(
+    lambda deal, part, result: play_as(RULES, deal, part).score in {*result, None},
+    "The right score is among them",
+)
+@require(lambda deal: all(deal), "Both players have a card", enabled=True)
+def known_scores(deal: Position, part: Part) -> frozenset[int]:
+    """Give the scores that the rules and all known mistakes give. Use it on short games only."""
+    variants = [WITH_SHORTCUT]
+    for mistake in CATALOGUE:
+        variants += mistake.variants(part)
+    if part is Part.TWO:
+        # Comparing cards as text makes even the probes take too long.
+        variants = [variant for variant in variants if Slip.AS_TEXT not in variant]
+    scores = (play_as(variant, deal, part).score for variant in variants)
+    return frozenset(score for score in scores if score is not None)
+
+
+@ensure(
+    lambda deal, result: (
+        result
+        or play_as(RULES, deal, Part.ONE).score in (play_as(RULES, deal, Part.TWO).score, None)
+    ),
+    "Without one, both parts have the same score",
+)
+@require(lambda deal: all(deal), "Both players have a card", enabled=True)
+def has_sub_game(deal: Position) -> bool:
+    """Tell whether the two parts play this deal differently."""
+    return play_as(RULES, deal, Part.TWO).depth > 1

@@ -1,0 +1,175 @@
+"""Spots the numbers in one output that could be answers, and the part that each is labelled as."""
+
+import re
+from dataclasses import dataclass
+from itertools import product
+
+from icontract import ensure, invariant
+
+from crabcards.checker.process import Finished
+from crabcards.checker.solver.output import (
+    ANY_NUMBER,
+    GROUPED_SCORE,
+    INTEGER,
+    Stream,
+    cleaned,
+    lines_with_numbers,
+    numbers_after,
+    text_on,
+)
+from crabcards.checker.solver.parts import Part
+from crabcards.checker.solver.places import Address
+from crabcards.contracts import WHEN_BUILT
+
+#: What a solver prints for a part that it does not solve.
+PLACEHOLDERS = 0, -1
+
+_UNIT = re.compile(r"(?i)\s*([nuµμm]?s|(nano|micro|milli)?sec\w*|ticks|rounds|bytes|[km]b)\b")
+_DECIMAL_POINT = re.compile(r"[0-9]\.")
+_FOUR_DIGITS = re.compile(r"[0-9]{4}")
+_ENDS_IN_A_PLACEHOLDER = re.compile(r"(?:^|[:=] *)(?:0|-1) *$")
+# Such as "Part 1", "star two", "p2" or "answer B", or "1:" at the start of a line.
+_LABEL = (
+    r"(?i)(?:part|pt|puzzle|task|star|answer|solution|problem|\bp)\W{{0,3}}_?"
+    r"(?:0?{number}|{names})(?![a-z0-9])"
+    r"|^\W*{number}[:.)](?:\s|$)"
+)
+_LABELS = {
+    Part.ONE: re.compile(_LABEL.format(number=1, names="one|a|i")),
+    Part.TWO: re.compile(_LABEL.format(number=2, names="two|b|ii")),
+}
+# How many characters before a number are searched for its label.
+_LABEL_REACH = 200
+# Debug lines may show many scores, and the answers stand at either end of them.
+_MOST_AT_AN_END = 20
+
+
+@invariant(
+    lambda self: 0 <= self.index <= self.start,
+    "The numbers before it fit into the characters before it",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class _Spot:
+    """Where a number stands: its line, how many numbers come before it there, and its offset."""
+
+    row: int
+    index: int
+    start: int
+
+
+@invariant(
+    lambda self: any(address.after is None for address in self.addresses),
+    "It can be found by position, should the words change",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class Sighting:
+    """A number in one output that could be an answer."""
+
+    number: int
+    addresses: tuple[Address, ...]
+    label: Part | None
+
+
+@ensure(
+    lambda text, result: (
+        (result is None) == (not any(label.search(text) for label in _LABELS.values()))
+    ),
+    "No label is overlooked",
+)
+def _last_label(text: str) -> Part | None:
+    """Give the part that the text names last."""
+    named = {}
+    for part, label in _LABELS.items():
+        for found in label.finditer(text):
+            named[found.start()] = part
+    return named[max(named)] if named else None
+
+
+@ensure(
+    lambda spot, result: result is None or spot.row > 0 or spot.start > 0,
+    "A label never comes from after its number",
+)
+def _label_of(lines: list[str], spot: _Spot) -> Part | None:
+    """Give the part that is named before a number, on its line or else on the line above."""
+    before = lines[spot.row][: spot.start].rstrip()
+    if label := _last_label(before[-_LABEL_REACH:]):
+        return label
+    above = lines[spot.row - 1] if spot.row > 0 else ""
+    # A line with a score of its own labels that score.
+    if _FOUR_DIGITS.search(above):
+        return None
+    return _last_label(above[-_LABEL_REACH:])
+
+
+@ensure(
+    lambda lines, result: all(
+        INTEGER.findall(lines[spot.row])[spot.index]
+        == INTEGER.findall(lines[spot.row], spot.start)[0]
+        for spot in result
+    ),
+    "The index and the offset of a spot lead to the same number",
+)
+@ensure(lambda result: len(result) <= 2 * _MOST_AT_AN_END, "There are few enough to try")
+def _spots(lines: list[str]) -> list[_Spot]:
+    """Find the scores and placeholders, but no timing, count with a unit, or fraction."""
+    spots = []
+    for row, line in enumerate(lines):
+        if not _FOUR_DIGITS.search(line) and not _ENDS_IN_A_PLACEHOLDER.search(line):
+            continue
+        for index, number in enumerate(INTEGER.finditer(line)):
+            start, end = number.span()
+            could_be_an_answer = len(number[0]) in (4, 5) or number[0] in ("0", "-1")
+            is_fraction = _DECIMAL_POINT.fullmatch(line, max(0, start - 2), start)
+            if could_be_an_answer and not is_fraction and not _UNIT.match(line, end):
+                spots.append(_Spot(row, index, start))
+    return list(dict.fromkeys(spots[:_MOST_AT_AN_END] + spots[-_MOST_AT_AN_END:]))
+
+
+@ensure(
+    lambda result: {address.line >= 0 for address in result} == {True, False},
+    "It counts lines from both ends, since debug lines may come before or after",
+)
+def _addresses(text: str, spot: _Spot, stream: Stream, grouped: bool) -> tuple[Address, ...]:
+    """Give every way to find a number again, the likeliest to hold for another deal first."""
+    lines = lines_with_numbers(text)
+    line = lines[spot.row]
+    addresses = []
+    before = line[: spot.start].rstrip()
+    if before:
+        for words in dict.fromkeys([before, re.sub("[0-9]+", ANY_NUMBER, before)]):
+            rows = list(numbers_after(words, text))
+            if spot.row in rows:
+                nth = rows.index(spot.row)
+                addresses.append(Address(stream, words, nth - len(rows), grouped=grouped))
+                addresses.append(Address(stream, words, nth, grouped=grouped))
+    count = len(INTEGER.findall(line))
+    for row in spot.row - len(lines), spot.row:
+        for index in spot.index - count, spot.index:
+            addresses.append(Address(stream, None, row, index, grouped))
+    return tuple(addresses)
+
+
+@ensure(
+    lambda run, result: all(
+        address.read(run) == sighting.number
+        for sighting in result
+        for address in sighting.addresses
+    ),
+    "Every address leads back to its number",
+)
+def sightings_in(run: Finished) -> list[Sighting]:
+    """Give the numbers on both streams that could be answers."""
+    sightings = []
+    for stream, grouped in product(Stream, [False, True]):
+        printed = text_on(run, stream)
+        if grouped and not GROUPED_SCORE.search(printed):
+            continue
+        text = cleaned(printed, grouped)
+        lines = lines_with_numbers(text)
+        for spot in _spots(lines):
+            number = int(INTEGER.findall(lines[spot.row])[spot.index])
+            addresses = _addresses(text, spot, stream, grouped)
+            sightings.append(Sighting(number, addresses, _label_of(lines, spot)))
+    return sightings

@@ -1,0 +1,257 @@
+"""Plays a deal as a plain solver would, with or without slips."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from enum import Enum
+from functools import lru_cache
+from itertools import accumulate
+
+from icontract import ensure, invariant, require
+
+from crabcards.checker.solver.mistakes import Slip, Variant
+from crabcards.checker.solver.parts import Part
+from crabcards.combat.words import Cards, Position
+from crabcards.contracts import WHEN_BUILT
+
+#: A solver without any shortcut gets through this many steps in a moment.
+MAX_STEPS = 10_000
+
+#: The round that each game in progress has reached, the outermost game first.
+Rounds = tuple[int, ...]
+
+# What a history remembers of two decks. They repeat if any one of these keys was seen before.
+_Keys = Callable[[Cards, Cards], list[Hashable]]
+_HISTORY_KEYS: dict[Slip | None, _Keys] = {
+    None: lambda one, two: [(one, two)],
+    Slip.EITHER_DECK: lambda one, two: [(1, one), (2, two)],
+    Slip.ANY_DECK: lambda one, two: [one, two],
+    Slip.UNORDERED: lambda one, two: [frozenset(one)],
+    Slip.DECK_1_ONLY: lambda one, two: [one],
+    Slip.DECK_2_ONLY: lambda one, two: [two],
+}
+
+
+class Action(Enum):
+    """What can happen in a step. The value words it, with a gap for each of the step's details."""
+
+    SHORTCUT = "the game goes to player {} unplayed"
+    UNENDING = "play goes on"
+    REPETITION = "player {} wins the game by repetition"
+    SUB_GAME = "a sub-game starts with {} against {}"
+    TRICK = "player {} puts {} under the deck"
+    SCORE = "the deck of player {} scores {}"
+
+
+@invariant(
+    lambda self: len(self.details) == self.action.value.count("{}"),
+    "It has a detail for each gap in the action's words",
+    check_on=WHEN_BUILT,
+)
+@invariant(
+    lambda self: (self.action is Action.SCORE) == (self.rounds == ()),
+    "Only the scoring happens outside a round",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class Step:
+    """One thing that happens in a game, and the decks as the round began."""
+
+    rounds: Rounds
+    decks: Position
+    action: Action
+    details: tuple[int | Cards, ...]
+
+
+@invariant(
+    lambda self: (self.score is None) == (self.winner is None),
+    "It has a score exactly if it has a winner",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class Playthrough:
+    """How a variant plays a deal."""
+
+    #: Both are None if the game does not end, or not within ``MAX_STEPS``.
+    score: int | None
+    winner: int | None
+    last_decks: Position
+    step_count: int
+    #: How deep the games nest, which is 1 if there is no sub-game.
+    depth: int
+    #: How many games end by repetition.
+    repetitions: int
+
+
+@invariant(
+    lambda self: self.steps is None or len(self.steps) == self.step_count,
+    "If it keeps steps, it keeps them all",
+)
+class _Simulation:
+    """Plays one deal. Thousands are played in a check, so it keeps the steps only if asked to."""
+
+    @ensure(lambda self, part: part is Part.TWO or not self.recurses, "Part 1 has no sub-games")
+    def __init__(self, variant: Variant, part: Part, steps: list[Step] | None) -> None:
+        self.slips = variant
+        self.part = part
+        self.steps = steps
+        self.step_count = 0
+        self.depth = 0
+        self.repetitions = 0
+        self.shared_history: set[Hashable] = set()
+        history_slip = min(variant & _HISTORY_KEYS.keys(), default=None)
+        self.keys_of = _HISTORY_KEYS[history_slip]
+        self.recurses = part is Part.TWO and Slip.NO_SUB_GAMES not in variant
+        self.ignores_repetition = Slip.NO_HISTORY in variant or (
+            part is Part.ONE and Slip.STOPS_CLASSIC not in variant
+        )
+
+    @ensure(
+        lambda deal, result: (
+            result.winner is None or sorted(sum(result.last_decks, ())) == sorted(sum(deal, ()))
+        ),
+        "The game ends with the cards that were dealt",
+    )
+    def play(self, deal: Position) -> Playthrough:
+        """Play the outermost game, and score it."""
+        one, two = list(deal[0]), list(deal[1])
+        winner = self._game(one, two, ())
+        decks = tuple(one), tuple(two)
+        score = None
+        if winner is not None:
+            scored = _scored_player(self.slips, winner)
+            score = _score(self.slips, decks[scored - 1])
+            self._record((), decks, Action.SCORE, scored, score)
+        return Playthrough(score, winner, decks, self.step_count, self.depth, self.repetitions)
+
+    # A round is not a method of its own, since its contract would cost more than playing it.
+    @ensure(
+        lambda one, two, result: result is None or len(one if result == 1 else two) > 0,
+        "The winner has cards",
+    )
+    def _game(self, one: list[int], two: list[int], outer: Rounds) -> int | None:
+        """Play with these decks in place. Give the winner, or None if there is no end in sight."""
+        slips = self.slips
+        if one and two and self.part is Part.TWO:
+            decks = tuple(one), tuple(two)
+            winner = _winner_by_shortcut(slips, decks, is_sub_game=outer != ())
+            if winner is not None:
+                self._record((*outer, 1), decks, Action.SHORTCUT, winner)
+                return winner
+
+        history = self.shared_history if Slip.SHARED_HISTORY in slips else set()
+        spare = 1 if Slip.NEEDS_MORE in slips else 0
+        number = 0
+        while one and two:
+            number += 1
+            rounds = (*outer, number)
+            decks = tuple(one), tuple(two)
+
+            keys = self.keys_of(*decks)
+            is_repeated = not history.isdisjoint(keys)
+            history.update(keys)
+            if self.step_count > MAX_STEPS or (is_repeated and self.ignores_repetition):
+                self._record(rounds, decks, Action.UNENDING)
+                return None
+            if is_repeated and Slip.ROUND_ONLY not in slips:
+                winner = 2 if Slip.REPETITION_TO_2 in slips else 1
+                self.repetitions += 1
+                self._record(rounds, decks, Action.REPETITION, winner)
+                return winner
+
+            card1, card2 = one.pop(0), two.pop(0)
+            have_enough = len(one) >= card1 + spare and len(two) >= card2 + spare
+            by_sub_game = self.recurses and have_enough and not is_repeated
+            if by_sub_game:
+                if Slip.WHOLE_DECK in slips:
+                    sub_one, sub_two = one.copy(), two.copy()
+                else:
+                    sub_one, sub_two = one[:card1], two[:card2]
+                self._record(rounds, decks, Action.SUB_GAME, tuple(sub_one), tuple(sub_two))
+                winner = self._game(sub_one, sub_two, rounds)
+                if winner is None:
+                    return None
+            elif Slip.AS_TEXT in slips:
+                winner = 1 if str(card1) > str(card2) else 2
+            else:
+                winner = 1 if is_repeated or card1 > card2 else 2
+
+            if Slip.LOSER_FIRST in slips:
+                trick = (card2, card1) if winner == 1 else (card1, card2)
+            elif Slip.PLAYER_1_FIRST in slips:
+                trick = card1, card2
+            elif by_sub_game and Slip.HIGHER_FIRST in slips:
+                trick = max(card1, card2), min(card1, card2)
+            else:
+                trick = (card1, card2) if winner == 1 else (card2, card1)
+            winning_deck = one if winner == 1 else two
+            winning_deck.extend(trick)
+            self._record(rounds, decks, Action.TRICK, winner, trick)
+        return 1 if one else 2
+
+    def _record(
+        self, rounds: Rounds, decks: Position, action: Action, *details: int | Cards
+    ) -> None:
+        self.step_count += 1
+        if len(rounds) > self.depth:
+            self.depth = len(rounds)
+        if self.steps is not None:
+            self.steps.append(Step(rounds, decks, action, details))
+
+
+@ensure(
+    lambda decks, result: result is None or max(decks[result - 1]) == max(decks[0] + decks[1]),
+    "Only the player with the highest card wins unplayed",
+)
+@require(lambda decks: all(decks), "Both players have a card", enabled=True)
+def _winner_by_shortcut(slips: Variant, decks: Position, is_sub_game: bool) -> int | None:
+    """Give the player to whom the variant hands this game without playing it, if it does."""
+    favourite = 1 if max(decks[0]) > max(decks[1]) else 2
+    if is_sub_game and Slip.SHORTCUT_FOR_2 in slips:
+        return favourite
+    has_shortcut = Slip.OUTER_SHORTCUT in slips or (is_sub_game and Slip.SHORTCUT in slips)
+    return 1 if has_shortcut and favourite == 1 else None
+
+
+@ensure(
+    lambda slips, winner, result: result == winner or slips & {Slip.SCORES_1, Slip.SCORES_2},
+    "It takes a slip to score the loser",
+)
+def _scored_player(slips: Variant, winner: int) -> int:
+    if Slip.SCORES_1 in slips:
+        return 1
+    if Slip.SCORES_2 in slips:
+        return 2
+    return winner
+
+
+@ensure(
+    lambda slips, deck, result: (
+        slips & {Slip.SCORES_FROM_TOP, Slip.WEIGHTS_FROM_0} or result == sum(accumulate(deck))
+    ),
+    "Without a slip in scoring, it is the sum of the prefix sums",
+)
+def _score(slips: Variant, deck: Cards) -> int:
+    cards = deck if Slip.SCORES_FROM_TOP in slips else deck[::-1]
+    first_weight = 0 if Slip.WEIGHTS_FROM_0 in slips else 1
+    return sum(weight * card for weight, card in enumerate(cards, start=first_weight))
+
+
+@lru_cache(maxsize=4096)
+@ensure(lambda result: result.step_count <= 2 * MAX_STEPS, "It stops near the limit")
+@require(lambda deal: all(deal), "Both players have a card", enabled=True)
+def play_as(variant: Variant, deal: Position, part: Part) -> Playthrough:
+    """Play a deal as a plain solver with these slips would."""
+    return _Simulation(variant, part, steps=None).play(deal)
+
+
+@ensure(
+    lambda variant, deal, part, result: len(result) == play_as(variant, deal, part).step_count,
+    "They are the steps of that playthrough",
+)
+@ensure(lambda deal, result: result[0].decks == deal, "They start from the deal")
+@require(lambda deal: all(deal), "Both players have a card", enabled=True)
+def steps_of(variant: Variant, deal: Position, part: Part) -> list[Step]:
+    """Give all that happens as a variant plays a deal, in order."""
+    steps: list[Step] = []
+    _Simulation(variant, part, steps).play(deal)
+    return steps
