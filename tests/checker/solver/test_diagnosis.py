@@ -1,0 +1,82 @@
+"""Naming a solver's mistake, and showing where it first goes wrong."""
+
+import pytest
+
+from crabcards.checker.solver.deals import Shape, telling_deals
+from crabcards.checker.solver.diagnosis import (
+    Evidence,
+    culprit,
+    is_worth_asking,
+    no_evidence,
+    with_answers,
+)
+from crabcards.checker.solver.explanations import explanation
+from crabcards.checker.solver.mistakes import CATALOGUE, RULES, Slip
+from crabcards.checker.solver.simulation import play_as
+from tests.checker.solver.runs import ONE, TWO, WITH_SUB_GAME, suspect_with
+
+DEALS = telling_deals(Shape.REGULAR)
+
+
+def evidence_of(variant, part, deals=DEALS, error=0):
+    evidence = no_evidence(part)
+    for deal in deals:
+        if is_worth_asking(evidence, deal):
+            score = play_as(variant, deal, part).score
+            evidence = with_answers(evidence, deal, None if score is None else (score + error,))
+    return evidence
+
+
+@pytest.mark.parametrize("mistake", CATALOGUE, ids=lambda mistake: mistake.title)
+def test_each_known_mistake_is_named(mistake):
+    for part in mistake.parts:
+        assert culprit(evidence_of(mistake.variants(part)[0], part)).mistake == mistake
+
+
+def test_a_right_solver_and_an_unknown_mistake_get_no_name():
+    assert culprit(evidence_of(RULES, TWO)) is None
+    assert culprit(evidence_of(RULES, TWO, error=1)) is None
+
+
+def test_two_wrong_answers_are_too_few():
+    variant = frozenset({Slip.WEIGHTS_FROM_0})
+    assert culprit(evidence_of(variant, ONE, DEALS[:2])) is None
+    assert culprit(evidence_of(variant, ONE, DEALS[:3])).variant == variant
+
+
+def test_no_further_hang_is_asked_for_once_two_have_been_seen():
+    variant = frozenset({Slip.NO_HISTORY, Slip.SHORTCUT})
+    endless = [deal for deal in DEALS if play_as(variant, deal, TWO).score is None]
+    suspects = (suspect_with(Slip.NO_HISTORY),)
+    assert is_worth_asking(Evidence(suspects, dict.fromkeys(endless[:1])), endless[-1])
+    assert not is_worth_asking(Evidence(suspects, dict.fromkeys(endless[:2])), endless[-1])
+
+
+@pytest.mark.parametrize(
+    ("slip", "deal", "ending"),
+    [
+        (
+            Slip.WHOLE_DECK,
+            WITH_SUB_GAME,
+            "in round 1, where player 1 has 1 3 6 and player 2 has 2 4 5: by the rules a sub-game"
+            " starts with 3 against 4 5, but with this mistake a sub-game starts with 3 6 against"
+            " 4 5.",
+        ),
+        (
+            Slip.SCORES_1,
+            ((1, 2), (3, 4)),
+            "after the last round, round 2, where player 1 has no cards and player 2 has 3 1 4 2:"
+            " by the rules the deck of player 2 scores 25, but with this mistake the deck of"
+            " player 1 scores 0.",
+        ),
+        (
+            Slip.LOSER_FIRST,
+            WITH_SUB_GAME,
+            "in round 1 of the sub-game of round 1, where player 1 has 3 and player 2 has 4 5: by"
+            " the rules player 2 puts 4 3 under the deck, but with this mistake player 2 puts 3 4"
+            " under the deck.",
+        ),
+    ],
+)
+def test_the_first_wrong_step_is_shown(slip, deal, ending):
+    assert explanation(suspect_with(slip), deal).endswith(f"it first goes wrong {ending}")
