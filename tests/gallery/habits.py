@@ -13,19 +13,18 @@ STDIN = "decks = parse(sys.stdin.read())"
 
 
 class Habit(NamedTuple):
-    #: How it reads and prints, what the checker must say of that, and the files around it.
+    """How a solver reads and prints, what the checker must say of that, and the files around it."""
+
     reads: str
     prints: str
     found: str
     files: dict[str, str] = {}
-    arguments: str = ""
 
     def lay_out(self, root, source=None):
         """Write the solver into ``root/day22``, and give that folder."""
         core = (source or SOLVER.read_text()).partition("if __name__")[0]
-        for name, text in (
-            self.files | {"solver.py": f"{core}{self.reads}\n{self.prints}\n"}
-        ).items():
+        files = self.files | {"solver.py": f"{core}{self.reads}\n{self.prints}\n"}
+        for name, text in files.items():
             path = (root / "day22" / name).resolve()
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(text.encode())
@@ -36,7 +35,7 @@ def _from(name):
     return f"decks = parse(open({name!r}).read())"
 
 
-_SPLITS_LINES = "decks = [list(map(int, each.split('\\n')[1:])) for each in {}.split('\\n\\n')]"
+_SPLITS_LINES = "decks = [list(map(int, deck.split('\\n')[1:])) for deck in {}.split('\\n\\n')]"
 _HALVES = [part.partition("\n")[2] for part in REAL.split("\n\n")]
 HABITS = {
     "a path as its argument": Habit(
