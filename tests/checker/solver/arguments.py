@@ -1,0 +1,252 @@
+"""Strategies for the arguments of the deciding functions, most of them by the parameter's name."""
+
+from pathlib import Path
+from random import Random
+
+from hypothesis import strategies as st
+
+from crabcards.checker.outcomes import our_fault
+from crabcards.checker.solver import locating, sightings
+from crabcards.checker.solver.deals import Scope, Shape, telling_deals
+from crabcards.checker.solver.diagnosis import no_evidence, with_answers
+from crabcards.checker.solver.feeds import DealFile, Feed, direct_feeds
+from crabcards.checker.solver.inputs import NearbyFile
+from crabcards.checker.solver.layouts import STANDARD, Layout
+from crabcards.checker.solver.mistakes import CATALOGUE, RULES
+from crabcards.checker.solver.output import ANY_NUMBER, Stream, lines_with_numbers
+from crabcards.checker.solver.parts import Part
+from crabcards.checker.solver.places import LAST_INTEGER, Address, Place
+from crabcards.checker.solver.probing import Connection
+from crabcards.checker.solver.reporting import Request
+from crabcards.checker.solver.results import Counterexample, Results
+from crabcards.checker.solver.simulation import play_as, steps_of
+from crabcards.checker.solver.standing import Standing, after_run
+from tests.checker.solver.runs import (
+    CRASH,
+    HANG,
+    ONE,
+    PLACES,
+    PROBES,
+    TWO,
+    WITH_SUB_GAME,
+    WITHOUT_SUB_GAME,
+    answered,
+    printed,
+    probed,
+)
+
+DAY = Path("/aoc/day22")
+SUSPECTS = [suspect for part in Part for suspect in no_evidence(part).suspects]
+SMALL_DEALS = [((1,), (2,)), WITH_SUB_GAME, WITHOUT_SUB_GAME, *telling_deals(Shape.REGULAR)[5:]]
+
+
+def _joined(*pieces, max_size=12):
+    return st.lists(st.sampled_from(pieces), max_size=max_size).map("".join)
+
+
+@st.composite
+def _any_deals(draw):
+    cards = tuple(draw(st.lists(st.integers(0, 11), min_size=2, max_size=8, unique=True)))
+    cut = draw(st.integers(1, len(cards) - 1))
+    return cards[:cut], cards[cut:]
+
+
+parts = st.sampled_from(Part)
+deals = st.sampled_from(SMALL_DEALS) | _any_deals()
+suspects = st.sampled_from(SUSPECTS)
+variants = st.sampled_from([RULES, *(suspect.variant for suspect in SUSPECTS)])
+scopes = st.builds(Scope, st.frozensets(parts, min_size=1), st.sampled_from(Shape))
+troubles = st.sampled_from([None, None, CRASH, HANG])
+
+# No clause may fire on anything that a solver prints, so these have what trips a reader.
+outputs = _joined(
+    *["32033", "32,033", "1234", "0", "-1", "7", "Part 1: ", "part two ", "2) ", " ms", "x"],
+    *[" ", "\n", "\r", "-", ".", ",", "\0", "\x1b[0m", "\x1b[", "\x85", "\u0663", "\\"],
+)
+runs = st.builds(printed, outputs, outputs, troubles, st.floats(0, 60), st.booleans())
+addresses = st.sampled_from(
+    [
+        Address(Stream.STDOUT, None, 0, 1),
+        Address(Stream.STDERR, None, -2, -1, grouped=True),
+        Address(Stream.STDOUT, "Part 1:", -1),
+        Address(Stream.STDOUT, ANY_NUMBER, 0),
+        *LAST_INTEGER.addresses,
+    ]
+)
+a_place = st.builds(Place, st.lists(addresses, min_size=1, max_size=3).map(tuple))
+places = st.sampled_from([PLACES, PLACES, {ONE: PLACES[ONE]}, {TWO: LAST_INTEGER}])
+
+commands = _joined("./solve", " ", "{}", "'", '"', "\\", "=", "--in", ".format", ";", "#", "é")
+layouts = st.sampled_from(
+    [STANDARD, Layout((1, 2), ("'%s\\ ", " | ", "\r\n\r\n"), ", "), Layout((2,), ("", "\n"))]
+)
+names = st.sampled_from(["input.txt", "test.txt", "p1", "p2", "data/22", "it's", "../22"])
+paths = names.map(lambda name: (DAY / name).resolve())
+file_texts = st.one_of(
+    st.builds(Layout.write, layouts, deals | st.sampled_from(PROBES)),
+    st.sampled_from([" ".join(map(str, deck)) for deck in PROBES[0]]),
+    _joined("Player 1:", "Player 2:", "1", "2", "03", "\n", " ", ","),
+)
+messages = _joined("No such file", ": ", "'", '"', "input", "data/22", ".txt", "java.", ".", "\n")
+_deal_files = st.lists(
+    st.builds(DealFile, paths, layouts), min_size=1, max_size=3, unique_by=lambda file: file.path
+)
+file_feeds = st.builds(Feed, commands, files=_deal_files.map(tuple))
+feeds = file_feeds | commands.map(direct_feeds).flatmap(st.sampled_from)
+
+
+@st.composite
+def _runs_on(draw, deal):
+    errors = st.sampled_from([0, 0, 1, None])
+    return answered(deal, draw(errors), draw(errors), draw(troubles))
+
+
+@st.composite
+def deal_and_run(draw, deals=deals):
+    deal = draw(deals)
+    return {"deal": deal, "run": draw(_runs_on(deal))}
+
+
+@st.composite
+def _standings(draw):
+    standing = Standing(draw(places))
+    for deal in draw(st.lists(st.sampled_from(SMALL_DEALS), max_size=2)):
+        standing = after_run(standing, deal, draw(_runs_on(deal)))
+    return standing
+
+
+@st.composite
+def _counterexamples(draw, part, deal=None):
+    deal = deal or draw(st.sampled_from(SMALL_DEALS))
+    run = answered(deal, 1, draw(st.sampled_from([-6, None])), draw(troubles))
+    suspect = draw(st.none() | st.sampled_from([one for one in SUSPECTS if one.part is part]))
+    return Counterexample(part, deal, run, suspect)
+
+
+@st.composite
+def _results(draw):
+    standing = draw(_standings())
+    examples = [draw(_counterexamples(*wrong)) for wrong in sorted(standing.wrong.items())]
+    return Results(standing, draw(st.sampled_from(Shape)), tuple(examples))
+
+
+@st.composite
+def _evidence(draw):
+    suspect = draw(suspects)
+    evidence = no_evidence(suspect.part)
+    for deal in SMALL_DEALS[draw(st.sampled_from([3, 9, 13, 15])) :]:
+        score = play_as(suspect.variant, deal, suspect.part).score
+        evidence = with_answers(evidence, deal, None if score is None else (score,))
+    return evidence
+
+
+@st.composite
+def spot_in_text(draw):
+    text = draw(outputs).replace("\x1b", "") + " 12345"
+    lines = lines_with_numbers(text)
+    return {"text": text, "lines": lines, "spot": draw(st.sampled_from(sightings._spots(lines)))}
+
+
+@st.composite
+def _probed_solvers(draw):
+    pieces = "{one} ", "{two} ", "{wrong}\n", "{known}\n", "{gap}\n", "Part 1: ", "Part 2: ", "\n"
+    template = draw(st.sampled_from(pieces[:5])) + draw(_joined(*pieces, "0\n", max_size=3))
+    trouble = draw(troubles)
+
+    def run_of(one, two):
+        scores = {"one": one, "two": two, "wrong": two + 1, "known": one - 1275}
+        return printed(template.format(**scores, gap=two * (two % 2)), trouble=trouble)
+
+    return probed(run_of)
+
+
+@st.composite
+def solver_on_probes(draw):
+    """Give the outputs of one solver for the probes, and the columns in them."""
+    probes, again = draw(_probed_solvers())
+    columns = locating._steady_columns(probes, again)
+    column = draw(st.sampled_from(columns))
+    return {
+        "probes": probes,
+        "again": again,
+        "columns": columns,
+        "column": column,
+        "group": [column],
+        "found": {ONE: [], TWO: columns},
+    }
+
+
+@st.composite
+def feed_and_kept(draw):
+    feed = draw(file_feeds)
+    return {"self": feed, "kept": [file for file in feed.files if draw(st.booleans())]}
+
+
+@st.composite
+def text_of_deal(draw):
+    layout, deal = draw(layouts), draw(deals)
+    return {"text": layout.write(deal), "deal": deal, "players": layout.players}
+
+
+_connections = st.builds(Connection, feeds, runs, st.just(True), places, st.booleans())
+_unconnected = st.builds(Connection, feeds, runs, st.just(False), st.just({}))
+_steps = st.builds(steps_of, variants, deals, parts).flatmap(st.sampled_from)
+
+#: The strategy for each parameter of this name. One that is not here is inferred from its type.
+BY_NAME = {
+    "address": addresses,
+    "again": runs,
+    "answers": st.none() | st.lists(st.sampled_from([5, 78, 84]), max_size=2).map(tuple),
+    "baseline": st.none() | runs,
+    "command": commands,
+    "connection": _connections | _unconnected,
+    "deal": deals,
+    "deals": st.lists(deals, max_size=6),
+    "decks": deals,
+    "decoy": deals,
+    "evidence": _evidence(),
+    "example": parts.flatmap(_counterexamples),
+    "feed": feeds,
+    "files": st.lists(
+        st.builds(NearbyFile, paths, st.none() | file_texts, st.booleans(), st.booleans()),
+        max_size=4,
+        unique_by=lambda file: file.path,
+    ),
+    "folder": st.just(DAY),
+    "found": places,
+    "group": st.lists(paths, min_size=1, max_size=2),
+    "lines": outputs.map(lines_with_numbers),
+    "message": messages,
+    "missing": st.lists(paths, max_size=2),
+    "name": names,
+    "originals": st.dictionaries(paths, st.just("as it was"), max_size=2),
+    "other": runs,
+    "outcome": st.just(our_fault(KeyError(1))),
+    "place": a_place,
+    "places": places,
+    "request": st.builds(Request, commands, st.none() | parts, st.just(DAY)),
+    "results": _results(),
+    "rng": st.integers(0, 99).map(Random),
+    "run": runs,
+    "runs": st.lists(runs, max_size=2),
+    "scope": scopes,
+    "size": st.sampled_from([2, 4, 6]),
+    "slips": variants,
+    "sources": st.lists(messages, max_size=2),
+    "standing": _standings(),
+    "step": _steps,
+    "suspect": suspects,
+    "text": outputs,
+    "texts": st.dictionaries(paths, file_texts, max_size=3),
+    "variant": variants,
+    "winner": st.sampled_from([1, 2]),
+    "words": st.sampled_from(["Part 1:", "x", ANY_NUMBER, f"{ANY_NUMBER} ms"]),
+}
+#: The strategy for ``self``, by its class.
+BY_CLASS = {
+    "Address": addresses,
+    "Feed": feeds,
+    "Layout": layouts,
+    "Mistake": st.sampled_from(CATALOGUE),
+    "Place": a_place,
+}

@@ -1,0 +1,132 @@
+"""Tests generated from the contracts of the deciding modules. A new function joins by itself."""
+
+import inspect
+
+import pytest
+from hypothesis import strategies as st
+
+from crabcards.checker.solver import (
+    command,
+    deals,
+    diagnosis,
+    explanations,
+    feeds,
+    inputs,
+    layouts,
+    locating,
+    mistakes,
+    output,
+    parts,
+    places,
+    probing,
+    reporting,
+    reproducing,
+    results,
+    scores,
+    sightings,
+    simulation,
+    standing,
+)
+from crabcards.generation.discovery import targets_of
+from crabcards.generation.targets import TargetKind
+from crabcards.testing import generated_tests
+from tests.checker.solver import arguments
+from tests.checker.solver.runs import PLACES, PROBES
+
+pytestmark = pytest.mark.usefixtures("without_replay")
+EXAMPLES = 12
+
+
+def _given(**strategies):
+    return st.fixed_dictionaries(strategies)
+
+
+_BOTH_PLACES = _given(places=st.just(PLACES))
+_ON_A_PROBE = arguments.deal_and_run(st.sampled_from(PROBES))
+_ON_A_SMALL_DEAL = arguments.deal_and_run(st.sampled_from(arguments.SMALL_DEALS))
+_FILE_TEXT = _given(text=arguments.file_texts)
+_ONE_SOLVER = arguments.solver_on_probes()
+
+# Arguments that must fit together, or that differ from others of their name.
+SPECIAL = {
+    "_deals_of_size": _given(count=st.integers(1, 2)),
+    "_most_eventful": _given(
+        deals=st.lists(arguments.deals, min_size=5, max_size=6), count=st.integers(1, 5)
+    ),
+    "_listed": _given(cards=st.lists(st.integers(0, 99)).map(tuple)),
+    "_label_of": arguments.spot_in_text(),
+    "_addresses": arguments.spot_in_text(),
+    "deal_in": _FILE_TEXT,
+    "deck_in": _FILE_TEXT,
+    "layout_of": _FILE_TEXT,
+    "_layout_that_writes": arguments.text_of_deal(),
+    "Feed.narrowed_to": arguments.feed_and_kept(),
+    "_through_files": _given(feed=arguments.file_feeds),
+    "probe_of": _ON_A_PROBE,
+    "shows_an_answer": _ON_A_PROBE,
+    "is_right": arguments.deal_and_run(),
+    "copes_with": _ON_A_SMALL_DEAL,
+    "after_run": _ON_A_SMALL_DEAL,
+    "fails_alike": _ON_A_SMALL_DEAL,
+    "_failure": _BOTH_PLACES,
+    **dict.fromkeys(targets_of(locating), _ONE_SOLVER),
+}
+
+
+def _arguments_for(name, function):
+    parameters = inspect.signature(function).parameters
+    usual = arguments.BY_NAME | {"self": arguments.BY_CLASS.get(name.partition(".")[0])}
+
+    @st.composite
+    def all_arguments(draw):
+        special = draw(SPECIAL.get(name, st.just({})))
+        values = {}
+        for key, parameter in parameters.items():
+            if key in special:
+                values[key] = special[key]
+            elif key in usual:
+                values[key] = draw(usual[key])
+            else:
+                values[key] = draw(st.from_type(parameter.annotation))
+        return values
+
+    return all_arguments()
+
+
+def _tests_of(module, skip=()):
+    """Test the functions. The invariants are checked whenever a strategy or a function builds."""
+    targets = targets_of(module)
+    skip = [*skip, *(name for name in targets if targets[name].kind is TargetKind.CONSTRUCTOR)]
+    strategies = {
+        name: _arguments_for(name, target.function)
+        for name, target in targets.items()
+        if name not in skip
+    }
+    # A time limit would cost a fork for each example.
+    return generated_tests(
+        module, strategies=strategies, skip=skip, examples=EXAMPLES, time_limit=None
+    )
+
+
+test_parts = _tests_of(parts)
+test_mistakes = _tests_of(mistakes)
+# A simulation is used once, by ``play_as`` or ``steps_of``.
+test_simulation = _tests_of(simulation, skip=["_Simulation.play", "_Simulation._game"])
+test_scores = _tests_of(scores)
+# One call of ``draw_deals`` plays thousands of games, so it has example tests.
+test_deals = _tests_of(deals, skip=["draw_deals"])
+test_diagnosis = _tests_of(diagnosis)
+test_explanations = _tests_of(explanations)
+test_output = _tests_of(output)
+test_places = _tests_of(places)
+test_sightings = _tests_of(sightings)
+test_locating = _tests_of(locating)
+test_command = _tests_of(command)
+test_layouts = _tests_of(layouts)
+test_feeds = _tests_of(feeds)
+test_inputs = _tests_of(inputs)
+test_probing = _tests_of(probing)
+test_standing = _tests_of(standing)
+test_results = _tests_of(results)
+test_reproducing = _tests_of(reproducing)
+test_reporting = _tests_of(reporting)
