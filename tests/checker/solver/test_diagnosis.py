@@ -44,6 +44,13 @@ def test_two_wrong_answers_are_too_few():
     assert culprit(evidence_of(variant, ONE, DEALS[:3])).variant == variant
 
 
+def test_right_answers_do_not_confirm_a_mistake():
+    suspect = suspect_with(Slip.WHOLE_DECK)
+    deals = [((1,), (2,)), ((2,), (1,)), ((1, 2), (3, 4))]
+    answers = {deal: (play_as(RULES, deal, TWO).score,) for deal in deals}
+    assert culprit(Evidence((suspect,), answers)) is None
+
+
 def test_no_further_hang_is_asked_for_once_two_have_been_seen():
     variant = frozenset({Slip.NO_HISTORY, Slip.SHORTCUT})
     endless = [deal for deal in DEALS if play_as(variant, deal, TWO).score is None]

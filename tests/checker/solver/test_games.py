@@ -54,6 +54,10 @@ def test_a_slip_gives_its_known_wrong_score(slip, deal, right, wrong):
     assert {right, wrong} - {None} <= known_scores(deal, TWO)
 
 
+def test_one_card_more_is_enough_for_a_solver_that_needs_more():
+    assert play_as(frozenset({Slip.NEEDS_MORE}), ((1, 5, 6), (2, 3, 4, 7)), TWO).depth > 1
+
+
 @pytest.mark.parametrize("deal", chosen("small")[:6])
 def test_the_depth_is_that_of_the_librarys_game(deal):
     depths = [played.depth for played in rounds(split(*deal), recursive=True)]

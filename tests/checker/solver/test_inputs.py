@@ -71,7 +71,7 @@ def test_file_names_in_source_code():
     ("message", "names"),
     [
         ("FileNotFoundError: [Errno 2] No such file or directory: 'my deal'", ["my deal"]),
-        ("java.io.FileNotFoundException: data/22 (No such file)", ["data/22"]),
+        ("java.io.FileNotFoundException: data/22 (No such file) in java.base", ["data/22"]),
         ("cannot open day22.txt.", ["day22.txt"]),
         ("File 'solve.py', line 3\nIndexError", []),
     ],

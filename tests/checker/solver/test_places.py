@@ -113,7 +113,7 @@ def test_the_last_integer(text, number):
 
 
 def test_possible_scores():
-    assert possible_scores("123 \x1b[31m1234\x1b[0m 32,033 123456 1,234,567") == {1234, 32033}
+    assert possible_scores("123 \x1b[31m12\x1b[0m34 32,033 123456 1,234,567") == {1234, 32033}
 
 
 def test_a_crash_counts_against_part_1_only_if_that_has_no_answer():
