@@ -55,7 +55,7 @@ def _refuse_mixed_flags(options: Namespace) -> None:
 
 
 def _check_solver(options: Namespace, limits: Limits, seed: int) -> Report:
-    from crabcards.checker.solver.judge import check_solver
+    from crabcards.checker.solver.check import check_solver
 
     file = Path(os.path.abspath(options.input_file)) if options.input_file else None
     if file and file.is_dir():

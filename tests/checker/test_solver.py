@@ -11,7 +11,7 @@ from crabcards import InputError, parse_split, play_recursive, rounds
 from crabcards.checker.outcomes import OUR_FAULT
 from crabcards.checker.process import Limits
 from crabcards.checker.solver import connecting, deals, mirror, reporting, scores, standing
-from crabcards.checker.solver.judge import check_solver
+from crabcards.checker.solver.check import check_solver
 from crabcards.checker.solver.mistakes import CATALOGUE
 from crabcards.combat.words import pool, sizes
 from tests.gallery.habits import BARE, BOTH, HABITS, REAL, STDIN, Habit

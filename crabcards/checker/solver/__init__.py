@@ -1,6 +1,6 @@
 """Checks a solver of the puzzle, in any language, by what it prints.
 
-``judge`` is the way in. It connects to the solver, examines it, and reports:
+``check`` is the way in. It connects to the solver, examines it, and reports:
 
 - Games: ``parts``, ``mistakes``, ``simulation``, ``scores``, ``deals``.
 - Handing over a deal: ``command``, ``layouts``, ``feeds``, ``inputs``, ``probing``.
