@@ -82,7 +82,6 @@ def has_shape(deal: Position, shape: Shape) -> bool:
     ),
     "On a fair deal, each part that is checked soon has a score",
 )
-@require(lambda deal: all(deal), "Both players have a card", enabled=True)
 def is_fair(deal: Position, scope: Scope) -> bool:
     """Tell whether every right solver gets through this deal, even a slow one."""
     one, two = deal

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from icontract import ensure, invariant, require
+from icontract import ensure, invariant
 
 from crabcards.checker.solver.mistakes import (
     CATALOGUE,
@@ -52,7 +52,6 @@ class Suspect:
     ),
     "A suspect agrees with its own score",
 )
-@require(lambda deal: all(deal), "Both players have a card", enabled=True)
 def agrees(suspect: Suspect, deal: Position, answers: Answers) -> bool:
     """Tell whether a solver with this mistake could have answered the deal like that."""
     score = play_as(suspect.variant, deal, suspect.part).score
@@ -105,7 +104,6 @@ def no_evidence(part: Part) -> Evidence:
     ),
     "No suspect that agrees is ruled out",
 )
-@require(lambda deal: all(deal), "Both players have a card", enabled=True)
 def with_answers(evidence: Evidence, deal: Position, answers: Answers) -> Evidence:
     """Add what the solver answered for one more deal."""
     left = [suspect for suspect in evidence.suspects if agrees(suspect, deal, answers)]
@@ -116,7 +114,6 @@ def with_answers(evidence: Evidence, deal: Position, answers: Answers) -> Eviden
     lambda evidence, result: not result or len(evidence.suspects) > 0,
     "Nothing is asked once every suspect is ruled out",
 )
-@require(lambda deal: all(deal), "Both players have a card", enabled=True)
 def is_worth_asking(evidence: Evidence, deal: Position) -> bool:
     """Tell whether to run the solver on this deal. A hang costs time, so few are asked for."""
     for suspect in evidence.suspects:
@@ -171,7 +168,6 @@ def culprit(evidence: Evidence) -> Suspect | None:
     ),
     "A mistake shows only where its score is not that of the rules",
 )
-@require(lambda deal: all(deal), "Both players have a card", enabled=True)
 def shows_on(suspect: Suspect, deal: Position) -> bool:
     """Tell whether the mistake leads to a wrong score on this deal."""
     score = play_as(suspect.variant, deal, suspect.part).score

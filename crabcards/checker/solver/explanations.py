@@ -1,6 +1,6 @@
 """Words a diagnosis: the mistake, its rule, and the first round in which the two differ."""
 
-from icontract import ensure, require
+from icontract import ensure
 
 from crabcards.checker.solver.diagnosis import Suspect
 from crabcards.checker.solver.mistakes import WITH_SHORTCUT
@@ -40,7 +40,6 @@ def _moment(step: Step, last_round: int) -> str:
     ),
     "If the mistake changes the score, it shows where",
 )
-@require(lambda deal: all(deal), "Both players have a card", enabled=True)
 def explanation(suspect: Suspect, deal: Position) -> str:
     """Name the mistake, state the rule, and show where the mistake first breaks it on the deal."""
     mistake, part = suspect.mistake, suspect.part

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from icontract import ensure, invariant, require
+from icontract import ensure, invariant
 
 from crabcards.checker.process import Finished
 from crabcards.checker.reports import Verdict
@@ -111,7 +111,6 @@ def depends_on_the_deal(run: Finished, again: Finished, other: Finished) -> bool
     lambda runs, result: all(result > 2 * run.seconds for run in runs if run.trouble is None),
     "Every run that went well would have had time to spare",
 )
-@require(lambda runs: all(run.seconds >= 0 for run in runs), "No time is negative", enabled=True)
 def short_time_limit(runs: list[Finished]) -> float:
     """Give ample seconds for a short game, so that a hang does not cost the whole limit."""
     slowest = max((run.seconds for run in runs if run.trouble is None), default=0)

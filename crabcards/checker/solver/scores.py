@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from icontract import ensure, require
+from icontract import ensure
 
 from crabcards import Deck, EndlessGameError, Split, compute_score, play, play_recursive
 from crabcards.checker.solver.mistakes import CATALOGUE, RULES, WITH_SHORTCUT, Slip
@@ -17,7 +17,6 @@ from crabcards.combat.words import Position
     "The simulation agrees, if it gets to the end",
 )
 @ensure(lambda part, result: result is not None or part is Part.ONE, "Part 2 always has one")
-@require(lambda deal: all(deal), "Both players have a card", enabled=True)
 def right_score(deal: Position, part: Part) -> int | None:
     """Give the score that a solver should print, or None for an endless deal."""
     split = Split(Deck(deal[0]), Deck(deal[1]))
@@ -35,7 +34,6 @@ def right_score(deal: Position, part: Part) -> int | None:
     lambda deal, part, result: play_as(RULES, deal, part).score in {*result, None},
     "The right score is among them",
 )
-@require(lambda deal: all(deal), "Both players have a card", enabled=True)
 def known_scores(deal: Position, part: Part) -> frozenset[int]:
     """Give the scores that the rules and all known mistakes give. Use it on short games only."""
     variants = [WITH_SHORTCUT]
@@ -55,7 +53,6 @@ def known_scores(deal: Position, part: Part) -> frozenset[int]:
     ),
     "Without one, both parts have the same score",
 )
-@require(lambda deal: all(deal), "Both players have a card", enabled=True)
 def has_sub_game(deal: Position) -> bool:
     """Tell whether the two parts play this deal differently."""
     return play_as(RULES, deal, Part.TWO).depth > 1
