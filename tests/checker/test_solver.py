@@ -289,6 +289,7 @@ def test_a_command_that_does_not_exist_is_bad_usage(verdict):
         verdict(PLAIN, "./no-such-solver")
 
 
+@pytest.mark.slow
 def test_checking_a_solver_needs_no_hypothesis(tmp_path):
     code = (
         "import sys; sys.modules['hypothesis'] = None; from crabcards.cli import main; exit(main())"

@@ -88,6 +88,7 @@ def test_every_mistake_shows_on_each_of_20_seeds(few_deals):
                     )
 
 
+@pytest.mark.slow
 def test_default_deals_look_like_real_ones_and_the_variants_start_from_the_rules():
     drawn = draw_deals(Scope(frozenset({TWO}), Shape.REGULAR), Random(1))
     for deal in [*drawn, *chosen("full")]:

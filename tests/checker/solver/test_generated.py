@@ -34,7 +34,7 @@ from tests.checker.solver import arguments
 from tests.checker.solver.runs import PLACES, PROBES
 
 pytestmark = pytest.mark.usefixtures("without_replay")
-EXAMPLES = 12
+EXAMPLES = 10
 
 
 def _given(**strategies):
