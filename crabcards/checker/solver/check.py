@@ -19,7 +19,7 @@ from crabcards.checker.solver.reporting import (
     report_of,
     report_without_answers,
 )
-from crabcards.checker.solver.runner import Runner
+from crabcards.checker.solver.runner import SolverRunner
 from crabcards.checker.solver.standing import places_to_check
 
 
@@ -47,7 +47,7 @@ def check_solver(
     def connect_and_examine() -> Report:
         with TemporaryDirectory() as folder:
             scratch = Path(folder).resolve()
-            runner = Runner(limits, scratch, Mirror(command, scratch / "copy"))
+            runner = SolverRunner(limits, scratch, Mirror(command, scratch / "copy"))
             connection = Connector(command, runner, input_file).connect()
             places = places_to_check(connection.places, request.part)
             # A solver that only hangs or crashes is still run, to show it doing so on a small deal.

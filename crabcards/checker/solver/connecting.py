@@ -26,7 +26,7 @@ from crabcards.checker.solver.probing import (
     short_time_limit,
     shows_an_answer,
 )
-from crabcards.checker.solver.runner import Runner
+from crabcards.checker.solver.runner import SolverRunner
 from crabcards.combat.words import Position
 
 # The statuses with which the shell says that it cannot find or start a program.
@@ -47,7 +47,7 @@ _STDOUT_TAIL = 2_000
 class Connector:
     """Finds out how a solver takes its input, and where its answers stand."""
 
-    def __init__(self, command: str, runner: Runner, input_file: Path | None) -> None:
+    def __init__(self, command: str, runner: SolverRunner, input_file: Path | None) -> None:
         self.command = command
         self.runner = runner
         self.input_file = input_file

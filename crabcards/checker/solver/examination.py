@@ -30,7 +30,7 @@ from crabcards.checker.solver.parts import Part
 from crabcards.checker.solver.places import Places, answers_in
 from crabcards.checker.solver.probing import Connection, short_time_limit
 from crabcards.checker.solver.results import Counterexample, Results, fails_alike
-from crabcards.checker.solver.runner import Runner
+from crabcards.checker.solver.runner import SolverRunner
 from crabcards.checker.solver.standing import (
     TRIVIAL_SIZE,
     Standing,
@@ -53,7 +53,9 @@ _PLAIN_DEALS: list[Position] = [((6, 5, 4), (1, 3, 2)), ((1, 4, 2, 5, 3), (9, 10
 class Examination:
     """The runs of one solver, each made only once, and how the solver stands after them."""
 
-    def __init__(self, runner: Runner, connection: Connection, places: Places, seed: int) -> None:
+    def __init__(
+        self, runner: SolverRunner, connection: Connection, places: Places, seed: int
+    ) -> None:
         self.runner = runner
         self.connection = connection
         self.places = places

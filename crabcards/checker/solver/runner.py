@@ -22,7 +22,7 @@ from crabcards.contracts import WHEN_BUILT
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
-class Runner:
+class SolverRunner:
     """Runs a solver within its limits, and writes only into the temporary folder ``scratch``."""
 
     limits: Limits
