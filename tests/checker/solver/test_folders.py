@@ -42,7 +42,7 @@ def test_nearby_files_are_read_with_those_that_the_source_names_first(day):
 
 
 def test_only_files_that_are_missing_are_reported_so(day):
-    message = "cannot open 'solve.py' or 'data/22' or '../lib'"
+    message = "cannot open 'solve.py' or 'data/22' or '../day22/data/22' or '../lib'"
     assert missing_files("python solve.py", message) == [day / "data/22"]
 
 

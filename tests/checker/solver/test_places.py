@@ -72,6 +72,14 @@ def test_the_score_of_a_known_mistake_is_found_among_other_numbers():
     assert places == {TWO: 22222 - 1275}
 
 
+def test_numbers_that_fit_both_parts_alike_go_to_one_of_them():
+    # Only the first two probes, which have no sub-game, get a known score.
+    def run_of(one, two):
+        return f"{one if one == two else one + 1}"
+
+    assert set(locate(*probed(run_of))) == {TWO}
+
+
 def test_an_answer_that_is_worded_after_the_winner_is_found():
     probes, again = probed(lambda one, two: f"Me {two * (two % 2)}\nCrab {two * (1 - two % 2)}\n")
     assert set(locate(probes, again)[TWO].read(printed("Me 0\nCrab 5\n"))) == {0, 5}
