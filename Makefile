@@ -20,7 +20,7 @@ run: $(RUN)/.ready ## Play both parts on an input file; INPUT=path for your own
 test: $(DEV)/.ready ## Run the generated tests, the proofs and all other quick tests
 	$(PYTEST)
 
-test-slow: $(DEV)/.ready ## Run the long tests: planted faults, exhaustive checks and the galleries
+test-slow: $(DEV)/.ready ## Run the long tests: end to end, more examples, planted faults, exhaustive checks
 	$(PYTEST) -m slow
 
 test-install: $(DEV)/.ready ## Install from a wheel and from git, and try the newest Hypothesis

@@ -27,6 +27,7 @@ def test_the_examples_are_found():
     assert len(EXAMPLES) >= 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("command", "shown"), EXAMPLES)
 def test_console_example(command, shown, tmp_path):
     (tmp_path / "docs").symlink_to(ROOT / "docs")

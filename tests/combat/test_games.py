@@ -172,6 +172,7 @@ def nested(depth):
     return split(one, two)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("without_replay")
 def test_deep_nesting_needs_no_call_stack():
     depth = sys.getrecursionlimit() + 50
@@ -181,6 +182,7 @@ def test_deep_nesting_needs_no_call_stack():
         play_recursive(deal, max_rounds=10_000)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("without_replay")
 @pytest.mark.parametrize(("game", "size"), [(play, 2000), (play_recursive, 70)])
 def test_memory_does_not_grow_with_the_rounds(game, size):

@@ -93,6 +93,7 @@ def test_one_card_each_is_no_title(text):
     assert parse_split(text) == split([3], [2])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "filling", ["\n", " \r\n", ",\n", '""\n', ";", "\u0100;", "Player 1,", "a1\n"]
 )

@@ -49,6 +49,7 @@ def test_specified_parameters_and_clauses_are_present(name):
     assert set(labels) <= {clause.label for _, clause in clauses_of(CONTRACTED[name])}
 
 
+@pytest.mark.slow
 def test_only_replays_words_and_inner_steps_wait_for_the_slow_switch():
     code = "from tests.contracts.package import *\n" + (
         "for name, thing in CONTRACTED.items():\n"

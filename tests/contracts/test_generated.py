@@ -1,7 +1,7 @@
 """The library's own generated tests. A new function joins them by itself."""
 
 import inspect
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from copy import copy
 from importlib import import_module
 from itertools import chain, permutations
@@ -159,14 +159,18 @@ def assert_each_clause_runs_and_can_fail(name, calls):
             assert f"{clause.label}: " in next(filter(None, messages), ""), "it cannot fail"
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        pytest.param(name, marks=pytest.mark.slow) if name in REPLAYED else name
-        for name in GENERATED
-    ],
-)
+@pytest.mark.parametrize("name", GENERATED)
 def test_contracts_hold_on_generated_arguments(name):
+    """The quick version of the two tests below. Its batches end within its short games."""
+    module = import_module(TARGETS[name].function.__module__)
+    batches = calling.batches_of(3) if name in REPLAYED else nullcontext()
+    with batches, same_examples():
+        generated_for(module, 30, short_games=True)(name)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", GENERATED)
+def test_contracts_hold_on_more_arguments_and_each_can_fail(name):
     module = import_module(TARGETS[name].function.__module__)
     watched = [name, *ALSO_WATCHED.get(name, [])] if name in CONTRACTED else []
     with recorded(*watched, most=10**4) as calls, same_examples():
@@ -180,14 +184,6 @@ def test_contracts_hold_on_generated_arguments(name):
     assert missing == []
     if watched:
         assert_each_clause_runs_and_can_fail(name, calls)
-
-
-@pytest.mark.parametrize("name", REPLAYED)
-def test_contracts_hold_on_short_games(name):
-    """The quick version of both tests around this one. Its batches end within those games."""
-    module = import_module(TARGETS[name].function.__module__)
-    with calling.batches_of(3), same_examples():
-        generated_for(module, 100, short_games=True)(name)
 
 
 @pytest.mark.slow

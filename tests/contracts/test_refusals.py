@@ -19,6 +19,7 @@ def test_every_precondition_has_a_refusal():
     }
 
 
+@pytest.mark.slow
 def test_refusals_survive_optimisation():
     always = sum(name in PRECONDITIONS for name, _, _ in CASES)
     assert python("-O", "-m", "tests.contracts.refusals").stdout == f"{always} tried\n"

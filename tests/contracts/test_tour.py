@@ -9,9 +9,10 @@ from importlib import import_module
 
 import pytest
 
-from tests.checker.submissions import lay_out, mistake, notebook, zipped
+from tests.checker.submissions import SUIT_OF, lay_out, mistake, notebook, zipped
 from tests.contracts.package import DEFINED
 from tests.gallery.habits import HABITS
+from tests.gallery.scripts import SCRIPT, UNSTEERED
 from tests.gallery.wrong import MISTAKES, PLAIN, SOLVER, SOLVER_MISTAKES, changed
 from tests.support import ENDLESS, EXAMPLE, ROOT, python
 
@@ -40,6 +41,13 @@ _FROM_A_PROGRAM = """
 from crabcards import suit_of
 from crabcards.testing import audit, check
 check("docs/examples/class/right.py"), audit(suit_of)
+"""
+_WITH_OUR_FAULTS = """
+from crabcards.checker.solver import connecting
+from crabcards.checker.worker import children
+from crabcards.cli import main
+connecting.direct_feeds = children.work_of = None
+main()
 """
 _GENERATED_TESTS = """
 from hypothesis import Phase, settings, strategies as st
@@ -77,6 +85,13 @@ def test_each_clause_of_the_checker_and_the_commands_is_evaluated(tmp_path):
         "history.py": next(each for each in MISTAKES.values() if "terms=[]" in each.new).source(),
         "stack.py": MISTAKES["wrong message"].source(),
         "asks.py": "input()",
+        "both.py": script + SUIT_OF,
+        "shuffles.py": SCRIPT.replace(*UNSTEERED["a shuffle"]),
+        "exits.py": "import os; os._exit(0)",
+        "texts.py": "def compute_score(deck): return 'one'",
+        "miscounts.py": SCRIPT.replace("[0, 0, 0, 0]", "[1, 0, 0, 0]"),
+        "strong.py": "import icontract\n@icontract.ensure(lambda: 0)\ndef compute_score(d): ...",
+        "class/c.pdf": "",
         "large.py": changed(PLAIN, "sum((len(deck) - place)", "sum(min(9, len(deck) - place)"),
         "slow.py": changed(
             PLAIN, "    middle = ", "    __import__('time').sleep(0.1)\n    middle = "
@@ -103,6 +118,8 @@ def test_each_clause_of_the_checker_and_the_commands_is_evaluated(tmp_path):
         "suits --test",
         f"check {shlex.quote(str(PLAIN))} history.py stack.py asks.py large.py crashes.py",
         "check docs/examples/off_by_one.py docs/examples/class/wrong.py",
+        "check both.py shuffles.py texts.py miscounts.py",
+        "grade suits exits.py",
         "grade combat slow.py --timeout 2",
         "check --command 'exit 1'",
         "check --command 'echo no deck >&2; exit 1'",
@@ -111,7 +128,7 @@ def test_each_clause_of_the_checker_and_the_commands_is_evaluated(tmp_path):
         "grade stack class --csv marks.csv",
         "grade combat docs/examples/class/right.py --gradescope results.json",
         f"audit {shlex.quote(str(ROOT / 'tests/gallery/contracts/complete.py'))}",
-        "audit docs/examples/tutorial/round1.py",
+        "audit docs/examples/tutorial/round1.py strong.py",
     ]:
         run("-m", "crabcards", *shlex.split(line))
     wrong = changed(SOLVER, *SOLVER_MISTAKES["The sub-game gets the whole remaining deck"])
@@ -122,6 +139,13 @@ def test_each_clause_of_the_checker_and_the_commands_is_evaluated(tmp_path):
         command = f"{shlex.quote(sys.executable)} -IS solver.py"
         run("-m", "crabcards", "check", "--command", command, cwd=folder)
     run("-m", "crabcards", "check", "--command", "echo 1", cwd=folder)
+    run("-m", "crabcards", "check", "--command", "cksum", cwd=folder)
+    unknown = changed(SOLVER, "sum(i * card", "sum(min(i, 5) * card")
+    folder = HABITS["a path as its argument"].lay_out(tmp_path / "path/a/b", unknown)
+    run("-m", "crabcards", "check", "--command", f"{command} {{}}", cwd=folder)
+    run("-c", _WITH_OUR_FAULTS, "check", "--command", "echo 1", cwd=folder)
+    run("-c", _WITH_OUR_FAULTS, "audit", "asks.py")
+    run("-c", _WITH_OUR_FAULTS, "grade", "suits", "asks.py")
     run("-c", _FROM_A_PROGRAM)
     run("-c", "import pty, sys; pty.spawn([sys.executable, '-m', 'crabcards', 'deal'])")
     (tmp_path / "test_own.py").write_text(_GENERATED_TESTS)

@@ -33,10 +33,8 @@ CHANGES = {
 }
 
 
-@pytest.mark.parametrize(
-    "name",
-    [pytest.param(name, marks=[pytest.mark.slow] * (name not in TRICKS)) for name in CHANGES],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CHANGES)
 def test_only_a_harmless_change_leaves_the_proof_standing(name, tmp_path):
     change = CHANGES[name]
     file = shutil.copytree(ROOT / "crabcards", tmp_path / "crabcards") / f"{change.module}.py"

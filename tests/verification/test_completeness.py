@@ -5,6 +5,7 @@ from tests.contracts.specified import is_specified
 from tests.verification.completeness import AUDITED, finding, finding_as_specified
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", AUDITED)
 def test_our_contracts_are_complete_and_those_specified_for_combat_are_not(name):
     assert finding(name).verdict == "complete"
