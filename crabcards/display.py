@@ -19,7 +19,10 @@ def clipped(text: str, limit: int = 40) -> str:
     return text if len(text) <= limit else text[:limit] + "..."
 
 
-@ensure(lambda number, noun, result: result.endswith(f" {noun}" + "s" * (number != 1)), "Plural")
+@ensure(
+    lambda number, noun, result: result.endswith(f" {noun}" if number == 1 else f" {noun}s"),
+    "Plural",
+)
 @ensure(lambda number, result: int(result.split(" ")[0].replace(",", "")) == number, "The number")
 def counted(number: int, noun: str) -> str:
     """Give "1 round" or "1,000 rounds"."""

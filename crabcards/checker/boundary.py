@@ -96,6 +96,8 @@ def called_back(ours: Callable[Parameters, Result]) -> Callable[Parameters, Resu
     def noting_faults(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
         try:
             return ours(*args, **kwargs)
+        except TheirError as error:  # Ours has called theirs in turn.
+            raise error.raised.error from None
         except (RecursionError, MemoryError):
             raise  # Their code has used up the stack or the memory, and we were merely next.
         except Exception as fault:

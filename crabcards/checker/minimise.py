@@ -50,7 +50,10 @@ def fewest(count: int, suffices: Callable[[Kept], bool]) -> Kept:
     return kept
 
 
-@ensure(lambda items, result: all(item in items for item in result), "Only the given items")
+@ensure(
+    lambda items, result: all(item in rest for rest in [iter(items)] for item in result),
+    "A subsequence of the items",
+)
 def minimise(items: Sequence[Element], suffices: Callable[[list[Element]], bool]) -> list[Element]:
     """Give a part of ``items`` that suffices, in their order, of which none can be left out.
 

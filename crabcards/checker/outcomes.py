@@ -64,7 +64,10 @@ def our_fault(error: BaseException) -> NotJudged:
 
 
 def or_not_judged(work: Callable[[], Result]) -> Result | NotJudged:
-    """Do some of the checker's work. Any exception is our fault, except one about bad input."""
+    """Do some of the checker's work. An exception is our fault, unless it tells of the user's side.
+
+    Those are bad input, a closed pipe, Ctrl-C, and ``boundary.TheyStopped``.
+    """
     try:
         return work()
     except (InputError, BrokenPipeError):

@@ -4,7 +4,7 @@ from icontract import ensure
 
 from crabcards.checker.outcomes import Failed, NotJudged, Passed
 from crabcards.checker.reports import Audit, Finding, Report, State, Verdict
-from crabcards.checker.worker.work import Mishap, Work
+from crabcards.checker.worker.work import StoppedByTheirCode, Work
 
 _NOTHING = "It defines none of the specified names. Those imported from us do not count."
 _STATES = {
@@ -26,7 +26,7 @@ _STATES = {
     lambda work, result: (
         len(result.failures)
         == sum(
-            isinstance(found, Failed | Mishap)
+            isinstance(found, Failed | StoppedByTheirCode)
             for found in [*work.outcomes.values(), work.early_end]
         )
     ),
@@ -39,7 +39,7 @@ def report_of(target: str, work: Work) -> Report:
     failures = [outcome.failure for outcome in outcomes if isinstance(outcome, Failed)]
     unjudged = [found for found in [*outcomes, work.early_end] if isinstance(found, NotJudged)]
     notes = list(work.notes)
-    if isinstance(work.early_end, Mishap):
+    if isinstance(work.early_end, StoppedByTheirCode):
         verdict = work.early_end.verdict
         failures.append(work.early_end.failure)
         if work.early_end.failure.name:
@@ -63,12 +63,12 @@ def report_of(target: str, work: Work) -> Report:
     "It is complete only if the worker got to its end",
 )
 @ensure(
-    lambda work, result: bool(result.failures) == isinstance(work.early_end, Mishap),
+    lambda work, result: bool(result.failures) == isinstance(work.early_end, StoppedByTheirCode),
     "It blames the file only for what its code did",
 )
 def audit_of(target: str, work: Work) -> Audit:
     """Give the verdict of an audit: that of the first function that is not complete."""
-    if isinstance(work.early_end, Mishap):
+    if isinstance(work.early_end, StoppedByTheirCode):
         return Audit(target, work.early_end.verdict, work.findings, [work.early_end.failure])
     findings = list(work.findings)
     if isinstance(work.early_end, NotJudged):

@@ -5,8 +5,6 @@ from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from icontract import ensure
-
 from crabcards import InputError
 from crabcards.checker.process import Limits
 from crabcards.checker.reports import Report, State, Verdict
@@ -40,10 +38,6 @@ def run(options: Namespace) -> int:
     return status
 
 
-@ensure(
-    lambda options: bool(options.files) != bool((options.command or "").strip()),
-    "It returns only if just one kind of thing is named",
-)
 def _refuse_mixed_flags(options: Namespace) -> None:
     has_command = bool((options.command or "").strip())
     if bool(options.files) == has_command:
@@ -79,6 +73,8 @@ def _check_files(
     from crabcards.checker.files import check_file, find_file
     from crabcards.checker.interface.table import DEFINITIONS
     from crabcards.checker.worker.children import in_parallel
+
+    # This says what to install, if Hypothesis cannot be imported.
     from crabcards.generation import requirements  # noqa: F401
 
     paths = [find_file(file) for file in options.files]

@@ -40,7 +40,7 @@ def seed_of(options: Namespace) -> int:
 
 @ensure(
     lambda verdicts, good, result: (result == DONE) == all(verdict == good for verdict in verdicts),
-    "It exits with 0 just if all is well",
+    "It exits with 0 if all is well, and only then",
 )
 @require(lambda good: good in (Verdict.CONFORMS, Verdict.COMPLETE), "A good verdict", enabled=True)
 @require(lambda verdicts: len(verdicts) > 0, "Something was checked", enabled=True)

@@ -16,6 +16,8 @@ from crabcards.checker.interface.table import ASSIGNMENTS
 from crabcards.cli import checking
 from crabcards.cli.terminal import DONE, console, print_json, progress, table
 from crabcards.display import counted, plain
+
+# This says what to install, if Hypothesis cannot be imported.
 from crabcards.generation import requirements  # noqa: F401
 
 
@@ -54,7 +56,7 @@ def run(options: Namespace) -> int:
 
 @ensure(
     lambda submissions, result: result not in [path.resolve() for path in submissions],
-    "Never a file that was handed in",
+    "None of the paths that are graded",
 )
 def _file_for_marks(name: str | None, submissions: list[Path]) -> Path | None:
     """Refuse a file that cannot take the marks, before anybody is graded."""

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from crabcards.checker.conformance.examiner import Cases, Examiner
 from crabcards.checker.conformance.examples import fixed_cases
-from crabcards.checker.conformance.runner import Runner, Terms
+from crabcards.checker.conformance.runner import Runner, Settings
 from crabcards.checker.interface.submission import Submission
 from crabcards.checker.interface.table import DEFINITIONS
 from crabcards.checker.scripts.steering import Run
@@ -26,11 +26,11 @@ def cases_of(name):
     return fixed_cases(DEFINITIONS[name])
 
 
-def examined(source, name, cases=None, definition=None, **terms):
+def examined(source, name, cases=None, definition=None, **settings):
     """Give what a worker would find on the fixed cases of a name, or on ``cases``."""
     with TemporaryDirectory() as folder, closing(Journal(Path(folder))) as journal:
         runner = Runner(
-            Terms(600, **terms), journal, lambda: submission_of(source), "import theirs"
+            Settings(600, **settings), journal, lambda: submission_of(source), "import theirs"
         )
         Examiner(runner).examine(
             definition or DEFINITIONS[name], lambda: Cases(cases or cases_of(name), [])

@@ -13,7 +13,7 @@ from crabcards.checker.interface.table import SCRIPT_ITEMS
 from crabcards.checker.reports import Verdict
 from crabcards.checker.scripts.steering import FRACTIONS, Run
 from crabcards.checker.verdicts import audit_of, report_of
-from crabcards.checker.worker.work import Mishap
+from crabcards.checker.worker.work import StoppedByTheirCode
 from crabcards.generation.discovery import targets_of
 from crabcards.generation.targets import is_handwritten
 from crabcards.testing import generated_tests, splits, stacks
@@ -142,9 +142,11 @@ CORE = {
     },
     "checker.grading.marks": {
         "with_work": {"sheet": SHEETS, "work": WORK},
-        "_after_mishap": {
+        "_after_stop": {
             "sheet": SHEETS,
-            "mishap": st.builds(Mishap, facts.THEIR_ACTIVITIES, st.just(Verdict.CRASH), FAILURES),
+            "stop": st.builds(
+                StoppedByTheirCode, facts.THEIR_ACTIVITIES, st.just(Verdict.CRASH), FAILURES
+            ),
         },
         "grade_of": {"sheet": SHEETS, "folder": st.just("/copy")},
         "unjudged": {"items": st.just(facts.ITEMS), "outcome": facts.OUR_FAULTS},

@@ -24,8 +24,8 @@ def planted(*args, **kwargs):
 @pytest.mark.parametrize(
     "place",
     [
-        "conformance.running.first_broken",
-        "conformance.running._compiled",
+        "conformance.one_case.first_broken",
+        "conformance.one_case._compiled",
         "conformance.examiner.choose_reader",
         "interface.kinds.is_integer",
     ],

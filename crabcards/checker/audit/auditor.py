@@ -131,7 +131,7 @@ class _Auditor:
                     continue
                 tried.add(wrong)
                 after = self.values.after(offer.before, wrong)
-                if after is not None and self.postconditions.accept(after):
+                if after is not None and self.postconditions.all_accept(after):
                     has_clauses = bool(self.postconditions.clauses)
                     return Finding(
                         self.name,
@@ -174,7 +174,7 @@ class _Auditor:
                 if cards == (result[0] if gives_a_pair else result):
                     aliased = (after[name], after["result"][1]) if gives_a_pair else after[name]
                     # All are offered, since a clause may be needed for just one of them.
-                    answers.append(self.postconditions.accept(after | {"result": aliased}))
+                    answers.append(self.postconditions.all_accept(after | {"result": aliased}))
         return any(answers)
 
 

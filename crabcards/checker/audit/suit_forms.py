@@ -15,7 +15,7 @@ Form: TypeAlias = Mapping[Suit, Any]
 
 
 @ensure(
-    lambda result: all(len(set(form.values())) == len(Suit) for form in result),
+    lambda result: all(len(set(map(id, form.values()))) == len(Suit) for form in result),
     "Each form tells the four suits apart",
 )
 def forms_among(values: Iterable[object]) -> list[Form]:
@@ -34,7 +34,7 @@ def forms_among(values: Iterable[object]) -> list[Form]:
     return forms
 
 
-@ensure(lambda forms, result: result in forms, "One of the forms")
+@ensure(lambda forms, result: any(result is form for form in forms), "One of the forms")
 def best_form(
     forms: Sequence[Form], trials: Sequence[AuditTrial], accepts: Callable[[AuditTrial, Any], bool]
 ) -> Form:

@@ -21,7 +21,7 @@ Values: TypeAlias = Mapping[str, Any]
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
-class Refusal:
+class FalseClause:
     """A clause that refuses some values, and how."""
 
     clause: str
@@ -35,12 +35,13 @@ def ask(clause: Clause, values: Values) -> bool | Raised:
 
 
 @ensure(lambda clauses, result: clauses or result is None, "Without a clause, nothing is refused")
-def first_refusal(clauses: Sequence[Clause], values: Values) -> Refusal | None:
+def first_refusal(clauses: Sequence[Clause], values: Values) -> FalseClause | None:
     """Give the first clause that is false. One that raises refuses the values too."""
     for clause in clauses:
         answer = ask(clause, values)
         if answer is not True:
-            return Refusal(contracts.name_of(clause), str(answer) if answer else "is false")
+            how = str(answer) if isinstance(answer, Raised) else "is false"
+            return FalseClause(contracts.name_of(clause), how)
     return None
 
 
@@ -48,7 +49,7 @@ def first_refusal(clauses: Sequence[Clause], values: Values) -> Refusal | None:
     lambda groups, result: result is None or all(groups),
     "A group without preconditions accepts every call",
 )
-def refusing_precondition(groups: Sequence[Sequence[Clause]], values: Values) -> Refusal | None:
+def refusing_precondition(groups: Sequence[Sequence[Clause]], values: Values) -> FalseClause | None:
     """Give a precondition that refuses a call. It is enough if one group accepts it."""
     refusals = [first_refusal(group, values) for group in groups]
     return refusals[0] if refusals and all(refusals) else None
@@ -70,7 +71,7 @@ class Postconditions:
         self._quickest_first = list(clauses)
 
     @ensure(lambda self: set(self._quickest_first) == set(self.clauses), "Sorting them loses none")
-    def refusal_of_right(self, values: Values) -> Refusal | None:
+    def refusal_of_right(self, values: Values) -> FalseClause | None:
         """Offer a right result, and time the clauses on it."""
         for clause in self.clauses:
             started = time.perf_counter()
@@ -83,7 +84,7 @@ class Postconditions:
         return None
 
     @ensure(lambda self, result: result or self.clauses, "Without a clause, all is accepted")
-    def accept(self, values: Values) -> bool:
+    def all_accept(self, values: Values) -> bool:
         """Offer a wrong result, and note a clause that stands alone against it."""
         refusing = None
         for clause in self._quickest_first:

@@ -30,7 +30,7 @@ class TheirValues:
     def __init__(self, operation: Operation, function: Function, conventions: Conventions) -> None:
         self.operation = operation
         self.conventions = conventions
-        self.takes = [KINDS[kind] for kind in operation.parameters.values()]
+        self.takes = [KINDS[cls] for cls in operation.parameters.values()]
         parameters = inspect.signature(function).parameters
         #: Their parameters, which may have other names than ours.
         self.defaults = {name: parameter.default for name, parameter in parameters.items()}

@@ -44,7 +44,7 @@ class Breach:
 
 @ensure(
     lambda guard, result: (result is None) == (guard.error is None),
-    "An error, just if the specification states one",
+    "An error if the specification states one, and only then",
 )
 def stated_error(guard: Clause, values: Mapping[str, object]) -> Exception | None:
     """Give the exception with which our own code refuses these values, if it is specified."""
@@ -86,7 +86,7 @@ def leaving(shown: str, stacks: Mapping[str, Stack]) -> str:
 
 @ensure(
     lambda breach, result: result.startswith("raises ") == breach.case[-1].is_forbidden,
-    "We raise just on a forbidden call",
+    "We raise on a forbidden call, and on no other",
 )
 @require(lambda breach: not breach.is_unguarded, "Something is specified", enabled=True)
 def _what_we_do(breach: Breach) -> str:

@@ -57,7 +57,7 @@ class Call:
         #: Whether a precondition forbids it.
         self.is_forbidden = is_forbidden
         # The rest is worked out once, for a whole class of students.
-        self.item = (operation.refusals if is_forbidden else operation.item).name
+        self.item = (operation.refusal_item if is_forbidden else operation.item).name
         #: Each argument as a Python expression.
         self.sources = tuple(map(repr, arguments))
         as_typed = [
@@ -91,10 +91,15 @@ def source_of(case: Case) -> str:
 
 @ensure(
     lambda case, result: (
-        not result
-        or not any(isinstance(value, Variable) for call in case[:1] for value in call.arguments)
+        result
+        == all(
+            any(argument.name in earlier.results for earlier in case[:place])
+            for place, call in enumerate(case)
+            for argument in call.arguments
+            if isinstance(argument, Variable)
+        )
     ),
-    "The first call uses no variable",
+    "Each variable is the result of an earlier call",
 )
 def is_well_formed(case: Case) -> bool:
     """Tell whether each variable is assigned before it is used."""

@@ -36,7 +36,7 @@ def cases_for(definition: Definition, seed: int) -> Cases:
 
 
 @invariant(
-    lambda self: self.runner.terms.fatal <= self.settled,
+    lambda self: self.runner.settings.fatal <= self.settled,
     "What a worker did not survive is not judged again",
     check_on=WHEN_BUILT,
 )
@@ -45,8 +45,8 @@ class Examiner:
 
     def __init__(self, runner: Runner) -> None:
         self.runner = runner
-        #: The subjects that have failed here, and all that an earlier worker has dealt with.
-        self.settled = set(runner.terms.settled | runner.terms.fatal)
+        #: The subjects that need no more cases: they have failed, or an earlier worker had them.
+        self.settled = set(runner.settings.settled | runner.settings.fatal)
         self.outcomes: dict[str, CheckOutcome] = {}
 
     @ensure(
@@ -63,9 +63,9 @@ class Examiner:
             if subject not in self.settled:
                 self._write(subject, fault or self._outcome_without_breach(subject))
 
-    @ensure(lambda self, result: self.runner.terms.by_item or len(result) == 1, "One to check")
+    @ensure(lambda self, result: self.runner.settings.by_item or len(result) == 1, "One to check")
     def _subjects_of(self, definition: Definition) -> list[str]:
-        if not self.runner.terms.by_item:
+        if not self.runner.settings.by_item:
             return [definition.name]
         return [item.name for item in definition.items]
 
@@ -90,7 +90,7 @@ class Examiner:
     def _fail_what_is_too_slow(self) -> None:
         for subject, case in self.runner.out_of_time.items():
             if subject not in self.settled:
-                cause = f"takes more than {self.runner.terms.timeout:g} seconds in all"
+                cause = f"takes more than {self.runner.settings.timeout:g} seconds in all"
                 failure = Trouble(Verdict.TIMEOUT, cause).at(subject, source_of(case))
                 self._write(subject, Failed(failure))
 

@@ -172,6 +172,10 @@ def fixed_cases(definition: Definition) -> list[Case]:
                 case_of(definition, operation, example) for example in operation.examples.fixed()
             ]
     # A wrong result matters more than a missing guard that has no item of its own.
-    return sorted(
-        cases, key=lambda case: case[0].is_forbidden and case[0].item == case[0].operation.item.name
-    )
+    return sorted(cases, key=_is_refusal_without_own_item)
+
+
+@ensure(lambda case, result: case[0].is_forbidden or not result, "Never a valid call")
+def _is_refusal_without_own_item(case: Case) -> bool:
+    operation = case[0].operation
+    return case[0].is_forbidden and operation.refusal_item == operation.item

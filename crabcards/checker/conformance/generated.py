@@ -66,7 +66,7 @@ def _search(definition: Definition, seed: int, wanted: Callable[[Case], bool], e
     lambda definition, result: (
         bool(result) == any(row.examples and row.examples.count for row in definition.operations)
     ),
-    "Some cases, just if the table asks for them",
+    "Some cases if the table asks for them, and only then",
 )
 def generated_cases(definition: Definition, seed: int) -> list[Case]:
     """Give the generated cases of a definition, the shorter first."""

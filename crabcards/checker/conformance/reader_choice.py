@@ -34,23 +34,21 @@ _STACK_READERS: dict[Reader, Call | None] = {
     lambda definition, result: definition.name != "Deck" or result is readers.by_iterating,
     "A deck itself is judged by what iterating gives",
 )
-def choose_reader(runner: Runner, definition: Definition, settled: Collection[str]) -> Reader:
-    """Give the reader for the results of a definition. ``settled`` has what may have failed."""
+def choose_reader(runner: Runner, definition: Definition, suspect: Collection[str]) -> Reader:
+    """Give the reader for the results of a definition. ``suspect`` has what may have failed."""
     if definition.name == "Stack":
         return partial(readers.by_vote, _stack_readers(runner))
     # If iterating is broken, that is the deck's fault and nobody else's.
     uses_their_deck = "Deck" in definition.needs and "Deck" not in runner.submission.borrowed(
         definition
     )
-    if uses_their_deck and "Deck" in settled:
-        subject = "Deck" if runner.terms.by_item else definition.name
+    if uses_their_deck and "Deck" in suspect:
+        subject = "Deck" if runner.settings.by_item else definition.name
         runner.journal.begin_step(Activity.CALL, subject)
         their_deck = runner.submission.names["Deck"]
         try:
-            if (
-                readers.by_its_cards(result_of(lambda: their_deck(list(_DECK_SAMPLE))))
-                == _DECK_SAMPLE
-            ):
+            cards = readers.by_its_cards(result_of(lambda: their_deck(list(_DECK_SAMPLE))))
+            if result_of(lambda: cards == _DECK_SAMPLE):
                 return readers.by_its_cards
         except TheirError:
             pass

@@ -11,7 +11,7 @@ from icontract import ensure, invariant
 from crabcards import Stack
 from crabcards.checker.conformance.breaches import Breach
 from crabcards.checker.conformance.cases import Call, Case
-from crabcards.checker.conformance.running import run_case
+from crabcards.checker.conformance.one_case import run_case
 from crabcards.checker.interface.kinds import Conventions
 from crabcards.checker.interface.readers import Reader
 from crabcards.checker.interface.submission import Submission
@@ -31,8 +31,8 @@ _A_CARD_TWICE = Call(
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
-class Terms:
-    """The terms on which a submission is examined."""
+class Settings:
+    """How a submission is examined."""
 
     timeout: float
     seed: int = 0
@@ -57,14 +57,14 @@ class Runner:
     """
 
     def __init__(
-        self, terms: Terms, journal: Journal, load: Callable[[], Submission], prelude: str
+        self, settings: Settings, journal: Journal, load: Callable[[], Submission], prelude: str
     ) -> None:
-        self.terms = terms
+        self.settings = settings
         self.journal = journal
         self.load = load
         self.prelude = prelude
         #: The subjects whose calls must not be made.
-        self.barred = set(terms.fatal)
+        self.barred = set(settings.fatal)
         #: The subjects that have used up their time, each with the case in which it did.
         self.out_of_time: dict[str, Case] = {}
         self.calls_made: Counter[str] = Counter()
@@ -76,7 +76,7 @@ class Runner:
         self.history: list[Case] = []
         started = time.monotonic()
         self.submission = load()
-        self.loads_quickly = time.monotonic() - started < terms.timeout / 20
+        self.loads_quickly = time.monotonic() - started < settings.timeout / 20
 
     @ensure(lambda self: self.history == [], "Nothing has run on it yet")
     def reload(self) -> None:
@@ -86,12 +86,12 @@ class Runner:
         self._conventions.clear()
 
     @ensure(
-        lambda self, call, result: self.terms.by_item or result in DEFINITIONS,
+        lambda self, call, result: self.settings.by_item or result in DEFINITIONS,
         "A check speaks of the specified names",
     )
     def subject_of(self, call: Call) -> str:
         """Give what a call counts for."""
-        return call.item if self.terms.by_item else call.operation.name
+        return call.item if self.settings.by_item else call.operation.name
 
     @ensure(lambda self, result: result.startswith(self.prelude), "It loads the file first")
     def prelude_for(self, case: Case) -> str:
@@ -102,7 +102,9 @@ class Runner:
         return f"{self.prelude}; from crabcards import {', '.join(borrowed)}"
 
     @ensure(
-        lambda self, result: self.terms.strict or not any(breach.is_unguarded for breach in result),
+        lambda self, result: (
+            self.settings.strict or not any(breach.is_unguarded for breach in result)
+        ),
         "A missing guard counts only in a strict check",
     )
     def breaches(self, case: Case) -> list[Breach]:
@@ -112,11 +114,11 @@ class Runner:
             return breaches
         last = breaches[-1]
         call = last.case[-1]
-        if last.is_unguarded and not self.terms.strict:
+        if last.is_unguarded and not self.settings.strict:
             self.journal.write(Unguarded(call.operation.name, last.label))
             return breaches[:-1]
         is_forbidden_sum = call.is_forbidden and call.operation.function is Stack.__add__
-        if self.terms.by_item and is_forbidden_sum and _A_CARD_TWICE.item not in self.barred:
+        if self.settings.by_item and is_forbidden_sum and _A_CARD_TWICE.item not in self.barred:
             # `+` mostly leaves its refusal to the constructor, and one fault costs one point.
             of_constructor = [breach.got for breach in self._run((_A_CARD_TWICE,))]
             return [breach for breach in breaches if breach.got not in of_constructor]
@@ -145,7 +147,7 @@ class Runner:
         for subject, (started, ended) in zip(subjects, pairwise(times), strict=True):
             self.calls_made[subject] += 1
             self.seconds[subject] = self.seconds.get(subject, 0) + ended - started
-            if self.terms.by_item and self.seconds[subject] > self.terms.timeout:
+            if self.settings.by_item and self.seconds[subject] > self.settings.timeout:
                 self.barred.add(subject)
                 self.out_of_time.setdefault(subject, case)
         return breaches

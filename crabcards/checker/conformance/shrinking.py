@@ -41,7 +41,12 @@ def smallest(runner: Runner, breach: Breach, *, was_generated: bool) -> Breach:
     return smaller if _again(runner, breach, smaller.case) else breach
 
 
-@ensure(lambda case, result: result is None or len(result.case) <= len(case), "Within that case")
+@ensure(
+    lambda runner, like, result: (
+        result is None or runner.subject_of(result.case[-1]) == runner.subject_of(like.case[-1])
+    ),
+    "A breach of another item is no repeat",
+)
 def _again(runner: Runner, like: Breach, case: Case) -> Breach | None:
     """Run a case, and give its breach of the same item or name."""
     subject = runner.subject_of(like.case[-1])
@@ -67,7 +72,7 @@ def _with_smaller_values(runner: Runner, breach: Breach) -> Breach:
         return again is not None
 
     definition = DEFINITIONS[breach.case[-1].operation.name]
-    shrink(definition, runner.terms.seed, fails, runner.terms.timeout / 10)
+    shrink(definition, runner.settings.seed, fails, runner.settings.timeout / 10)
     # Of two that are as long, Hypothesis holds the later to be the simpler.
     return min(reversed(found), key=lambda again: len(source_of(again.case)))
 
@@ -94,7 +99,7 @@ def _without_idle_calls(runner: Runner, breach: Breach) -> Breach:
 
 @ensure(lambda case, result: not result or is_well_formed(case), "Each variable is assigned first")
 def can_stand_alone(case: Case) -> bool:
-    """Tell whether what is left of a case still has just its forbidden calls refused."""
+    """Tell whether each call is still allowed or forbidden as before, with others left out."""
     if not is_well_formed(case):
         return False
     stacks: dict[str, Stack] = {}
@@ -114,7 +119,7 @@ def can_stand_alone(case: Case) -> bool:
 @ensure(lambda breach, result: result.case[-1] is breach.case[-1], "It ends with the same call")
 def _with_earlier_cases(runner: Runner, breach: Breach, earlier: Sequence[Case]) -> Breach:
     """Find the earlier cases without which a fault does not show."""
-    deadline = time.monotonic() + runner.terms.timeout / 4
+    deadline = time.monotonic() + runner.settings.timeout / 4
     found: list[Breach] = []
 
     def suffice(cases: Sequence[Case]) -> bool:

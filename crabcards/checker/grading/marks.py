@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from icontract import ensure, invariant
 
-from crabcards.checker.outcomes import OUR_FAULT, CheckOutcome, Failed, NotJudged, Passed
+from crabcards.checker.outcomes import CheckOutcome, Failed, NotJudged, Passed
 from crabcards.checker.reports import Failure
-from crabcards.checker.worker.journal import Activity
-from crabcards.checker.worker.work import Mishap, Work
+from crabcards.checker.worker.journal import SCRIPT, Activity
+from crabcards.checker.worker.work import StoppedByTheirCode, Work
 from crabcards.contracts import WHEN_BUILT
 from crabcards.display import clipped
 
@@ -91,8 +91,8 @@ def with_work(sheet: MarkSheet, work: Work) -> MarkSheet:
             outcomes[item] = outcome
     sheet = replace(sheet, outcomes=outcomes, notes=(*sheet.notes, *work.notes))
     match work.early_end:
-        case Mishap():
-            return _after_mishap(sheet, work.early_end)
+        case StoppedByTheirCode():
+            return _after_stop(sheet, work.early_end)
         case NotJudged():
             return replace(sheet, otherwise=work.early_end, is_final=True)
     return replace(sheet, is_final=True)
@@ -104,18 +104,18 @@ def with_work(sheet: MarkSheet, work: Work) -> MarkSheet:
     ),
     "What has an outcome keeps it",
 )
-def _after_mishap(sheet: MarkSheet, mishap: Mishap) -> MarkSheet:
-    step = mishap.failure.name
-    statements_skipped = len(sheet.fatal - set(sheet.items))
+def _after_stop(sheet: MarkSheet, stop: StoppedByTheirCode) -> MarkSheet:
+    step = stop.failure.name
+    statements_skipped = len(sheet.fatal - {*sheet.items, SCRIPT})
     has_come_again = step in sheet.fatal
     sheet = replace(sheet, fatal=sheet.fatal | {step}, is_final=has_come_again)
     if step in sheet.items:
-        return replace(sheet, outcomes={step: Failed(mishap.failure), **sheet.outcomes})
-    if mishap.activity is Activity.STATEMENT and statements_skipped < _MAX_SKIPPED_STATEMENTS:
-        return replace(sheet, notes=(*sheet.notes, f"{step} was skipped: {mishap.failure.got}"))
+        return replace(sheet, outcomes={step: Failed(stop.failure), **sheet.outcomes})
+    if stop.activity is Activity.STATEMENT and statements_skipped < _MAX_SKIPPED_STATEMENTS:
+        return replace(sheet, notes=(*sheet.notes, f"{step} was skipped: {stop.failure.got}"))
     # A file that fails as a script may still define what is asked for.
-    may_go_on = mishap.activity is Activity.SCRIPT and not has_come_again
-    return replace(sheet, otherwise=Failed(mishap.failure), is_final=not may_go_on)
+    may_go_on = stop.activity is Activity.SCRIPT and not has_come_again
+    return replace(sheet, otherwise=Failed(stop.failure), is_final=not may_go_on)
 
 
 @ensure(
@@ -123,25 +123,31 @@ def _after_mishap(sheet: MarkSheet, mishap: Mishap) -> MarkSheet:
         (mark is None) == isinstance(sheet.outcomes.get(item, sheet.otherwise), NotJudged)
         for item, mark in result.items.items()
     ),
-    "Just what is not judged has no mark",
+    "An item has no mark if it is not judged, and only then",
+)
+@ensure(
+    lambda result: None not in result.items.values() or len(result.notes) > 0,
+    "A missing mark comes with a note",
 )
 @ensure(lambda sheet, result: tuple(result.items) == sheet.items, "Every item, in order")
 def grade_of(student: str, sheet: MarkSheet, folder: str) -> Grade:
     """Give the marks. ``folder`` held the copy that was graded, and is left out of messages."""
     marks = {}
     failures = []
+    causes = []
     for item in sheet.items:
         outcome = sheet.outcomes.get(item, sheet.otherwise)
         marks[item] = _MARKS[type(outcome)]
+        if isinstance(outcome, NotJudged):
+            causes.append(outcome.cause)
         if isinstance(outcome, Failed):
             got = outcome.failure.got.replace(f"{folder}/", "")
             # The copy is gone, so no line could run the example on it.
             failures.append(replace(outcome.failure, name=item, got=got, reproduce=""))
     judged = [mark for mark in marks.values() if mark is not None]
-    notes = [clipped(note, _MAX_NOTE_LENGTH) for note in dict.fromkeys(sheet.notes)]
-    # The cause of a missing mark must not be crowded out.
-    causes = [note for note in notes if note.startswith(OUR_FAULT)]
-    notes = list(dict.fromkeys([*notes[:_MAX_NOTES], *causes[:1]]))
+    # The causes come on top of the limit, so that no other notes crowd them out.
+    kept = [*list(dict.fromkeys(sheet.notes))[:_MAX_NOTES], *causes]
+    notes = [clipped(note, _MAX_NOTE_LENGTH) for note in dict.fromkeys(kept)]
     return Grade(student, marks, sum(judged), len(judged), failures, notes)
 
 

@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
 
 @invariant(
-    lambda self: self.name.isidentifier() and len(self.heading) <= 6,
-    "A name for a JSON key, and a heading for a narrow column",
+    lambda self: self.name.isidentifier() and len(self.heading) <= 8,
+    "A name for a JSON key, and a heading of at most 8 characters",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Operation:
     :param returns: the kind of its result.
     :param item: the item that its calls count for. Several operations may share one.
     :param examples: the arguments that it is tried on.
-    :param refusals: the item that its forbidden calls count for, if that is another.
+    :param refusal_item: the item that its forbidden calls count for, if that is another.
     :param audit: how their own contracts on it are audited, if they are.
     """
 
@@ -75,7 +75,7 @@ class Operation:
         item: Item,
         examples: Examples | None = None,
         *,
-        refusals: Item | None = None,
+        refusal_item: Item | None = None,
         audit: AuditPlan | None = None,
     ) -> None:
         self.function = function
@@ -83,7 +83,7 @@ class Operation:
         self.returns = returns
         self.item = item
         self.examples = examples
-        self.refusals = refusals or item
+        self.refusal_item = refusal_item or item
         self.audit = audit
 
         #: The specified function or class that it belongs to.
@@ -128,11 +128,11 @@ class Definition:
         self.operations = tuple(operations)
         self.name = operations[0].name
         self.items = list(
-            dict.fromkeys(item for row in operations for item in (row.item, row.refusals))
+            dict.fromkeys(item for row in operations for item in (row.item, row.refusal_item))
         )
         #: What a narrow table calls it.
         self.heading = (self.items[0].heading if len(self.items) == 1 else "") or self.name
-        taken = {kind for operation in operations for kind in operation.parameters.values()}
+        taken = {cls for operation in operations for cls in operation.parameters.values()}
         if Split in taken:
             taken.add(Deck)
         #: The other classes that its arguments are built from.
@@ -165,7 +165,7 @@ class Assignment:
         for row in rows:
             if isinstance(row, Operation):
                 operations.setdefault(row.name, []).append(row)
-                self.items += [row.item, row.refusals]
+                self.items += [row.item, row.refusal_item]
             else:
                 self.script_items.append(row)
                 self.items.append(row.item)

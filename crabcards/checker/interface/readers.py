@@ -42,7 +42,8 @@ def by_repr(stack: Any) -> list[str]:
 
 
 def _attributes_of(stack: Any) -> list[Any]:
-    slots = [getattr(stack, name, None) for name in getattr(stack, "__slots__", ())]
+    names = getattr(stack, "__slots__", ())
+    slots = [getattr(stack, name, None) for name in ([names] if isinstance(names, str) else names)]
     return [*getattr(stack, "__dict__", {}).values(), *slots]
 
 

@@ -73,7 +73,7 @@ TABLE: dict[str, list[Operation | ScriptItem]] = {
             STACK,
             Item("constructor", heading="new"),
             Examples(stacks.constructions),
-            refusals=Item("constructor_refusals", heading="new!"),
+            refusal_item=Item("constructor_refusals", heading="new!"),
         ),
         # A row without examples is a query. It is asked of each stack at the end of each case.
         Operation(Stack.__len__, "len({})", INTEGER, Item("len")),
@@ -85,7 +85,7 @@ TABLE: dict[str, list[Operation | ScriptItem]] = {
             STACK,
             Item("draw"),
             Examples(stacks.draws),
-            refusals=Item("draw_refusal", heading="draw!"),
+            refusal_item=Item("draw_refusal", heading="draw!"),
             audit=trials.FOR_DRAW,
         ),
         Operation(
@@ -94,7 +94,7 @@ TABLE: dict[str, list[Operation | ScriptItem]] = {
             TWO_STACKS,
             Item("deal"),
             Examples(stacks.deals),
-            refusals=Item("deal_refusal", heading="deal!"),
+            refusal_item=Item("deal_refusal", heading="deal!"),
             audit=trials.FOR_DEAL,
         ),
         Operation(Stack.__add__, "{} + {}", STACK, Item("add"), stacks.MIXES, audit=trials.FOR_ADD),

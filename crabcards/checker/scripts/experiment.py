@@ -31,7 +31,7 @@ _MOST_NUMBERS = 70
 )
 @invariant(
     lambda self: (self.tallies is None) == (not self.counted_as),
-    "Numbers have suits just if the counts could be read",
+    "Numbers have suits if the counts could be read, and only then",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
@@ -149,7 +149,7 @@ def numbers_in(domains: Sequence[Sequence[object]]) -> list[int] | None:
     """Give the numbers that a script draws from, if it draws one number for each card."""
     if len(domains) != 1:
         return None
-    if domains[0] == FRACTIONS:
+    if domains[0] is FRACTIONS:
         return list(range(1, 53))
     values = domains[0][: _MOST_NUMBERS + 1]
     numbers = [value for value in values if type(value) is int]
@@ -172,7 +172,7 @@ def _each_then_always(places: Sequence[int], place: int) -> Choose:
         [result[number] is None for number in numbers] == [not row for row in tallies.counts]
         or len(set(numbers)) < len(numbers)
     ),
-    "Unknown just where the counts could not be read",
+    "Unknown where the counts could not be read, and only there",
 )
 @require(
     lambda tallies, numbers: len(numbers) == len(tallies.counts), "A run for each", enabled=True

@@ -95,7 +95,7 @@ def judge_range(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
     "The right number of draws passes",
 )
 def judge_deals(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
-    """See that it draws or counts 1,000 cards. A crash on the way costs other items."""
+    """See that it draws or counts 1,000 cards. A script that crashes passes, and loses others."""
     counts_enough = experiment.tallies is not None and experiment.tallies.total == DEALS
     if experiment.draws == DEALS or counts_enough or experiment.raised:
         return Passed(trials=1)

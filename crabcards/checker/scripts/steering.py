@@ -11,9 +11,9 @@ from functools import partial
 from itertools import product
 from typing import Any, TypeAlias
 
-from icontract import ensure, invariant
+from icontract import ensure, invariant, snapshot
 
-from crabcards.checker.boundary import Raised, TheyStopped, call_theirs, called_back
+from crabcards.checker.boundary import Raised, TheyStopped, call_theirs, called_back, result_of
 from crabcards.checker.worker.keyboard import WantsInput, type_in
 from crabcards.checker.worker.loading import Source, forget_modules
 from crabcards.checker.worker.syntax import parse_file
@@ -31,6 +31,10 @@ _MAX_DOMAINS = 5
 _STEERED = "randint", "randrange", "choice", "choices", "random"
 
 
+class _TooManyDraws(BaseException):
+    """Ends a run of the script. No ``except Exception`` of theirs swallows this."""
+
+
 @invariant(
     lambda self: (self.draws == 0) == (len(self.domains) == 0),
     "What draws has values to draw from",
@@ -41,7 +45,7 @@ class Run:
     """One run of a script."""
 
     #: The rows of values that it drew from, and how often it drew.
-    domains: list[Sequence[Any]]
+    domains: list[Sequence[object]]
     draws: int
     #: What it printed after its last draw.
     output: str
@@ -61,36 +65,41 @@ class _Steering:
         self.folder = folder
         self.choose = choose
         self.output = io.StringIO()
-        self.domains: list[Sequence[Any]] = []
+        self.domains: list[Sequence[object]] = []
         #: For each draw so far, how much had been printed before it.
         self.printed_before: list[int] = []
 
-    @ensure(lambda domain, result: result in domain, "One of the values")
-    def _pick(self, domain: Sequence[Any]) -> Any:
+    @ensure(lambda domain, result: domain[result:][:1], "A place among the values")
+    def _choose_place(self, domain: Sequence[object]) -> int:
         draw = len(self.printed_before)
         if draw >= _MAX_DRAWS:
-            raise WantsInput
+            raise _TooManyDraws
         if len(self.domains) < _MAX_DOMAINS and domain not in self.domains:
             self.domains.append(domain)
         self.printed_before.append(self.output.tell())
-        return domain[self.choose(draw) % len(domain)]
+        # Python cannot tell the length of a huge range.
+        return self.choose(draw) % len(domain[:_MAX_DRAWS])
 
-    def randint(self, a: int, b: int) -> Any:
-        return self._pick(range(int(a), int(b) + 1))
+    def randint(self, a: int, b: int) -> int:
+        return self.randrange(a, b + 1)
 
-    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> Any:
-        if stop is None:
-            return self._pick(range(int(start)))
-        return self._pick(range(int(start), int(stop), int(step)))
+    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
+        numbers = range(int(start)) if stop is None else range(int(start), int(stop), int(step))
+        return numbers[self._choose_place(numbers)]
 
     def choice(self, seq: Sequence[Any]) -> Any:
-        return self._pick(seq if isinstance(seq, range) else tuple(seq))
+        if isinstance(seq, range):
+            return seq[self._choose_place(seq)]
+        values = result_of(lambda: list(seq))
+        # Only numbers are kept, since comparing other values would run their code.
+        numbers = [value if type(value) is int else None for value in values]
+        return values[self._choose_place(numbers)]
 
     def choices(self, population: Sequence[Any], *, k: int = 1) -> list[Any]:
         return [self.choice(population) for _ in range(k)]
 
-    def random(self) -> Any:
-        return self._pick(FRACTIONS)
+    def random(self) -> float:
+        return FRACTIONS[self._choose_place(FRACTIONS)]
 
     def stand_in(self, owner: Any, name: str) -> Callable[..., Any]:
         """Give the replacement for a function of the module ``random``, or of a class in it."""
@@ -111,6 +120,8 @@ class _Steering:
         return replacement
 
 
+@snapshot(lambda: (random.randint, time.sleep), name="functions")
+@ensure(lambda OLD: (random.randint, time.sleep) == OLD.functions, "Python is as it was")
 def steered_run(source: Source, choose: Choose) -> Run:
     """Run the script once. For its draw number n, it gets the value at place ``choose(n)``."""
     code = call_theirs(
@@ -130,7 +141,7 @@ def steered_run(source: Source, choose: Choose) -> Run:
         for (owner, name), replacement in replacements.items():
             restore.callback(setattr, owner, name, getattr(owner, name))
             setattr(owner, name, replacement)
-        ended = call_theirs(program, also=(SystemExit, WantsInput))
+        ended = call_theirs(program, also=(SystemExit, WantsInput, _TooManyDraws))
     is_crash = isinstance(ended, Raised) and isinstance(ended.error, Exception)
     output = steering.output.getvalue()[max(steering.printed_before, default=0) :]
     return Run(steering.domains, len(steering.printed_before), output, ended if is_crash else None)

@@ -9,7 +9,7 @@ from crabcards.checker.audit.auditor import audit_function, function_in
 from crabcards.checker.audit.quick_decks import make_decks_quick
 from crabcards.checker.boundary import Raised, TheyStopped, call_theirs, called_back
 from crabcards.checker.conformance.examiner import Cases, Examiner, cases_for
-from crabcards.checker.conformance.runner import Runner, Terms
+from crabcards.checker.conformance.runner import Runner, Settings
 from crabcards.checker.interface.operations import Definition
 from crabcards.checker.interface.submission import OURS, Submission
 from crabcards.checker.interface.table import ASSIGNMENTS, AUDITED, DEFINITIONS, SCRIPT_ITEMS
@@ -40,9 +40,9 @@ def do_check(job: CheckJob, journal: Journal) -> None:
         if outcomes:
             _write(outcomes, journal)
             return
-    terms = Terms(job.timeout, job.seed, strict=job.strict)
+    settings = Settings(job.timeout, job.seed, strict=job.strict)
     names = _examine(
-        [source], DEFINITIONS.values(), partial(cases_for, seed=job.seed), terms, journal
+        [source], DEFINITIONS.values(), partial(cases_for, seed=job.seed), settings, journal
     )
     if is_script and names in ([], ["suit_of"]):
         outcomes = _steer(source, SCRIPT_ITEMS, job.seed, journal)
@@ -60,8 +60,8 @@ def do_grade(job: GradeJob, journal: Journal) -> None:
         if outcomes:
             _write(outcomes, journal)
             return
-    terms = Terms(job.timeout, job.seed, by_item=True, settled=job.settled, fatal=job.fatal)
-    _examine(sources, assignment.definitions, partial(_saved_cases, job), terms, journal)
+    settings = Settings(job.timeout, job.seed, by_item=True, settled=job.settled, fatal=job.fatal)
+    _examine(sources, assignment.definitions, partial(_saved_cases, job), settings, journal)
 
 
 def do_audit(job: AuditJob, journal: Journal) -> None:
@@ -118,11 +118,11 @@ def _examine(
     sources: Sequence[Source],
     definitions: Iterable[Definition],
     get_cases: Callable[[Definition], Cases],
-    terms: Terms,
+    settings: Settings,
     journal: Journal,
 ) -> list[str]:
     """Examine those of the definitions that the files have, and give their names."""
-    runner = Runner(terms, journal, partial(_load, sources, journal), sources[0].prelude())
+    runner = Runner(settings, journal, partial(_load, sources, journal), sources[0].prelude())
     found = [definition for definition in definitions if runner.submission.defines(definition.name)]
     for definition in found:
         journal.write(Found(definition.name))

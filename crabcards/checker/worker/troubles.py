@@ -5,14 +5,14 @@ from pathlib import Path
 
 from icontract import ensure
 
-from crabcards.checker.boundary import Raised
+from crabcards.checker.boundary import Raised, call_theirs
 from crabcards.checker.reports import Trouble, Verdict
 from crabcards.checker.worker.keyboard import WantsInput
 
 
 @ensure(
     lambda raised, result: (result.verdict is Verdict.EXIT) == isinstance(raised.error, SystemExit),
-    "Just an exit is called one",
+    "An exit is called one, and nothing else is",
 )
 @ensure(
     lambda raised, result: (
@@ -26,7 +26,10 @@ def trouble_of(raised: Raised, file: Path) -> Trouble:
     if isinstance(error, WantsInput):
         return Trouble(Verdict.INPUT, "waits for standard input")
     if isinstance(error, SystemExit):
-        return Trouble(Verdict.EXIT, f"calls sys.exit({error.code!r})")
+        status = call_theirs(lambda: repr(error.code), also=(BaseException,))
+        return Trouble(
+            Verdict.EXIT, f"calls sys.exit({status if isinstance(status, str) else '...'})"
+        )
     # Their code may also raise one itself, or get one from `eval`.
     if isinstance(error, SyntaxError) and error.filename and os.path.isfile(error.filename):
         place = []

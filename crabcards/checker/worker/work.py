@@ -28,7 +28,7 @@ from crabcards.contracts import WHEN_BUILT
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
-class Mishap:
+class StoppedByTheirCode:
     """Their code has ended a worker early: it hung, crashed, exited or could not be loaded."""
 
     activity: Activity
@@ -51,7 +51,7 @@ class Work:
     #: The remarks, and the causes of what was not judged.
     notes: list[str] = field(default_factory=list)
     #: Why it ended early, if it did.
-    early_end: Mishap | NotJudged | None = None
+    early_end: StoppedByTheirCode | NotJudged | None = None
 
 
 @ensure(
@@ -60,13 +60,13 @@ class Work:
 )
 @ensure(
     lambda step, result: (
-        step.activity is not Activity.OUR_OWN_WORK or not isinstance(result, Mishap)
+        step.activity is not Activity.OUR_OWN_WORK or not isinstance(result, StoppedByTheirCode)
     ),
     "Nobody is blamed for what happens during our own work",
 )
 def early_end_of(
     messages: Sequence[Message], step: LastStep, trouble: Trouble | None
-) -> Mishap | NotJudged | None:
+) -> StoppedByTheirCode | NotJudged | None:
     """Tell why a worker ended early. ``trouble`` is what the parent saw of its process."""
     if Ended() in messages:
         return None
@@ -81,7 +81,9 @@ def early_end_of(
             is_our_fault=True,
         )
     command = reproduction(step.prelude, step.calls) if step.prelude else ""
-    return Mishap(step.activity, cause.verdict, cause.at(step.name, source_of(step.calls), command))
+    return StoppedByTheirCode(
+        step.activity, cause.verdict, cause.at(step.name, source_of(step.calls), command)
+    )
 
 
 @ensure(
@@ -98,7 +100,7 @@ def early_end_of(
     ),
     "No outcome is lost",
 )
-def work_of(messages: Sequence[Message], early_end: Mishap | NotJudged | None) -> Work:
+def work_of(messages: Sequence[Message], early_end: StoppedByTheirCode | NotJudged | None) -> Work:
     """Sort a worker's messages by what they say."""
     outcomes: dict[str, CheckOutcome | None] = {}
     findings = []

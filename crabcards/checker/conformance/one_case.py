@@ -1,6 +1,6 @@
 """Runs one case on their code, and applies the library's own clauses to each call."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any
@@ -24,6 +24,7 @@ from crabcards.checker.interface.clauses import Broken, first_broken
 from crabcards.checker.interface.kinds import KINDS, STACK, Conventions
 from crabcards.contracts import WHEN_BUILT
 
+_PYTHONS_OWN = {int, float, bool, str, type(None)}
 # Outside the boundary, since a slip in the source is ours. The same few calls come again and again.
 _compiled = lru_cache(1024)(lambda source: compile(source, "<string>", "eval"))
 
@@ -114,22 +115,13 @@ class _CaseInProgress:
         old = {snapshot.label: snapshot.evaluate(values) for snapshot in operation.snapshots}
         result: Any = operation.returns.read(returned, self.conventions)
         their_parts = returned if isinstance(result, tuple) else [returned]
-        our_parts = result if isinstance(result, tuple) else [result]
-        # One of our objects for each of theirs, so that the clauses can tell new from old.
-        ours_by_id = dict(zip(map(id, their_parts), our_parts, strict=True))
-        if isinstance(result, tuple):
-            result = tuple(ours_by_id[id(part)] for part in their_parts)
-        if operation.snapshots:  # The clauses say how the operands change, so let them see that.
-            for argument in call.arguments:
-                if isinstance(argument, Variable):
-                    theirs = self.variables[argument.name]
-                    now = STACK.read(theirs, self.conventions)
-                    self.stacks[argument.name] = ours_by_id.setdefault(id(theirs), now)
+        our_parts = self._one_for_each_object(call, their_parts, result)
+        result = tuple(our_parts) if isinstance(result, tuple) else our_parts[0]
+        if operation.snapshots:  # The operands may have changed.
             values = self._our_arguments(call)
-
         name_of_result = "self" if operation.is_constructor else "result"
         values = values | {"OLD": SimpleNamespace(**old), name_of_result: result}
-        if any(_holds_their_objects(part) for part in our_parts if isinstance(part, list)):
+        if _holds_their_objects(result):
             broken = result_of(lambda: first_broken(operation.postconditions, values))
         else:
             broken = first_broken(operation.postconditions, values)
@@ -140,6 +132,28 @@ class _CaseInProgress:
             self.variables[name] = theirs
             self.stacks[name] = ours
         return result
+
+    @ensure(
+        lambda their_parts, result: (
+            (result[0] is result[-1]) == (their_parts[0] is their_parts[-1])
+        ),
+        "Two parts are one object of ours if they are one of theirs, and only then",
+    )
+    def _one_for_each_object(
+        self, call: Call, their_parts: Sequence[Any], as_ours: Any
+    ) -> list[Any]:
+        """Give our parts of a result, and read anew the operands that the call may change.
+
+        Each object of theirs gets one of ours, so that a clause can tell a new stack from an old.
+        """
+        our_parts = as_ours if isinstance(as_ours, tuple) else [as_ours]
+        ours_by_id = dict(zip(map(id, their_parts), our_parts, strict=True))
+        for argument in call.arguments:
+            if call.operation.snapshots and isinstance(argument, Variable):
+                theirs = self.variables[argument.name]
+                now = STACK.read(theirs, self.conventions)
+                self.stacks[argument.name] = ours_by_id.setdefault(id(theirs), now)
+        return [ours_by_id[id(part)] for part in their_parts]
 
     def _see_that_stacks_agree(self, got: object) -> None:
         """Raise ``Broken`` if a stack of theirs does not hold what it should."""
@@ -165,12 +179,19 @@ def _refusal(call: Call, values: Mapping[str, Any], their_call: Callable[[], Any
 
 
 @ensure(
-    lambda value, result: result or set(map(type, value)) <= {int}, "Nothing but numbers is ours"
+    lambda value, result: not result or isinstance(value, list | tuple),
+    "Only a list is read as it is, so any other result is ours",
 )
-def _holds_their_objects(value: list[Any]) -> bool:
-    """Tell whether a clause on this list would run their code, such as an ``__eq__``."""
-    return type(value) is not list or any(type(item) is not int for item in value)
+def _holds_their_objects(value: object) -> bool:
+    """Tell whether using a result would run their code, such as an ``__eq__``."""
+    if isinstance(value, tuple):
+        return any(map(_holds_their_objects, value))
+    if isinstance(value, list):
+        return type(value) is not list or not _PYTHONS_OWN.issuperset(map(type, value))
+    return False
 
 
 def _shown(got: object) -> str:
-    return str(got) if isinstance(got, Raised) else result_of(lambda: repr(got))
+    if isinstance(got, Raised):
+        return str(got)
+    return result_of(lambda: repr(got)) if _holds_their_objects(got) else repr(got)
