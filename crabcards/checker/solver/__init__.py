@@ -4,7 +4,7 @@
 
 - Games: ``parts``, ``mistakes``, ``simulation``, ``scores``, ``deals``.
 - Handing over a deal: ``command``, ``layouts``, ``feeds``, ``inputs``, ``probing``.
-- Reading answers: ``output``, ``places``, ``sightings``, ``locating``.
+- Reading answers: ``output``, ``places``, ``sightings``, ``locating``, ``missing_parts``.
 - Finding fault: ``standing``, ``diagnosis``, ``results``.
 - Wording: ``explanations``, ``reproducing``, ``reporting``.
 

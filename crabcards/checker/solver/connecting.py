@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 
 from icontract import ensure, invariant
@@ -16,7 +16,8 @@ from crabcards.checker.solver.command import DEAL_PATH
 from crabcards.checker.solver.feeds import DealFile, Feed, direct_feeds
 from crabcards.checker.solver.folders import MAX_DEAL_BYTES, missing_files, nearby_files, text_of
 from crabcards.checker.solver.inputs import candidate_groups, feed_through_files
-from crabcards.checker.solver.locating import locate, with_unreached_part
+from crabcards.checker.solver.locating import locate
+from crabcards.checker.solver.missing_parts import with_overlooked_parts, with_unreached_part
 from crabcards.checker.solver.probing import (
     Connection,
     depends_on_the_deal,
@@ -134,9 +135,11 @@ class Connector:
             return feed
         if not may_have_read_the_deal(feed, run, baseline):
             return feed if has_answer else None
-        trimmed_run = self._run(feed.trimmed(), deal)
-        if shows_an_answer(trimmed_run, deal) and trimmed_run.trouble is None:
-            return feed.trimmed()
+        # Each player wins one of these two, and a solver may have an answer for only one winner.
+        for probe, attempt in product(self.probes[:2], [feed, feed.trimmed()]):
+            run = self._run(attempt, probe)
+            if shows_an_answer(run, probe) and run.trouble is None:
+                return attempt
         return feed if has_answer or self._varies(feed) else None
 
     def _varies(self, feed: Feed) -> bool:
@@ -186,5 +189,6 @@ class Connector:
                 runs.append(self._run(feed, deal))
         again = self.runner.run(feed, self.probes[-1], short_time_limit(runs))
         probes = [probe_of(deal, run) for deal, run in zip(self.probes, runs, strict=True)]
-        places = with_unreached_part(locate(probes, again), probes)
+        places = with_overlooked_parts(locate(probes, again), probes, again)
+        places = with_unreached_part(places, probes)
         return Connection(feed, runs[0], True, places, needs_trimming)

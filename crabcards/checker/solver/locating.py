@@ -7,7 +7,7 @@ from icontract import ensure, invariant, require
 
 from crabcards.checker.process import Finished
 from crabcards.checker.solver.parts import Part, other_part
-from crabcards.checker.solver.places import LAST_INTEGER, Address, Place, Places
+from crabcards.checker.solver.places import Address, Place, Places
 from crabcards.checker.solver.sightings import PLACEHOLDERS, sightings_in
 from crabcards.contracts import WHEN_BUILT
 
@@ -43,7 +43,7 @@ class Probe:
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
-class _Column:
+class Column:
     """What stands at one address in the output of each probe."""
 
     address: Address
@@ -51,7 +51,7 @@ class _Column:
     numbers: tuple[int | None, ...]
 
 
-_ColumnsByPart = dict[Part, list[_Column]]
+_ColumnsByPart = dict[Part, list[Column]]
 
 
 @invariant(
@@ -64,7 +64,7 @@ class _Guess:
     """Numbers that look like wrong answers to a part."""
 
     part: Part
-    columns: list[_Column]
+    columns: list[Column]
     is_labelled: bool = False
     #: For how many probes the number is a known score of that part.
     known_count: int = 0
@@ -78,7 +78,7 @@ class _Guess:
     lambda result: len({column.address for column in result}) == len(result),
     "No address comes twice",
 )
-def _steady_columns(probes: list[Probe], again: Finished) -> list[_Column]:
+def steady_columns(probes: list[Probe], again: Finished) -> list[Column]:
     """Read every address in every output. Leave out timings, which differ when a run repeats."""
     labels: dict[Address, Part | None] = {}
     for probe in probes:
@@ -89,7 +89,7 @@ def _steady_columns(probes: list[Probe], again: Finished) -> list[_Column]:
     for address, label in labels.items():
         numbers = tuple(address.read(probe.run) for probe in probes)
         if address.read(again) == numbers[-1]:
-            columns.append(_Column(address, label, numbers))
+            columns.append(Column(address, label, numbers))
     return columns
 
 
@@ -103,7 +103,7 @@ def _steady_columns(probes: list[Probe], again: Finished) -> list[_Column]:
     ),
     "One wrong score rules a column out",
 )
-def _fits_only(column: _Column, probes: list[Probe], part: Part) -> bool:
+def fits_only(column: Column, probes: list[Probe], part: Part) -> bool:
     """Tell whether a column has right answers that are this part's, and otherwise only gaps."""
     differs_from_other_part = False
     for number, probe in zip(column.numbers, probes, strict=True):
@@ -127,9 +127,9 @@ def _fits_only(column: _Column, probes: list[Probe], part: Part) -> bool:
     ),
     "Between them they give the right answer for every probe",
 )
-def _with_right_answers(columns: list[_Column], probes: list[Probe], part: Part) -> list[_Column]:
+def _with_right_answers(columns: list[Column], probes: list[Probe], part: Part) -> list[Column]:
     """Give the columns that hold a part's right answers, or none if some answer is in none."""
-    fitting = [column for column in columns if _fits_only(column, probes, part)]
+    fitting = [column for column in columns if fits_only(column, probes, part)]
     for index, probe in enumerate(probes):
         if not any(column.numbers[index] == probe.right[part] for column in fitting):
             return []
@@ -139,7 +139,7 @@ def _with_right_answers(columns: list[_Column], probes: list[Probe], part: Part)
 @ensure(
     lambda columns, result: (result == []) == (columns == []), "A part that was found stays found"
 )
-def _without_gaps(columns: list[_Column]) -> list[_Column]:
+def _without_gaps(columns: list[Column]) -> list[Column]:
     """Give the columns that have a score for every probe, or all of them if none has."""
     complete = [column for column in columns if all(column.numbers)]
     return complete or columns
@@ -165,9 +165,9 @@ def _divided_by_label(found: _ColumnsByPart) -> _ColumnsByPart:
     lambda result: len({group[0].numbers for group in result}) == len(result),
     "Columns with the same numbers are in one group",
 )
-def _groups_of_scores(columns: list[_Column]) -> list[list[_Column]]:
+def groups_of_scores(columns: list[Column]) -> list[list[Column]]:
     """Group the columns that have a score or a placeholder for every probe, by their numbers."""
-    groups: dict[tuple[int | None, ...], list[_Column]] = {}
+    groups: dict[tuple[int | None, ...], list[Column]] = {}
     for column in columns:
         if all(
             number is not None and (number in _SCORES or number in PLACEHOLDERS)
@@ -181,7 +181,7 @@ def _groups_of_scores(columns: list[_Column]) -> list[list[_Column]]:
     lambda result: all(guess.is_labelled or guess.known_count >= _LEAST_KNOWN for guess in result),
     "Each rests on a label or on known scores",
 )
-def _founded_guesses(group: list[_Column], probes: list[Probe]) -> list[_Guess]:
+def _founded_guesses(group: list[Column], probes: list[Probe]) -> list[_Guess]:
     """Guess the part of some numbers by their label, or else by the known mistakes."""
     numbers = group[0].numbers
     varies = len(set(numbers)) > 1
@@ -207,11 +207,11 @@ def _founded_guesses(group: list[_Column], probes: list[Probe]) -> list[_Guess]:
     ),
     "A label outweighs any other sign",
 )
-def _guesses(columns: list[_Column], probes: list[Probe]) -> list[_Guess]:
+def _guesses(columns: list[Column], probes: list[Probe]) -> list[_Guess]:
     """Give the numbers that look like a part's wrong answers, the surest first."""
     founded = []
     unexplained = []
-    for group in _groups_of_scores(columns):
+    for group in groups_of_scores(columns):
         numbers = set(group[0].numbers)
         if guesses := _founded_guesses(group, probes):
             founded += guesses
@@ -252,7 +252,7 @@ def locate(probes: list[Probe], again: Finished) -> Places:
     A part's place is where its right answers stand. Failing that it is a wrong answer's: a score
     that changes with the deal, told by its label, by the known mistakes or by its order.
     """
-    columns = _steady_columns(probes, again)
+    columns = steady_columns(probes, again)
     right = {part: _with_right_answers(columns, probes, part) for part in Part}
     taken = {*right[Part.ONE], *right[Part.TWO]}
     rest = [column for column in columns if column not in taken]
@@ -263,18 +263,3 @@ def locate(probes: list[Probe], again: Finished) -> Places:
     return {
         part: Place(tuple(column.address for column in found[part])) for part in Part if found[part]
     }
-
-
-@ensure(lambda places, result: places.items() <= result.items(), "The places that were found stay")
-@ensure(
-    lambda places, probes, result: result == places or any(probe.run.trouble for probe in probes),
-    "Only a solver that ran into trouble gets a further place",
-)
-def with_unreached_part(places: Places, probes: list[Probe]) -> Places:
-    """Add part 2 if the solver hangs or crashes after its answer to part 1, so that this counts."""
-    if set(places) != {Part.ONE}:
-        return places
-    for probe in probes:
-        if probe.run.trouble and probe.right[Part.ONE] in places[Part.ONE].read(probe.run):
-            return places | {Part.TWO: LAST_INTEGER}
-    return places

@@ -11,8 +11,12 @@ from crabcards.checker.process import Finished
 
 #: A minus counts as a sign only at the start of a word.
 INTEGER = re.compile(r"(?:(?<!\S)-)?[0-9]+")
-#: A score with a comma before its last three digits.
-GROUPED_SCORE = re.compile(r"(?<![0-9,])[0-9]{2},[0-9]{3}(?![0-9]|,[0-9])")
+# What sets thousands apart in some locale. A plain space more often stands between two numbers.
+_MARK = "[,._'\u2019\u00a0\u202f]"
+#: A score with such a mark before its last three digits.
+GROUPED_SCORE = re.compile(
+    rf"(?<![0-9])(?<![0-9]{_MARK})([1-9][0-9]?){_MARK}([0-9]{{3}})(?!{_MARK}?[0-9])"
+)
 #: In the words before a number, this stands for any other number.
 ANY_NUMBER = "\0"
 
@@ -42,10 +46,10 @@ def text_on(run: Finished, stream: Stream) -> str:
     "Commas go only if scores are grouped",
 )
 def cleaned(text: str, grouped: bool) -> str:
-    """Take out the colours and, if scores are ``grouped``, the commas inside them."""
+    """Take out the colours and, if scores are ``grouped``, the marks inside them."""
     text = without_colours(text)
     if grouped:
-        return GROUPED_SCORE.sub(lambda score: score[0].replace(",", ""), text)
+        return GROUPED_SCORE.sub(r"\1\2", text)
     return text
 
 
@@ -57,6 +61,16 @@ def cleaned(text: str, grouped: bool) -> str:
 def lines_with_numbers(text: str) -> list[str]:
     """Give the lines that have a number. The others do not count when lines are counted."""
     return _LINE_WITH_A_DIGIT.findall(text)
+
+
+@lru_cache(maxsize=32)
+@ensure(
+    lambda text, result: len(result) == len(lines_with_numbers(text)),
+    "There is one for each line with a number",
+)
+def headings(text: str) -> list[str]:
+    """Give for each line with a number the lines without one that stand right above it."""
+    return _LINE_WITH_A_DIGIT.split(text)[:-1]
 
 
 @lru_cache(maxsize=32)
@@ -89,4 +103,4 @@ def possible_scores(text: str) -> set[int]:
     """Give the numbers that could be the score of a full-size deal."""
     text = without_colours(text)
     scores = {int(digits) for digits in _SCORE.findall(text)}
-    return scores | {int(digits.replace(",", "")) for digits in GROUPED_SCORE.findall(text)}
+    return scores | {int(high + low) for high, low in GROUPED_SCORE.findall(text)}

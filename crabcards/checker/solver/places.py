@@ -36,7 +36,7 @@ class Address:
     #: Which of the lines that fit, and without ``after`` which number in it. -1 is the last.
     line: int
     index: int = 0
-    #: Whether a comma inside a number separates its thousands.
+    #: Whether a mark inside a number, such as a comma, separates its thousands.
     grouped: bool = False
 
     @ensure(

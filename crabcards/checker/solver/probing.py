@@ -90,7 +90,10 @@ def may_have_read_the_deal(feed: Feed, run: Finished, baseline: Finished | None)
     may_read_a_file = len(feed.files) > 0 or DEAL_PATH in feed.line or "stdin" in feed.line
     if not run.read_stdin and not may_read_a_file:
         return False
-    return baseline is None or scores_printed(run) != scores_printed(baseline)
+    # A run with no score at all may have tripped on this deal, or on its final newline.
+    if baseline is None or not scores_printed(run):
+        return True
+    return scores_printed(run) != scores_printed(baseline)
 
 
 @ensure(

@@ -230,8 +230,8 @@ def report_of(request: Request, connection: Connection, results: Results) -> Rep
     "No part is said to pass or to fail",
 )
 @ensure(
-    lambda connection, result: result.verdict is not Verdict.FAILS or connection.is_connected,
-    "A solver that the deal never reached is not said to be wrong",
+    lambda result: result.verdict is not Verdict.FAILS,
+    "A solver whose answer we have not read is not said to be wrong",
 )
 def report_without_answers(request: Request, connection: Connection) -> Report:
     """Report a solver in whose output no answer was found, by its run on the first probe."""
@@ -249,10 +249,9 @@ def report_without_answers(request: Request, connection: Connection) -> Report:
         is_absolute = _MISSING_ABSOLUTE_PATH.search(run.stderr)
         notes = [_USES_AN_ABSOLUTE_PATH if is_absolute else _HOW_TO_CONNECT]
     elif connection.is_connected:
-        verdict = Verdict.FAILS
-        expected = str(right_score(deal, Part.ONE))
-        failure = Failure(name, _PRINTS_THE_SCORE, deal_text, got, expected, reproduce)
-        notes = [_NO_ANSWER]
+        expected = right_score(deal, Part.ONE)
+        cause = f"{_NO_ANSWER} For a deal that scores {expected} in both parts, it {got}."
+        return report_not_judged(request, NotJudged(cause))
     else:
         verdict = Verdict.NOT_CONNECTED
         failure = Failure(name, _ANSWERS_THE_DEAL, got=f"{got}, whatever the deal")

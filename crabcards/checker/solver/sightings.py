@@ -13,6 +13,7 @@ from crabcards.checker.solver.output import (
     INTEGER,
     Stream,
     cleaned,
+    headings,
     lines_with_numbers,
     numbers_after,
     text_on,
@@ -88,14 +89,18 @@ def _last_label(text: str) -> Part | None:
 
 
 @ensure(
-    lambda spot, result: result is None or spot.row > 0 or spot.start > 0,
+    lambda text, spot, result: (
+        result is None or spot.row > 0 or spot.start > 0 or headings(text)[0] != ""
+    ),
     "A label never comes from after its number",
 )
-def _label_of(lines: list[str], spot: _Spot) -> Part | None:
-    """Give the part that is named before a number, on its line or else on the line above."""
+def _label_of(text: str, spot: _Spot) -> Part | None:
+    """Give the part that is named before a number, on its line or else on the lines above."""
+    lines = lines_with_numbers(text)
     before = lines[spot.row][: spot.start].rstrip()
-    if label := _last_label(before[-_LABEL_REACH:]):
-        return label
+    for words in before, headings(text)[spot.row]:
+        if label := _last_label(words[-_LABEL_REACH:]):
+            return label
     above = lines[spot.row - 1] if spot.row > 0 else ""
     # A line with a score of its own labels that score.
     if _FOUR_DIGITS.search(above):
@@ -171,5 +176,5 @@ def sightings_in(run: Finished) -> list[Sighting]:
         for spot in _spots(lines):
             number = int(INTEGER.findall(lines[spot.row])[spot.index])
             addresses = _addresses(text, spot, stream, grouped)
-            sightings.append(Sighting(number, addresses, _label_of(lines, spot)))
+            sightings.append(Sighting(number, addresses, _label_of(text, spot)))
     return sightings

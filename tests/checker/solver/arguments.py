@@ -60,7 +60,20 @@ troubles = st.sampled_from([None, None, CRASH, HANG])
 
 # No clause may fire on anything that a solver prints, so these have what trips a reader.
 outputs = _joined(
-    *["32033", "32,033", "1234", "0", "-1", "7", "Part 1: ", "part two ", "2) ", " ms", "x"],
+    *[
+        "32033",
+        "32,033",
+        "1.303",
+        "1234",
+        "0",
+        "-1",
+        "7",
+        "Part 1: ",
+        "part two ",
+        "2) ",
+        " ms",
+        "x",
+    ],
     *[" ", "\n", "\r", "-", ".", ",", "\0", "\x1b[0m", "\x1b[", "\x85", "\u0663", "\\"],
 )
 runs = st.builds(printed, outputs, outputs, troubles, st.floats(0, 60), st.booleans())
@@ -164,7 +177,7 @@ def _probed_solvers(draw):
 def solver_on_probes(draw):
     """Give the outputs of one solver for the probes, and the columns in them."""
     probes, again = draw(_probed_solvers())
-    columns = locating._steady_columns(probes, again)
+    columns = locating.steady_columns(probes, again)
     column = draw(st.sampled_from(columns))
     return {
         "probes": probes,
@@ -173,6 +186,7 @@ def solver_on_probes(draw):
         "column": column,
         "group": [column],
         "found": {ONE: [], TWO: columns},
+        "other": Place((column.address,)),
     }
 
 

@@ -14,6 +14,7 @@ from crabcards.checker.solver import (
     inputs,
     layouts,
     locating,
+    missing_parts,
     mistakes,
     output,
     parts,
@@ -70,6 +71,7 @@ SPECIAL = {
     "fails_alike": _ON_A_SMALL_DEAL,
     "_failure": _BOTH_PLACES,
     **dict.fromkeys(targets_of(locating), _ONE_SOLVER),
+    **dict.fromkeys(targets_of(missing_parts), _ONE_SOLVER),
 }
 
 
@@ -121,6 +123,7 @@ test_output = _tests_of(output)
 test_places = _tests_of(places)
 test_sightings = _tests_of(sightings)
 test_locating = _tests_of(locating)
+test_missing_parts = _tests_of(missing_parts)
 test_command = _tests_of(command)
 test_layouts = _tests_of(layouts)
 test_feeds = _tests_of(feeds)

@@ -4,7 +4,8 @@ from itertools import count
 
 import pytest
 
-from crabcards.checker.solver.locating import locate, with_unreached_part
+from crabcards.checker.solver.locating import locate
+from crabcards.checker.solver.missing_parts import with_overlooked_parts, with_unreached_part
 from crabcards.checker.solver.output import Stream, possible_scores
 from crabcards.checker.solver.places import LAST_INTEGER, Address, answers_in
 from crabcards.checker.solver.sightings import sightings_in
@@ -85,6 +86,46 @@ def test_an_answer_that_is_worded_after_the_winner_is_found():
     assert set(locate(probes, again)[TWO].read(printed("Me 0\nCrab 5\n"))) == {0, 5}
 
 
+@pytest.mark.parametrize("mark", [",", ".", "_", "'", "\u202f"])
+def test_a_score_of_any_length_may_have_its_thousands_set_apart(mark):
+    places = locate(*probed(lambda one, two: f"Part 2: {two:,}.".replace(",", mark)))
+    for score in 303, 1303, 11303:
+        assert places[TWO].read(printed(f"Part 2: {score:,}.".replace(",", mark))) == (score,)
+
+
+def if_odd(score):
+    return score if score % 2 else "none"
+
+
+@pytest.mark.parametrize(
+    ("run_of", "expected"),
+    [
+        (lambda one, two: f"a {if_odd(one)}\nb {two}", {ONE: 11111, TWO: 22222}),
+        (lambda one, two: f"{one + 1}\n{two}", {ONE: 11112, TWO: 22222}),
+        (lambda one, two: f"{two}" if one == two else "", {TWO: None}),
+        (lambda one, two: f"{two}\nagain: {two}", {TWO: 22222}),
+        (lambda one, two: f"{one // 10} moves\n{two}", {TWO: 22222}),
+    ],
+    ids=["with gaps", "wrong and bare", "never after a sub-game", "an echo", "no score"],
+)
+def test_a_part_that_goes_wrong_is_not_taken_for_an_absent_one(run_of, expected):
+    probes, again = probed(run_of)
+    places = with_overlooked_parts(locate(probes, again), probes, again)
+    run = printed(run_of(11111, 22222))
+    assert {part: next(iter(places[part].read(run)), None) for part in places} == expected
+
+
+def test_a_solver_that_crashes_on_some_probes_is_read_on_the_others():
+    def run_of(one, two):
+        return f"Part 1: {one}\nPart 2: {two}" if one % 2 else printed(trouble=CRASH)
+
+    places = with_overlooked_parts({}, *probed(run_of))
+    assert [place.read(printed(run_of(11111, 22222))) for place in places.values()] == [
+        (11111,),
+        (22222,),
+    ]
+
+
 def test_a_crash_after_part_1_gives_part_2_a_place():
     probes, again = probed(lambda one, two: printed(f"{one}\n", trouble=CRASH))
     places = locate(probes, again)
@@ -100,6 +141,7 @@ def test_a_crash_after_part_1_gives_part_2_a_place():
         ("1) 12345\n23456", [(12345, ONE), (23456, None)]),
         ("part 12: 12345", [(12345, None)]),
         ("p2 = -1", [(-1, TWO)]),
+        ("Part One:\n\nThe score is 12345\nPart Two\n23456", [(12345, ONE), (23456, TWO)]),
     ],
 )
 def test_what_is_sighted_and_how_it_is_labelled(text, seen):

@@ -98,7 +98,7 @@ def test_the_first_wrong_part_gives_the_verdict():
     ("run", "is_connected", "verdict", "words"),
     [
         (printed(), False, "not connected", "prints nothing, whatever the deal"),
-        (printed("1\n2\n3\n4\n5\n"), True, "fails", "prints 2 | 3 | 4 | 5"),
+        (printed("1\n2\n3\n4\n5\n"), True, "not judged", "prints 2 | 3 | 4 | 5"),
         (printed(trouble=CRASH), False, "crash", "To connect it"),
         (printed("", "No such file: '/aoc/22'", CRASH), False, "crash", "Make it relative"),
     ],

@@ -49,6 +49,7 @@ def test_a_feed_is_given_up_if_it_is_not_read_or_changes_nothing():
     assert may_have_read_the_deal(Feed("./solve /dev/stdin"), unread, None)
     assert may_have_read_the_deal(argument, unread, printed("usage"))
     assert not may_have_read_the_deal(argument, unread, printed("12345"))
+    assert may_have_read_the_deal(argument, printed("0", read_stdin=False), printed("0"))
 
 
 @pytest.mark.parametrize(
