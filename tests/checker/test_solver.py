@@ -10,7 +10,7 @@ import pytest
 from crabcards import InputError, parse_split, play_recursive, rounds
 from crabcards.checker.outcomes import OUR_FAULT
 from crabcards.checker.process import Limits
-from crabcards.checker.solver import connecting, deals, mirror, reporting, scores, standing
+from crabcards.checker.solver import connecting, copying, deals, reporting, scores, standing
 from crabcards.checker.solver.check import check_solver
 from crabcards.checker.solver.mistakes import CATALOGUE
 from crabcards.combat.words import pool, sizes
@@ -235,10 +235,11 @@ def test_a_named_file_is_replaced_behind_a_link_and_an_absolute_path(verdict, tm
 def test_a_folder_too_large_to_copy_is_refused_only_if_a_copy_is_needed(
     verdict, few_deals, monkeypatch
 ):
-    monkeypatch.setattr(mirror, "MAX_FILES", 1)
+    monkeypatch.setattr(copying, "MAX_FILES", 1)
     with pytest.raises(InputError, match="too large to copy.*run the check from"):
         verdict(HABITS["a fixed file"])
-    assert verdict(PLAIN).verdict == "conforms"
+    report = verdict(PLAIN)
+    assert report.verdict == "conforms" and "It runs in place" in str(report)
 
 
 def test_a_wrong_solver_is_shown_a_small_deal_and_its_mistake(verdict, few_deals):

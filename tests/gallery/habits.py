@@ -62,6 +62,18 @@ HABITS = {
         "reads solver.txt (",
         {"solver.txt": REAL},
     ),
+    "a missing file beside the script, and no final newline": Habit(
+        "import os; text = open(os.path.realpath(__file__)[:-9] + 'data/22').read()\n"
+        "decks = parse(text) if text[-1].isdigit() else sys.exit(print('NaN'))",
+        BOTH,
+        "reads data/22 (replaced in a temporary copy) without a final newline",
+    ),
+    "a file in the build folder, and a log": Habit(
+        _from("target/classes/22") + "\nfor log in 'log', '../log': open(log, 'a').write('run')",
+        BOTH,
+        "reads target/classes/22 (",
+        {"target/classes/22": REAL, "src/22": REAL, "../log": ""},
+    ),
     "the example first": Habit(
         f"{_from('test.txt')}\nassert solve(*decks, 1) == 306\n{BOTH}\n{_from('input.txt')}",
         BOTH,

@@ -8,6 +8,6 @@
 - Finding fault: ``standing``, ``diagnosis``, ``results``.
 - Wording: ``explanations``, ``reproducing``, ``reporting``.
 
-Those are pure. Only ``folders``, ``mirror`` and ``runner`` touch files or processes, and
+Those are pure. Only ``folders``, ``copying``, ``mirror`` and ``runner`` touch files or processes.
 ``connecting`` and ``examination`` go back and forth between them and the decisions.
 """

@@ -1,6 +1,7 @@
 """Checks a program in any language by the scores that it prints."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,6 +11,7 @@ from crabcards.checker.outcomes import NotJudged, or_not_judged
 from crabcards.checker.process import Limits
 from crabcards.checker.reports import Report
 from crabcards.checker.solver.connecting import Connector
+from crabcards.checker.solver.copying import plan_copy
 from crabcards.checker.solver.examination import Examination
 from crabcards.checker.solver.mirror import Mirror
 from crabcards.checker.solver.parts import Part
@@ -42,12 +44,14 @@ def check_solver(
     The solver runs in a process of its own, so any exception here is a fault of ours. It gives the
     verdict "not judged". Only an :class:`~crabcards.InputError`, for bad usage, is raised.
     """
-    request = Request(command, None if part is None else Part(part), Path.cwd())
+    asked = Request(command, None if part is None else Part(part), Path.cwd())
 
     def connect_and_examine() -> Report:
+        plan = plan_copy(command)
+        request = replace(asked, too_large=plan.too_large)
         with TemporaryDirectory() as folder:
             scratch = Path(folder).resolve()
-            runner = SolverRunner(limits, scratch, Mirror(command, scratch / "copy"))
+            runner = SolverRunner(limits, scratch, Mirror(command, scratch / "copy", plan))
             connection = Connector(command, runner, input_file).connect()
             places = places_to_check(connection.places, request.part)
             # A solver that only hangs or crashes is still run, to show it doing so on a small deal.
@@ -59,5 +63,5 @@ def check_solver(
 
     outcome = or_not_judged(connect_and_examine)
     if isinstance(outcome, NotJudged):
-        return report_not_judged(request, outcome)
+        return report_not_judged(asked, outcome)
     return outcome

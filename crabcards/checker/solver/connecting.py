@@ -105,7 +105,7 @@ class Connector:
     def _missing_files(self) -> list[Path]:
         """Give the files that the runs so far have complained of."""
         outputs = [f"{run.stdout[-_STDOUT_TAIL:]}\n{run.stderr}" for run in self.runs.values()]
-        message = "\n".join(outputs).replace(str(self.runner.mirror.root), "")
+        message = "\n".join(outputs)
         paths = missing_files(self.command, message)
         return [path for path in paths if not path.is_relative_to(self.runner.scratch)]
 

@@ -13,8 +13,10 @@ from icontract import ensure
 from crabcards.checker.solver.command import words_of
 from crabcards.checker.solver.inputs import NearbyFile, names_in_error, names_in_sources
 
-#: Large, and no place for a puzzle's input. They are not searched, and are linked in the copy.
-BULKY = {".git", ".venv", "venv", "node_modules", "target", ".stack-work", "__pycache__"}
+#: What a build writes. These are searched and copied last, and only if they are the solver's own.
+_BUILDS = "target", ".stack-work"
+#: Large, and rarely a place for a puzzle's input, so no walk of a folder enters them.
+BULKY = {".git", ".venv", "venv", "node_modules", "__pycache__", *_BUILDS}
 MAX_DEAL_BYTES = 2_000
 
 _MAX_SOURCE_BYTES = 100_000
@@ -41,12 +43,14 @@ def text_of(path: Path, max_bytes: int) -> str | None:
         return None
 
 
-def entries_below(folder: Path) -> Iterator[os.DirEntry[str]]:
+def entries_below(folder: Path, *, hidden: bool = True) -> Iterator[os.DirEntry[str]]:
     """Yield what a folder holds, the nearest first, without following links or entering BULKY."""
     waiting = deque([str(folder)])
     while waiting:
         with suppress(OSError), os.scandir(waiting.popleft()) as entries:
             for entry in entries:
+                if entry.name.startswith(".") and not hidden:
+                    continue
                 yield entry
                 if entry.is_dir(follow_symlinks=False) and entry.name not in BULKY:
                     waiting.append(entry.path)
@@ -56,7 +60,8 @@ def entries_below(folder: Path) -> Iterator[os.DirEntry[str]]:
     lambda path, result: result or not path.is_relative_to("/usr/bin"),
     "The system's programs are never taken for the solver",
 )
-def _belongs_to_the_system(path: Path) -> bool:
+def belongs_to_the_system(path: Path) -> bool:
+    """Tell whether a path is that of an installed program or a device."""
     is_root = path == path.parent
     is_program = path.parent.name in ("bin", "sbin")
     return is_root or is_program or path.is_relative_to("/dev") or path.is_relative_to("/usr")
@@ -70,8 +75,8 @@ def named_paths(command: str) -> dict[str, Path]:
     """Give the words of a command that name the user's files or folders, so no interpreter."""
     paths = {}
     for word in words_of(command):
-        path = Path(os.path.abspath(os.path.expanduser(word)))
-        is_the_users = path.is_relative_to(Path.cwd()) or not _belongs_to_the_system(path)
+        path = Path(os.path.abspath(os.path.expanduser(os.path.expandvars(word))))
+        is_the_users = path.is_relative_to(Path.cwd()) or not belongs_to_the_system(path)
         if word and is_the_users and os.path.exists(path):
             paths[word] = path
     return paths
@@ -89,6 +94,31 @@ def folders_of(command: str) -> list[Path]:
 
 
 @ensure(
+    lambda result: all(folder.parent != folder.parent.parent for folder in result),
+    "None is a folder such as /home, which holds other people's files",
+)
+def folders_above(folders: list[Path]) -> list[Path]:
+    """Give the folders up to two levels above these, the nearest first."""
+    above = [parent for folder in folders for parent in folder.parents[:2] if len(parent.parts) > 2]
+    return list(dict.fromkeys(above))
+
+
+@ensure(
+    lambda result: all(not set(_BUILDS).isdisjoint(folder.parts) for folder in result),
+    "Each is a build folder, or lies in one",
+)
+def build_folders(command: str) -> list[Path]:
+    """Give the parts of a build that the command names, and then the builds beside its folders."""
+    folders = folders_of(command)
+    builds = []
+    for path in named_paths(command).values():
+        if not set(_BUILDS).isdisjoint(path.parts):
+            builds.append(path if path.is_dir() else path.parent)
+    builds += [folder / name for folder in folders + folders_above(folders) for name in _BUILDS]
+    return [folder for folder in dict.fromkeys(builds) if os.path.isdir(folder)]
+
+
+@ensure(
     lambda result: all(path.is_absolute() and ".." not in path.parts for path in result),
     "Each has one spelling, so that no file is written twice",
 )
@@ -102,12 +132,10 @@ def _paths_for(names: list[str], folders: list[Path]) -> list[Path]:
     return [path for path in dict.fromkeys(paths) if not os.path.isdir(path)]
 
 
-def _files_around(folders: list[Path]) -> list[Path]:
-    """Give the files in these folders, and then those up to two folders above."""
-    # A folder such as /home is not searched, since it holds other people's files.
-    above = [parent for folder in folders for parent in folder.parents[:2] if len(parent.parts) > 2]
+def _files_in(folders: list[Path]) -> list[Path]:
+    """Give the files below these folders, the nearest first."""
     files = []
-    for folder in folders + above:
+    for folder in folders:
         for entry in islice(entries_below(folder), _MAX_ENTRIES):
             if entry.is_file():
                 files.append(Path(entry.path))
@@ -118,7 +146,8 @@ def _files_around(folders: list[Path]) -> list[Path]:
 def nearby_files(command: str) -> list[NearbyFile]:
     """Read the files that the solver's source names, and then all those around it."""
     folders = folders_of(command)
-    around = _files_around(folders)
+    builds = build_folders(command)
+    around = _files_in(folders + builds + folders_above(folders))
     own = [path for path in around if any(path.is_relative_to(folder) for folder in folders)]
     sources = list(named_paths(command).values())
     sources += [path for path in own if _SOURCE_NAME.search(path.name)]

@@ -1,7 +1,7 @@
-"""A temporary copy of a solver's folders, in which its input file can be replaced.
+"""A temporary copy of a solver's folders, in which it runs and its input file can be replaced.
 
 The copy stands at the same path below a temporary root, so ``../input.txt`` means what it meant.
-All else along that path is a link to the real thing, and nothing is ever written through a link.
+What is not copied is a link to the real thing, and we never write through a link.
 """
 
 import os
@@ -15,36 +15,17 @@ from pathlib import Path
 from icontract import ensure, invariant, require, snapshot
 
 from crabcards import InputError
+from crabcards.checker.solver.copying import MAX_FILES, MAX_MEGABYTES, CopyPlan
 from crabcards.checker.solver.folders import (
+    BULKY,
     MAX_DEAL_BYTES,
-    entries_below,
     folders_of,
     named_paths,
     text_of,
 )
 from crabcards.contracts import WHEN_BUILT
 
-MAX_MEGABYTES = 200
-MAX_FILES = 10_000
 _MAX_LINKS = 2_000
-
-
-@ensure(lambda result: len(result) <= MAX_FILES, "Too large a folder is never copied")
-def _entries_to_copy(folders: list[Path]) -> list[os.DirEntry[str]]:
-    """Give all that lies below these folders, or raise if that is too much."""
-    outermost = [folder for folder in folders if set(folders).isdisjoint(folder.parents)]
-    entries: list[os.DirEntry[str]] = []
-    for folder in outermost:
-        entries += islice(entries_below(folder), MAX_FILES + 1)
-    size = sum(entry.stat(follow_symlinks=False).st_size for entry in entries)
-    if len(entries) > MAX_FILES or size > MAX_MEGABYTES * 2**20:
-        raise InputError(
-            "the solver seems to read a file, which is replaced only in a copy, but"
-            f" {' with '.join(map(str, outermost))} is too"
-            f" large to copy (over {MAX_MEGABYTES} MB or {MAX_FILES:,} files); run the"
-            " check from a folder that holds just the solver, or have it read standard input"
-        )
-    return entries
 
 
 @invariant(
@@ -54,10 +35,11 @@ def _entries_to_copy(folders: list[Path]) -> list[os.DirEntry[str]]:
 )
 @dataclass(frozen=True)
 class Mirror:
-    """The copy for one command. It is made at ``root`` when the first file is written."""
+    """The copy for one command. It is made at ``root`` when it is first needed."""
 
     command: str
     root: Path
+    plan: CopyPlan
 
     @ensure(
         lambda self, result: result.is_relative_to(self.root) and ".." not in result.parts,
@@ -68,16 +50,38 @@ class Mirror:
         return self.root / os.path.abspath(path).lstrip("/")
 
     @ensure(
-        lambda line, result: result == line or "/" in line or "~" in line,
+        lambda line, result: result == line or not set(line).isdisjoint("/~$"),
         "A line without an absolute path is unchanged",
     )
     def relocated(self, line: str) -> str:
         """Point the absolute paths in a shell line at the copy."""
+        # Any path in the working folder is moved, even that of a file that is yet to be written.
+        patterns = {re.escape(str(Path.cwd())) + r"(?![\w.-])": Path.cwd()}
         for word, path in named_paths(line).items():
-            if word.startswith(("/", "~")):
-                whole_word = rf"(?<![\w/.~-]){re.escape(word)}(?![\w/.-])"
-                line = re.sub(whole_word, str(self.of(path)).replace("\\", r"\\"), line)
+            is_left_in_place = path in self.plan.too_large or path.parent in self.plan.too_large
+            if word.startswith(("/", "~", "$")) and not is_left_in_place:
+                patterns[re.escape(word) + r"(?![\w/.-])"] = path
+        for pattern, path in patterns.items():
+            place = str(self.of(path)).replace("\\", r"\\")
+            line = re.sub(r"(?<![\w/.~-])" + pattern, place, line)
         return line
+
+    @ensure(lambda self, result: f"{self.root}/" not in result, "No path leads into the copy")
+    def with_relative_paths(self, output: str) -> str:
+        """Make the copy's paths in a solver's output relative, so that they fit the user's too."""
+        if str(self.root) not in output:
+            return output
+        for folder in [Path.cwd(), *Path.cwd().parents]:
+            place = re.escape(str(self.of(folder))) + r"(?![\w.-])"
+            output = re.sub(place, os.path.relpath(folder), output)
+        return output
+
+    @ensure(lambda result: result.is_dir() and not result.is_symlink(), "It is a real folder")
+    def working_folder(self) -> Path:
+        """Give the folder that the solver runs in, and make the copy if there is none yet."""
+        if not self.root.exists():
+            self._copy()
+        return self._own_folder(Path.cwd())
 
     @snapshot(lambda path: text_of(path, MAX_DEAL_BYTES), name="users_text")
     @ensure(
@@ -87,8 +91,14 @@ class Mirror:
     @require(lambda path: path.is_absolute(), "The path is absolute", enabled=True)
     def write(self, path: Path, text: str) -> None:
         """Put ``text`` at the copy's place for ``path``, unless a folder stands in the way."""
-        if not self.root.exists():
-            self._copy()
+        if too_large := set(self.plan.too_large) & set(folders_of(self.command)):
+            raise InputError(
+                "the solver seems to read a file, which is replaced only in a copy, but"
+                f" {min(too_large)} is too large to copy (over {MAX_MEGABYTES} MB or"
+                f" {MAX_FILES:,} files); run the check from a folder that holds just the solver,"
+                " or have it read standard input"
+            )
+        self.working_folder()
         with suppress(OSError):
             file = self._own_folder(path.parent) / path.name
             file.unlink(missing_ok=True)  # It may be a link to the real file.
@@ -109,25 +119,51 @@ class Mirror:
                 copy.mkdir()
                 with suppress(OSError), os.scandir(real) as entries:
                     for entry in islice(entries, _MAX_LINKS):
-                        (copy / entry.name).symlink_to(entry.path)
+                        # Python would write its caches through the link.
+                        if entry.name != "__pycache__":
+                            (copy / entry.name).symlink_to(entry.path)
         return self.of(folder)
 
-    @ensure(lambda self: self.of(Path.cwd()).is_dir(), "The solver has a folder to run in")
+    @ensure(
+        lambda self: all(
+            self.of(path).is_symlink() == path.is_symlink()
+            for path in self.plan.paths
+            if path.parent == Path.cwd() and path.is_file()
+        ),
+        "No file of the working folder is a link to the user's own",
+    )
     def _copy(self) -> None:
-        folders = folders_of(self.command)
-        entries = _entries_to_copy(folders)
-        for folder in folders:
-            self._own_folder(folder)
-        for entry in entries:
-            real = Path(entry.path)
+        self._own_folder(Path.cwd())
+        for real in self.plan.paths:
             # Our temporary folder may lie below the solver's.
-            is_ours = real.is_relative_to(self.root.parent)
-            if entry.is_file(follow_symlinks=False) and not is_ours:
-                copy = self._own_folder(real.parent) / entry.name
-                copy.unlink(missing_ok=True)
-                with suppress(OSError):
-                    shutil.copy2(real, copy)
-            elif entry.name == "target" and "cargo" in self.command:
+            if not real.is_relative_to(self.root.parent):
+                self._copy_entry(real)
+        for folder in self.plan.too_large:
+            if folder.name == "target" and "cargo" in self.command:
                 # Or else the build for the copy would replace the user's own.
-                link = self._own_folder(real.parent) / entry.name
-                link.unlink(missing_ok=True)
+                self._own_folder(folder.parent)
+                if self.of(folder).is_symlink():
+                    self.of(folder).unlink()
+
+    @ensure(
+        lambda self, real: (
+            not (real.is_symlink() and self.of(real).is_symlink())
+            or self.of(real).readlink().is_relative_to(self.root)
+        ),
+        "A link leads into the copy",
+    )
+    def _copy_entry(self, real: Path) -> None:
+        copy = self.of(real)
+        if not copy.parent.is_dir() or copy.parent.resolve() != copy.parent:
+            self._own_folder(real.parent)
+        if copy.is_dir() and not copy.is_symlink():
+            return  # It was made for something that lies below it.
+        if real.is_symlink():
+            copy.unlink(missing_ok=True)
+            copy.symlink_to(self.of(Path(os.path.realpath(real))))
+        elif real.is_file():
+            copy.unlink(missing_ok=True)
+            with suppress(PermissionError, FileNotFoundError):
+                shutil.copy2(real, copy)
+        elif real.is_dir() and real.name not in BULKY:
+            self._own_folder(real)

@@ -58,6 +58,21 @@ class Request:
     #: None for each part that the solver prints.
     part: Part | None
     folder: Path
+    #: The solver's folders that are too large to copy.
+    too_large: tuple[Path, ...] = ()
+
+
+@ensure(
+    lambda request, result: all(str(folder) in "".join(result) for folder in request.too_large),
+    "It names each folder that was not copied",
+)
+def _in_place_notes(request: Request) -> list[str]:
+    if not request.too_large:
+        return []
+    folders = " and ".join(map(str, request.too_large))
+    return [
+        f"It runs in place in {folders}, which is too large to copy. What it writes there stays."
+    ]
 
 
 @ensure(
@@ -199,6 +214,7 @@ def report_of(request: Request, connection: Connection, results: Results) -> Rep
     checked = {f"part {part}": state_of(results.standing, part) for part in _parts_of(request)}
 
     notes = [_connection_note(connection, places, request.folder)]
+    notes += _in_place_notes(request)
     if results.shape is Shape.FULL_SIZE:
         notes.append(_NEEDS_FULL_SIZE)
     if connection.is_connected:
@@ -257,6 +273,7 @@ def report_without_answers(request: Request, connection: Connection) -> Report:
         failure = Failure(name, _ANSWERS_THE_DEAL, got=f"{got}, whatever the deal")
         notes = [_IGNORES_THE_DEAL, _HOW_TO_CONNECT]
     checked = {f"part {part}": State.NOT_CHECKED for part in _parts_of(request)}
+    notes += _in_place_notes(request)
     return Report(request.command, verdict, checked, [failure], notes=notes)
 
 
@@ -269,4 +286,5 @@ def report_without_answers(request: Request, connection: Connection) -> Report:
 def report_not_judged(request: Request, outcome: NotJudged) -> Report:
     """Report a check that we could not finish."""
     checked = {f"part {part}": State.NOT_CHECKED for part in _parts_of(request)}
-    return Report(request.command, Verdict.NOT_JUDGED, checked, [], notes=[outcome.cause])
+    notes = [outcome.cause, *_in_place_notes(request)]
+    return Report(request.command, Verdict.NOT_JUDGED, checked, [], notes=notes)

@@ -5,10 +5,12 @@ import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from icontract import invariant
+from icontract import ensure, invariant
 
 from crabcards.checker import process
 from crabcards.checker.process import Finished, Limits
+from crabcards.checker.process.crashes import cause_of_crash
+from crabcards.checker.reports import Trouble, Verdict
 from crabcards.checker.solver.command import DEAL_PATH
 from crabcards.checker.solver.feeds import Feed
 from crabcards.checker.solver.mirror import Mirror
@@ -23,7 +25,7 @@ from crabcards.contracts import WHEN_BUILT
 )
 @dataclass(frozen=True)
 class SolverRunner:
-    """Runs a solver within its limits, and writes only into the temporary folder ``scratch``."""
+    """Runs a solver in the copy, within its limits. We write only into the folder ``scratch``."""
 
     limits: Limits
     scratch: Path
@@ -34,21 +36,31 @@ class SolverRunner:
         limits = self.limits
         if time_limit is not None and time_limit < limits.seconds:
             limits = replace(limits, seconds=time_limit)
-        if feed.files:
-            return self._run_in_the_copy(feed, deal, limits)
-        file = self.scratch / "input.txt"
-        file.unlink(missing_ok=True)
-        file.write_bytes(feed.layout.write(deal).encode())
-        line = feed.line.replace(DEAL_PATH, shlex.quote(str(file)))
-        stdin = Path(os.devnull) if DEAL_PATH in feed.line else file
-        return process.run(["/bin/sh", "-c", line], stdin, limits, os.environ)
-
-    def _run_in_the_copy(self, feed: Feed, deal: Position, limits: Limits) -> Finished:
         for fixed in feed.fixed:
             self.mirror.write(fixed.path, fixed.text)
         for file in feed.files:
             self.mirror.write(file.path, file.layout.write(deal))
-        line = self.mirror.relocated(feed.line)
-        folder = self.mirror.of(Path.cwd())
+        deal_file = self.scratch / "input.txt"
+        deal_file.unlink(missing_ok=True)
+        deal_file.write_bytes(feed.layout.write(deal).encode())
+        stdin = Path(os.devnull) if feed.files or DEAL_PATH in feed.line else deal_file
+
+        is_in_place = self.mirror.plan.runs_in_place and not feed.files
+        folder = Path.cwd() if is_in_place else self.mirror.working_folder()
+        line = feed.line if is_in_place else self.mirror.relocated(feed.line)
+        line = line.replace(DEAL_PATH, shlex.quote(str(deal_file)))
         environment = os.environ | {"PWD": str(folder)}
-        return process.run(["/bin/sh", "-c", line], Path(os.devnull), limits, environment, folder)
+        run = process.run(["/bin/sh", "-c", line], stdin, limits, environment, folder)
+        return self._with_relative_paths(run)
+
+    @ensure(
+        lambda run, result: (result.trouble is None) == (run.trouble is None),
+        "The run ends as it did",
+    )
+    def _with_relative_paths(self, run: Finished) -> Finished:
+        stdout = self.mirror.with_relative_paths(run.stdout)
+        stderr = self.mirror.with_relative_paths(run.stderr)
+        trouble = run.trouble
+        if trouble and trouble.verdict is Verdict.CRASH:
+            trouble = Trouble(Verdict.CRASH, cause_of_crash(run.status, stderr))
+        return replace(run, stdout=stdout, stderr=stderr, trouble=trouble)

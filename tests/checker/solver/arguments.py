@@ -238,7 +238,9 @@ BY_NAME = {
     "outcome": st.just(our_fault(KeyError(1))),
     "place": a_place,
     "places": places,
-    "request": st.builds(Request, commands, st.none() | parts, st.just(DAY)),
+    "request": st.builds(
+        Request, commands, st.none() | parts, st.just(DAY), st.sampled_from([(), (DAY,)])
+    ),
     "results": _results(),
     "rng": st.integers(0, 99).map(Random),
     "run": runs,
