@@ -162,6 +162,22 @@ class Report:
 
 
 @invariant(
+    lambda self: all(
+        (name in self.longest_game) == (state is not State.NOT_CHECKED)
+        for name, state in self.checked.items()
+    ),
+    "Each part that is checked has a longest game, and no other",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class SolverReport(Report):
+    """The verdict on a solver, which has one more JSON key."""
+
+    #: For each part, the rounds of the longest game that it got right, sub-games included.
+    longest_game: dict[str, int] = field(default_factory=dict)
+
+
+@invariant(
     lambda self: (self.verdict == Verdict.COMPLETE) == (self.bound != ""),
     "Complete only up to a bound",
     check_on=WHEN_BUILT,

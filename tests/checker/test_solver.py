@@ -10,9 +10,18 @@ import pytest
 from crabcards import InputError, parse_split, play_recursive, rounds
 from crabcards.checker.outcomes import OUR_FAULT
 from crabcards.checker.process import Limits
-from crabcards.checker.solver import connecting, copying, deals, reporting, scores, standing
+from crabcards.checker.solver import (
+    connecting,
+    copying,
+    deals,
+    examination,
+    reporting,
+    scores,
+    standing,
+)
 from crabcards.checker.solver.check import check_solver
-from crabcards.checker.solver.mistakes import CATALOGUE
+from crabcards.checker.solver.long_deals import long_deals
+from crabcards.checker.solver.mistakes import CATALOGUE, GIVES_UP
 from crabcards.combat.words import pool, sizes
 from tests.gallery.habits import BARE, BOTH, HABITS, REAL, STDIN, Habit
 from tests.gallery.wrong import SOLVER, SOLVER_MISTAKES, changed
@@ -38,9 +47,15 @@ def verdict(tmp_path, monkeypatch):
     return run
 
 
+def stop_the_ladder(monkeypatch, rungs):
+    groups = {"ladder": long_deals("ladder")[:rungs], "capped": long_deals("capped")}
+    monkeypatch.setattr(examination, "long_deals", groups.get)
+
+
 @pytest.fixture
 def few_deals(monkeypatch):
-    """For tests of connecting, which the number of random deals does not touch."""
+    """For tests of connecting, which neither the random deals nor the long ones touch."""
+    stop_the_ladder(monkeypatch, 0)
     monkeypatch.setattr(deals, "SAMPLES", {2: 2, 6: 14, 50: 1})
 
 
@@ -55,8 +70,9 @@ def pasted(failure):
 @pytest.mark.slow
 def test_a_right_solver_conforms(verdict, part, argument, any_deal):
     command = f"{PYTHON} {shlex.quote(str(SOLVER))} {part} {argument} && printf '\\033[0m'"
-    report = verdict(PLAIN, command, part=part, any_deal=any_deal)
+    report = verdict(PLAIN, command, seconds=900, part=part, any_deal=any_deal)
     assert (report.verdict, report.checked) == ("conforms", {f"part {part}": "passed"})
+    assert report.longest_game[f"part {part}"] > (2_000 if part == 1 else 1_000_000)
 
 
 @pytest.mark.usefixtures("few_deals")
@@ -78,7 +94,7 @@ def test_a_habit_needs_no_edit_and_no_flag(verdict, name):
 
 
 @pytest.mark.usefixtures("few_deals")
-@pytest.mark.parametrize("title", SOLVER_MISTAKES)
+@pytest.mark.parametrize("title", [title for title in SOLVER_MISTAKES if title != GIVES_UP.title])
 @pytest.mark.slow
 def test_each_known_mistake_is_found_among_bare_numbers_and_named(verdict, title):
     # These two make games endless, in part 1 too, and so cost their time limit.
@@ -104,6 +120,37 @@ def test_each_known_mistake_is_found_among_bare_numbers_and_named(verdict, title
     if not hangs:
         assert failure.expected == str(play_recursive(deal).score) != failure.got
         assert pasted(failure).split()[-1] == failure.got
+
+
+@pytest.mark.slow
+def test_a_cap_on_rounds_is_found_on_a_long_deal_and_named(verdict, few_deals, monkeypatch):
+    stop_the_ladder(monkeypatch, 3)
+    report = verdict(PLAIN, mistake=SOLVER_MISTAKES[GIVES_UP.title])
+    assert report.checked == {"part 1": "passed", "part 2": "failed"}
+    assert GIVES_UP.title in report.diagnosis and "after 201 rounds" in report.diagnosis
+
+
+@pytest.mark.parametrize(
+    ("in_a_long_game", "expected", "words"),
+    [
+        ("(again := lambda: again())()", "crash", "The call stack overflows in a long game"),
+        ("[][0]", "crash", "look for a limit on the rounds"),
+        ("raise MemoryError", "conforms", "rounds or more were not judged"),
+        ("while True: print('.' * 10**6)", "conforms", "prints more than 64 MB"),
+    ],
+)
+@pytest.mark.slow
+def test_a_solver_that_gives_way_in_a_long_game(
+    verdict, few_deals, monkeypatch, in_a_long_game, expected, words
+):
+    stop_the_ladder(monkeypatch, 3)
+    step = "seen.add(state)"
+    mistake = (
+        step,
+        f"{step}\n        if recursive and len(seen) > 2500:\n            {in_a_long_game}",
+    )
+    report = verdict(PLAIN, mistake=mistake, part=2)
+    assert report.verdict == expected and words in str(report)
 
 
 @pytest.mark.slow

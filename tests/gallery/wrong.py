@@ -245,6 +245,10 @@ MISTAKES = {
 }
 
 _SUB_GAME = "game(one[:a], two[:b], True) == 1"
+_SUB_GAME_RULE = (
+    "recurses = recursive and len(one) >= a and len(two) >= b\n"
+    "        first_wins = game(one[:a], two[:b], True)"
+)
 _STATE = "(tuple(one), tuple(two))"
 _TRICK = "[a, b] if first_wins else [b, a]"
 _WINNING = "one if game(one, two, part == 2) == 1 else two"
@@ -261,6 +265,11 @@ SOLVER_MISTAKES = {
     "A sub-game needs more cards than the value drawn": (
         ">= a and len(two) >= b",
         "> a and len(two) > b",
+    ),
+    "Inside a sub-game, a further one needs more cards than the value drawn": (
+        _SUB_GAME_RULE,
+        "recurses = recursive and min(len(one) - a, len(two) - b) >= (recursive == 'inside')\n"
+        "        first_wins = game(one[:a], two[:b], 'inside')",
     ),
     "The sub-game gets the whole remaining deck": ("one[:a], two[:b]", "one[:], two[:]"),
     "The higher card goes under first after a sub-game": (_TRICK, "sorted([a, b])[::-1]"),
@@ -284,10 +293,18 @@ SOLVER_MISTAKES = {
     ),
     "The history ignores the order of the cards": (_STATE, "(frozenset(one), frozenset(two))"),
     "The history holds only one player's deck": (_STATE, "tuple(one)"),
+    "The history holds the decks' scores": (
+        _STATE,
+        "tuple(sum(i * c for i, c in enumerate(deck[::-1], 1)) for deck in (one, two))",
+    ),
     "A repetition wins only the round": (
         _REPEATS,
         "if recursive and state in seen:\n            one += one.pop(0), two.pop(0)\n"
         "            continue",
     ),
     "A repetition is player 2's win": (_REPEATS, _REPEATS[:-1] + "2"),
+    "A game is given up after a fixed number of rounds": (
+        "recursive and state in seen",
+        "recursive and (state in seen or len(seen) > 200)",
+    ),
 }

@@ -2,10 +2,11 @@
 
 ``check`` is the way in. It connects to the solver, examines it, and reports:
 
-- Games: ``parts``, ``mistakes``, ``simulation``, ``scores``, ``deals``.
+- Games: ``parts``, ``mistakes``, ``simulation``, ``long_deals``, ``scores``, ``deals``.
 - Handing over a deal: ``command``, ``layouts``, ``feeds``, ``inputs``, ``probing``.
 - Reading answers: ``output``, ``places``, ``sightings``, ``locating``, ``missing_parts``.
-- Finding fault: ``standing``, ``diagnosis``, ``results``.
+- Finding fault: ``standing``, ``exhaustion``, ``pacing``, ``diagnosis``, ``observations``,
+  ``results``.
 - Wording: ``explanations``, ``reproducing``, ``reporting``.
 
 Those are pure. Only ``folders``, ``copying``, ``mirror`` and ``runner`` touch files or processes.

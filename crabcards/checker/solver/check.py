@@ -9,7 +9,7 @@ from icontract import ensure, require
 
 from crabcards.checker.outcomes import NotJudged, or_not_judged
 from crabcards.checker.process import Limits
-from crabcards.checker.reports import Report
+from crabcards.checker.reports import SolverReport
 from crabcards.checker.solver.connecting import Connector
 from crabcards.checker.solver.copying import plan_copy
 from crabcards.checker.solver.examination import Examination
@@ -38,7 +38,7 @@ def check_solver(
     any_deal: bool = False,
     input_file: Path | None = None,
     progress: Callable[[int], None] = lambda done: None,
-) -> Report:
+) -> SolverReport:
     """Connect to the shell line ``command``, check its answers, and explain the wrong ones.
 
     The solver runs in a process of its own, so any exception here is a fault of ours. It gives the
@@ -46,7 +46,7 @@ def check_solver(
     """
     asked = Request(command, None if part is None else Part(part), Path.cwd())
 
-    def connect_and_examine() -> Report:
+    def connect_and_examine() -> SolverReport:
         plan = plan_copy(command)
         request = replace(asked, too_large=plan.too_large)
         with TemporaryDirectory() as folder:

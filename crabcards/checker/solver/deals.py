@@ -116,10 +116,10 @@ def draw_deals(scope: Scope, rng: Random) -> list[Position]:
         samples = SAMPLES | _ODD_SAMPLES
     else:
         samples = SAMPLES
-    deals = []
+    # Of one size, the chosen ones go first, since we can foretell each mistake on them.
+    deals = telling_deals(scope.shape)
     for size, count in samples.items():
         deals += _deals_of_size(size, count, scope, rng)
-    deals += telling_deals(scope.shape)
     return sorted(dict.fromkeys(deals), key=size_of)
 
 

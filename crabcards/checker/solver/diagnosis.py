@@ -7,7 +7,6 @@ from icontract import ensure, invariant
 from crabcards.checker.solver.mistakes import (
     CATALOGUE,
     RULES,
-    WITH_SHORTCUT,
     Mistake,
     Slip,
     Variant,
@@ -54,13 +53,23 @@ class Suspect:
 )
 def agrees(suspect: Suspect, deal: Position, answers: Answers) -> bool:
     """Tell whether a solver with this mistake could have answered the deal like that."""
-    score = play_as(suspect.variant, deal, suspect.part).score
-    if score is not None:
-        return answers is not None and score in answers
-    if Slip.NO_HISTORY in suspect.variant:
+    game = play_as(suspect.variant, deal, suspect.part)
+    if game.score is not None:
+        return answers is not None and game.score in answers
+    if game.is_endless:
         return answers is None
     # Its game is too long for us, so it may print anything.
     return True
+
+
+@ensure(
+    lambda suspect, deal, result: result == (not agrees(suspect, deal, ())),
+    "It is known exactly if some answer could refute it",
+)
+def _is_known_on(suspect: Suspect, deal: Position) -> bool:
+    """Tell whether we can play the deal far enough to say what a solver with this mistake does."""
+    game = play_as(suspect.variant, deal, suspect.part)
+    return game.score is not None or game.is_endless
 
 
 @invariant(
@@ -98,16 +107,19 @@ def no_evidence(part: Part) -> Evidence:
 
 
 @ensure(
-    lambda evidence, deal, answers, result: all(
-        suspect in result.suspects or not agrees(suspect, deal, answers)
+    lambda evidence, seen, result: all(
+        suspect in result.suspects
+        or not all(agrees(suspect, deal, answers) for deal, answers in seen.items())
         for suspect in evidence.suspects
     ),
     "No suspect that agrees is ruled out",
 )
-def with_answers(evidence: Evidence, deal: Position, answers: Answers) -> Evidence:
-    """Add what the solver answered for one more deal."""
-    left = [suspect for suspect in evidence.suspects if agrees(suspect, deal, answers)]
-    return Evidence(tuple(left), evidence.answers | {deal: answers})
+def with_answers(evidence: Evidence, seen: dict[Position, Answers]) -> Evidence:
+    """Add what the solver answered for some more deals."""
+    left = list(evidence.suspects)
+    for deal, answers in seen.items():
+        left = [suspect for suspect in left if agrees(suspect, deal, answers)]
+    return Evidence(tuple(left), evidence.answers | seen)
 
 
 @ensure(
@@ -120,8 +132,33 @@ def is_worth_asking(evidence: Evidence, deal: Position) -> bool:
         if play_as(suspect.variant, deal, suspect.part).score is not None:
             return True
     hangs = list(evidence.answers.values()).count(None)
-    foretells_a_hang = any(Slip.NO_HISTORY in suspect.variant for suspect in evidence.suspects)
+    foretells_a_hang = any(
+        Slip.NO_HISTORY in suspect.variant and _is_known_on(suspect, deal)
+        for suspect in evidence.suspects
+    )
     return foretells_a_hang and hangs < _HANGS
+
+
+@ensure(
+    lambda evidence, result: result not in evidence.answers, "No deal is asked for a second time"
+)
+@ensure(
+    lambda evidence, deals, result: (
+        result is not None
+        or all(deal in evidence.answers or not is_worth_asking(evidence, deal) for deal in deals)
+    ),
+    "Each deal that could rule out a suspect is asked for",
+)
+def next_question(evidence: Evidence, deals: list[Position]) -> Position | None:
+    """Give the deal to run next: if possible, one on which every suspect is known."""
+    fallback = None
+    for deal in deals:
+        if deal in evidence.answers or not is_worth_asking(evidence, deal):
+            continue
+        if all(_is_known_on(suspect, deal) for suspect in evidence.suspects):
+            return deal
+        fallback = fallback or deal
+    return fallback
 
 
 @ensure(lambda deals, result: not result or len(deals) >= _HANGS, "A single deal confirms nothing")
@@ -131,8 +168,8 @@ def _is_confirmed(suspect: Suspect, deals: list[Position]) -> bool:
     foretold = 0
     for deal in deals:
         score = play_as(suspect.variant, deal, suspect.part).score
-        is_known = score is not None or hangs
-        if is_known and score != play_as(WITH_SHORTCUT, deal, suspect.part).score:
+        is_telling = score is not None or (hangs and _is_known_on(suspect, deal))
+        if is_telling and score != right_score(deal, suspect.part):
             foretold += 1
     return foretold >= (_HANGS if hangs else _WRONG_ANSWERS)
 
@@ -146,7 +183,10 @@ def _is_confirmed(suspect: Suspect, deals: list[Position]) -> bool:
 @ensure(
     lambda evidence, result: (
         result is None
-        or all(agrees(result, deal, answers) for deal, answers in evidence.answers.items())
+        or all(
+            play_as(result.variant, deal, result.part).score in (answers or [None])
+            for deal, answers in evidence.answers.items()
+        )
     ),
     "The named mistake foretells every answer that was seen",
 )
@@ -154,8 +194,10 @@ def culprit(evidence: Evidence) -> Suspect | None:
     """Give the one mistake that explains the evidence, if there is one."""
     if len({suspect.mistake for suspect in evidence.suspects}) != 1:
         return None
+    answered = [deal for deal, answers in evidence.answers.items() if answers is not None]
     for suspect in evidence.suspects:
-        if _is_confirmed(suspect, list(evidence.answers)):
+        foretells_all = all(_is_known_on(suspect, deal) for deal in answered)
+        if foretells_all and _is_confirmed(suspect, list(evidence.answers)):
             return suspect
     return None
 

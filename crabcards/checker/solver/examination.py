@@ -18,19 +18,30 @@ from crabcards.checker.solver.deals import (
     telling_deals,
 )
 from crabcards.checker.solver.diagnosis import (
-    Suspect,
+    Evidence,
     agrees,
     culprit,
-    is_worth_asking,
+    next_question,
     no_evidence,
     shows_on,
     with_answers,
 )
+from crabcards.checker.solver.exhaustion import ran_out_of_means
+from crabcards.checker.solver.long_deals import long_deals, stored
+from crabcards.checker.solver.mistakes import GIVES_UP
+from crabcards.checker.solver.observations import (
+    all_observed,
+    fails_only_by_overflow,
+    longest_game,
+    observed,
+)
+from crabcards.checker.solver.pacing import Shortfall, forecast, shortfall_after, shortfall_before
 from crabcards.checker.solver.parts import Part
 from crabcards.checker.solver.places import Places, answers_in
 from crabcards.checker.solver.probing import Connection, short_time_limit
 from crabcards.checker.solver.results import Counterexample, Results, fails_alike
 from crabcards.checker.solver.runner import SolverRunner
+from crabcards.checker.solver.scores import rounds_of
 from crabcards.checker.solver.standing import (
     TRIVIAL_SIZE,
     Standing,
@@ -77,8 +88,40 @@ class Examination:
             progress(done)
             if is_worth_running(self.standing, deal):
                 self.standing = after_run(self.standing, deal, self._run(deal))
+        shortfall = self._try_long_deals(lambda done: progress(len(deals) + done))
         examples = [self._counterexample(part, scope) for part in sorted(self.standing.wrong)]
-        return Results(self.standing, scope.shape, tuple(examples))
+        longest = {part: longest_game(self.places, part, self.runs) for part in self.places}
+        return Results(self.standing, scope.shape, tuple(examples), longest, shortfall)
+
+    @ensure(
+        lambda self: (
+            not any(stored(deal) and ran_out_of_means(run) for deal, run in self.runs.items())
+        ),
+        "What a long deal takes of time or memory never counts against the solver",
+    )
+    def _try_long_deals(self, progress: Callable[[int], None]) -> Shortfall | None:
+        """Run ever longer games for as long as the solver is right, and quick enough."""
+        ladder = long_deals("ladder")
+        # The first is the longest in part 1.
+        if Part.TWO not in self.places:
+            ladder = ladder[:1]
+        for done, long_deal in enumerate(ladder):
+            progress(done)
+            if not is_worth_running(self.standing, long_deal.deal):
+                break
+            # Many solvers play both parts, whichever is checked.
+            timed = [(rounds_of(deal, Part.TWO), run) for deal, run in self.runs.items()]
+            needs = forecast(timed, long_deal.rounds[Part.TWO])
+            shortfall = shortfall_before(needs, self.runner.limits)
+            if shortfall is None:
+                run = self.runner.run(self.connection.feed, long_deal.deal)
+                shortfall = shortfall_after(needs, run)
+            if shortfall is not None:
+                self.standing = replace(self.standing, may_hang=shortfall.may_hang)
+                return replace(shortfall, rounds=long_deal.rounds[max(self.places)])
+            self.runs[long_deal.deal] = run
+            self.standing = after_run(self.standing, long_deal.deal, run)
+        return None
 
     def _run(self, deal: Position, *, may_hang: bool = False) -> Finished:
         """Run the solver, unless it has had this deal. Once it is wrong, it gets less time."""
@@ -119,16 +162,38 @@ class Examination:
         example = Counterexample(part, deal, self.runs[deal])
         if not self.connection.is_connected or size_of(deal) == TRIVIAL_SIZE:
             return example
-        suspect = self._diagnose(part, [deal, *telling_deals(scope.shape)])
-        return self._shrunk(replace(example, suspect=suspect), scope)
+        evidence = self._questioned(part, scope.shape)
+        example = replace(example, suspect=culprit(evidence))
+        # No short deal shows what took a long one.
+        if stored(deal) is None:
+            example = self._shrunk(example, scope)
+        # The runs that shrank the deal may refute the mistake too.
+        evidence = with_answers(evidence, all_observed(self.places, part, self.runs))
+        suspect = example.suspect and culprit(evidence)
+        overflows = not evidence.suspects and fails_only_by_overflow(self.places, part, self.runs)
+        return replace(example, suspect=suspect, overflows=overflows)
 
-    def _diagnose(self, part: Part, deals: list[Position]) -> Suspect | None:
-        evidence = no_evidence(part)
-        for deal in dict.fromkeys(deals):
-            if is_worth_asking(evidence, deal):
-                answers = answers_in(self.places, part, self._run(deal))
-                evidence = with_answers(evidence, deal, answers)
-        return culprit(evidence)
+    @ensure(
+        lambda self, result: all(
+            deal in result.answers for deal, run in self.runs.items() if run.trouble is None
+        ),
+        "It holds every answer that the solver has given",
+    )
+    def _questioned(self, part: Part, shape: Shape) -> Evidence:
+        """Run the solver on each chosen deal that could rule out a mistake."""
+        evidence = with_answers(no_evidence(part), all_observed(self.places, part, self.runs))
+        evidence = self._asked(part, evidence, telling_deals(shape))
+        # These take long, so they wait until only they can tell.
+        if {suspect.mistake for suspect in evidence.suspects} == {GIVES_UP}:
+            capped = [long_deal.deal for long_deal in long_deals("capped")]
+            evidence = self._asked(part, evidence, capped)
+        return evidence
+
+    def _asked(self, part: Part, evidence: Evidence, deals: list[Position]) -> Evidence:
+        while deal := next_question(evidence, deals):
+            answers = observed(self.places, part, self._run(deal))
+            evidence = with_answers(evidence, {deal: answers})
+        return evidence
 
     @ensure(
         lambda self, example, result: (

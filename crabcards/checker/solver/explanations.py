@@ -7,6 +7,12 @@ from crabcards.checker.solver.mistakes import WITH_SHORTCUT
 from crabcards.checker.solver.simulation import Action, Step, play_as, steps_of
 from crabcards.combat.words import Cards, Position
 
+#: The one mistake that is no variant of the rules. It has a gap for the part.
+OVERFLOW = (
+    "Part {} behaves like this mistake: The call stack overflows in a long game."
+    " A single game can take 200,000 rounds, so a round must not cost a call."
+)
+
 
 @ensure(
     lambda cards, result: cards == () or tuple(map(int, result.split(" "))) == cards,

@@ -26,6 +26,7 @@ class Slip(IntEnum):
     NO_SUB_GAMES = auto()
     OUTER_SHORTCUT = auto()
     NEEDS_MORE = auto()
+    NEEDS_MORE_INSIDE = auto()
     HIGHER_FIRST = auto()
     WHOLE_DECK = auto()
     SHORTCUT_FOR_2 = auto()
@@ -36,12 +37,22 @@ class Slip(IntEnum):
     UNORDERED = auto()
     DECK_1_ONLY = auto()
     DECK_2_ONLY = auto()
+    SCORES_AS_KEYS = auto()
     ROUND_ONLY = auto()
     REPETITION_TO_2 = auto()
 
 
+@invariant(lambda self: self.rounds > 0, "It lets a game begin", check_on=WHEN_BUILT)
+@dataclass(frozen=True)
+class RoundCap:
+    """A slip with a number: player 1 is given any game that is not over after so many rounds."""
+
+    rounds: int
+    spares_outermost: bool = False
+
+
 #: A way to play: the rules with these slips.
-Variant = frozenset[Slip]
+Variant = frozenset[Slip | RoundCap]
 RULES: Variant = frozenset()
 #: The rules, except that player 1 wins a sub-game at once by holding its highest card.
 WITH_SHORTCUT: Variant = frozenset({Slip.SHORTCUT})
@@ -60,7 +71,7 @@ class Mistake:
 
     title: str
     rule: str
-    slips: tuple[Slip, ...]
+    slips: tuple[Slip | RoundCap, ...]
     parts: tuple[Part, ...] = (Part.TWO,)
 
     @ensure(
@@ -71,9 +82,11 @@ class Mistake:
         """Give each way to make this mistake in that part, without and with its harmless slip."""
         if part not in self.parts:
             return []
-        variants = []
+        variants: list[Variant] = []
         for slip in self.slips:
-            variants.append(frozenset({slip}))
+            # The shortcut changes no score under a cap, and without it such games take too long.
+            if isinstance(slip, Slip):
+                variants.append(frozenset({slip}))
             variants.append(frozenset({slip, _HARMLESS_IN[part]}))
         return variants
 
@@ -88,6 +101,17 @@ _REPEAT = (
     "Player 1 wins a game if this same game has had both of these decks before, in this order."
 )
 _HIGHEST = "The highest card settles only a sub-game, and only if player 1 holds it."
+_ROUND_NUMBERS = 100, 200, 300, 500, 1000
+# A loop may play one round more or fewer than its limit says. That shows in the outermost game.
+_CAPS = (
+    *(RoundCap(rounds + error) for rounds in _ROUND_NUMBERS for error in (0, 1, -1)),
+    *(RoundCap(rounds, spares_outermost=True) for rounds in _ROUND_NUMBERS),
+)
+GIVES_UP = Mistake(
+    "A game is given up after a fixed number of rounds",
+    "Only a repetition shows that a game is endless, however many rounds it has taken.",
+    _CAPS,
+)
 CATALOGUE = [
     Mistake(
         "The same player's deck is always scored",
@@ -104,6 +128,11 @@ CATALOGUE = [
     ),
     Mistake("No sub-game is ever played", _RECURSE, (Slip.NO_SUB_GAMES,)),
     Mistake("A sub-game needs more cards than the value drawn", _RECURSE, (Slip.NEEDS_MORE,)),
+    Mistake(
+        "Inside a sub-game, a further one needs more cards than the value drawn",
+        _RECURSE,
+        (Slip.NEEDS_MORE_INSIDE,),
+    ),
     Mistake(
         "The sub-game gets the whole remaining deck",
         "A sub-game gets only as many cards of each deck as the value that its player drew.",
@@ -125,6 +154,8 @@ CATALOGUE = [
     Mistake(
         "The history holds only one player's deck", _REPEAT, (Slip.DECK_1_ONLY, Slip.DECK_2_ONLY)
     ),
+    Mistake("The history holds the decks' scores", _REPEAT, (Slip.SCORES_AS_KEYS,)),
     Mistake("A repetition wins only the round", _REPEAT, (Slip.ROUND_ONLY,)),
     Mistake("A repetition is player 2's win", _REPEAT, (Slip.REPETITION_TO_2,)),
+    GIVES_UP,
 ]

@@ -9,19 +9,20 @@ from icontract import ensure, invariant, require
 
 from crabcards.checker.chosen import chosen
 from crabcards.checker.outcomes import NotJudged
-from crabcards.checker.reports import Failure, Report, State, Trouble, Verdict
+from crabcards.checker.reports import Failure, SolverReport, State, Trouble, Verdict
 from crabcards.checker.solver.command import DEAL_PATH
 from crabcards.checker.solver.deals import Shape, size_of
-from crabcards.checker.solver.explanations import explanation
+from crabcards.checker.solver.explanations import OVERFLOW, explanation
 from crabcards.checker.solver.feeds import Feed
 from crabcards.checker.solver.layouts import STANDARD
+from crabcards.checker.solver.long_deals import stored
 from crabcards.checker.solver.output import ANY_NUMBER
 from crabcards.checker.solver.parts import Part
 from crabcards.checker.solver.places import Address, Place, Places, answers_in
 from crabcards.checker.solver.probing import Connection
 from crabcards.checker.solver.reproducing import reproduction
 from crabcards.checker.solver.results import Counterexample, Results
-from crabcards.checker.solver.scores import right_score
+from crabcards.checker.solver.scores import right_score, rounds_of
 from crabcards.checker.solver.standing import TRIVIAL_SIZE, is_right, state_of
 from crabcards.contracts import WHEN_BUILT
 from crabcards.display import clipped
@@ -41,6 +42,7 @@ _IGNORES_THE_DEAL = (
 )
 _NEEDS_FULL_SIZE = "It cannot take small deals, so it is judged on deals of 50 cards only."
 
+_ROUNDS_OF_A_REAL_INPUT = 1_000_000
 _MISSING_ABSOLUTE_PATH = re.compile(r"(?i)no such file.*[ '\"]/\w")
 _LETTER = re.compile(r"[^\W\d]")
 
@@ -175,26 +177,58 @@ def _failure(places: Places, example: Counterexample, reproduce: str) -> Failure
 
 @ensure(
     lambda results, result: (
-        len(result) == sum(1 for example in results.counterexamples if example.suspect is None)
+        len(result)
+        == sum(not (example.suspect or example.overflows) for example in results.counterexamples)
     ),
     "Each wrong part has a diagnosis or a note",
 )
 def _undiagnosed_notes(results: Results) -> list[str]:
     notes = []
     for example in results.counterexamples:
-        if example.suspect is not None:
+        if example.suspect is not None or example.overflows:
             continue
         part = example.part
         if size_of(results.standing.wrong[part]) == TRIVIAL_SIZE:
             notes.append(f"Part {part} is wrong only with one card each, which no real input has.")
+        elif stored(example.deal):
+            notes.append(
+                f"Part {part} matches none of the known mistakes. It first goes wrong on a game of"
+                f" {rounds_of(example.deal, part):,} rounds, so look for a limit on the rounds, or"
+                " on the size of a stack or a table."
+            )
         else:
             notes.append(f"Part {part} matches none of the known mistakes.")
     return notes
 
 
 @ensure(
-    lambda results, result: (result.verdict is Verdict.CONFORMS) == (not results.standing.wrong),
-    "It conforms exactly if no part is wrong",
+    lambda results, result: all(f"{rounds:,}" in result[0] for rounds in results.longest.values()),
+    "It says how long the longest game of each part was",
+)
+@ensure(
+    lambda results, result: results.shortfall is None or results.shortfall.cause in result[1],
+    "It says why no longer game was judged",
+)
+def _length_notes(results: Results) -> list[str]:
+    lengths = [f"{rounds:,} rounds in part {part}" for part, rounds in results.longest.items()]
+    counted = ", sub-games included" if Part.TWO in results.longest else ""
+    notes = [f"The longest game that it got right had {' and '.join(lengths)}{counted}."]
+    if shortfall := results.shortfall:
+        note = f"Games of {shortfall.rounds:,} rounds or more were not judged: {shortfall.cause}."
+        if shortfall.may_hang:
+            note += " Its speed on shorter games does not explain that, so it may never end."
+        if Part.TWO in results.longest and results.longest[Part.TWO] < _ROUNDS_OF_A_REAL_INPUT:
+            note += " Real inputs take a million rounds or more."
+        notes.append(note)
+    return notes
+
+
+@ensure(
+    lambda results, result: (
+        (result.verdict is Verdict.CONFORMS)
+        == (not results.standing.wrong and not results.standing.may_hang)
+    ),
+    "It conforms exactly if no part is wrong or in doubt",
 )
 @ensure(
     lambda result: (
@@ -208,7 +242,7 @@ def _undiagnosed_notes(results: Results) -> list[str]:
     "Only parts that were asked for were checked",
     enabled=True,
 )
-def report_of(request: Request, connection: Connection, results: Results) -> Report:
+def report_of(request: Request, connection: Connection, results: Results) -> SolverReport:
     """Report a solver that was run on its deals."""
     places = results.standing.places
     checked = {f"part {part}": state_of(results.standing, part) for part in _parts_of(request)}
@@ -224,6 +258,7 @@ def report_of(request: Request, connection: Connection, results: Results) -> Rep
             notes.append(
                 f"No answer to part {part} was found in its output, so that is not checked."
             )
+    notes += _length_notes(results)
 
     failures = []
     diagnoses = []
@@ -232,13 +267,24 @@ def report_of(request: Request, connection: Connection, results: Results) -> Rep
         failures.append(_failure(places, example, reproduce))
         if example.suspect is not None:
             diagnoses.append(explanation(example.suspect, example.deal))
+        elif example.overflows:
+            diagnoses.append(OVERFLOW.format(example.part))
 
-    verdict = Verdict.CONFORMS
+    verdict = Verdict.NOT_JUDGED if results.standing.may_hang else Verdict.CONFORMS
     if results.counterexamples:
         trouble = _trouble_of(places, results.counterexamples[0])
         verdict = trouble.verdict if trouble else Verdict.FAILS
     diagnosis = " ".join(diagnoses) or None
-    return Report(request.command, verdict, checked, failures, diagnosis=diagnosis, notes=notes)
+    longest = {f"part {part}": rounds for part, rounds in results.longest.items()}
+    return SolverReport(
+        request.command,
+        verdict,
+        checked,
+        failures,
+        diagnosis=diagnosis,
+        notes=notes,
+        longest_game=longest,
+    )
 
 
 @ensure(
@@ -249,7 +295,7 @@ def report_of(request: Request, connection: Connection, results: Results) -> Rep
     lambda result: result.verdict is not Verdict.FAILS,
     "A solver whose answer we have not read is not said to be wrong",
 )
-def report_without_answers(request: Request, connection: Connection) -> Report:
+def report_without_answers(request: Request, connection: Connection) -> SolverReport:
     """Report a solver in whose output no answer was found, by its run on the first probe."""
     run = connection.first_run
     deal = chosen("probe")[0]
@@ -274,7 +320,7 @@ def report_without_answers(request: Request, connection: Connection) -> Report:
         notes = [_IGNORES_THE_DEAL, _HOW_TO_CONNECT]
     checked = {f"part {part}": State.NOT_CHECKED for part in _parts_of(request)}
     notes += _in_place_notes(request)
-    return Report(request.command, verdict, checked, [failure], notes=notes)
+    return SolverReport(request.command, verdict, checked, [failure], notes=notes)
 
 
 @ensure(
@@ -283,8 +329,8 @@ def report_without_answers(request: Request, connection: Connection) -> Report:
     ),
     "It gives the cause, and blames no part",
 )
-def report_not_judged(request: Request, outcome: NotJudged) -> Report:
+def report_not_judged(request: Request, outcome: NotJudged) -> SolverReport:
     """Report a check that we could not finish."""
     checked = {f"part {part}": State.NOT_CHECKED for part in _parts_of(request)}
     notes = [outcome.cause, *_in_place_notes(request)]
-    return Report(request.command, Verdict.NOT_JUDGED, checked, [], notes=notes)
+    return SolverReport(request.command, Verdict.NOT_JUDGED, checked, [], notes=notes)

@@ -7,6 +7,7 @@ from icontract import ensure, invariant, require
 from crabcards.checker.process import Finished
 from crabcards.checker.solver.deals import Shape
 from crabcards.checker.solver.diagnosis import Suspect, agrees
+from crabcards.checker.solver.pacing import Shortfall
 from crabcards.checker.solver.parts import Part
 from crabcards.checker.solver.places import Places, answers_in
 from crabcards.checker.solver.standing import Standing, is_right
@@ -19,6 +20,11 @@ from crabcards.contracts import WHEN_BUILT
     "Its mistake is one of that part",
     check_on=WHEN_BUILT,
 )
+@invariant(
+    lambda self: self.suspect is None or not self.overflows,
+    "It has one mistake at most",
+    check_on=WHEN_BUILT,
+)
 @dataclass(frozen=True)
 class Counterexample:
     """A deal on which a part is wrong, the solver's run on it, and the mistake if it is known."""
@@ -27,6 +33,8 @@ class Counterexample:
     deal: Position
     run: Finished
     suspect: Suspect | None = None
+    #: Whether all that is wrong with the part is a call stack that overflows in long games.
+    overflows: bool = False
 
 
 @invariant(
@@ -44,6 +52,16 @@ class Counterexample:
     "The solver is wrong on each counterexample",
     check_on=WHEN_BUILT,
 )
+@invariant(
+    lambda self: self.longest.keys() == self.standing.places.keys(),
+    "Each part that is checked has a longest game",
+    check_on=WHEN_BUILT,
+)
+@invariant(
+    lambda self: self.shortfall is not None or not self.standing.may_hang,
+    "A doubt has its cause",
+    check_on=WHEN_BUILT,
+)
 @dataclass(frozen=True)
 class Results:
     """How a solver did on all its deals, and what these looked like."""
@@ -51,6 +69,9 @@ class Results:
     standing: Standing
     shape: Shape
     counterexamples: tuple[Counterexample, ...]
+    #: The rounds of the longest game that it got right.
+    longest: dict[Part, int]
+    shortfall: Shortfall | None = None
 
 
 @ensure(

@@ -5,20 +5,18 @@ from functools import lru_cache
 from icontract import ensure
 
 from crabcards import Deck, EndlessGameError, Split, compute_score, play, play_recursive
-from crabcards.checker.solver.mistakes import CATALOGUE, RULES, WITH_SHORTCUT, Slip
+from crabcards.checker.solver.long_deals import stored
+from crabcards.checker.solver.mistakes import CATALOGUE, GIVES_UP, RULES, WITH_SHORTCUT, Slip
 from crabcards.checker.solver.parts import Part
 from crabcards.checker.solver.simulation import play_as
 from crabcards.combat.words import Position
 
 
-@lru_cache(maxsize=1024)
 @ensure(
     lambda deal, part, result: play_as(RULES, deal, part).score in (result, None),
     "The simulation agrees, if it gets to the end",
 )
-@ensure(lambda part, result: result is not None or part is Part.ONE, "Part 2 always has one")
-def right_score(deal: Position, part: Part) -> int | None:
-    """Give the score that a solver should print, or None for an endless deal."""
+def _played_score(deal: Position, part: Part) -> int | None:
     split = Split(Deck(deal[0]), Deck(deal[1]))
     if part is Part.TWO:
         return play_recursive(split).score
@@ -27,6 +25,24 @@ def right_score(deal: Position, part: Part) -> int | None:
     except EndlessGameError:
         return None
     return compute_score(final.deck1 if final.deck1.cards else final.deck2)
+
+
+@lru_cache(maxsize=1024)
+@ensure(lambda part, result: result is not None or part is Part.ONE, "Part 2 always has one")
+def right_score(deal: Position, part: Part) -> int | None:
+    """Give the score that a solver should print, or None for an endless deal."""
+    long_deal = stored(deal)
+    return long_deal.scores[part] if long_deal else _played_score(deal, part)
+
+
+@lru_cache(maxsize=1024)
+@ensure(
+    lambda deal, result: result >= min(map(len, deal)), "A player loses one card a round at most"
+)
+def rounds_of(deal: Position, part: Part) -> int:
+    """Give the rounds that a solver without shortcuts plays on a fair deal or a stored one."""
+    long_deal = stored(deal)
+    return long_deal.rounds[part] if long_deal else play_as(RULES, deal, part).round_count
 
 
 @lru_cache(maxsize=64)
@@ -38,7 +54,9 @@ def known_scores(deal: Position, part: Part) -> frozenset[int]:
     """Give the scores that the rules and all known mistakes give. Use it on short games only."""
     variants = [WITH_SHORTCUT]
     for mistake in CATALOGUE:
-        variants += mistake.variants(part)
+        # A short game reaches no cap.
+        if mistake != GIVES_UP:
+            variants += mistake.variants(part)
     if part is Part.TWO:
         # Comparing cards as text makes even the probes take too long.
         variants = [variant for variant in variants if Slip.AS_TEXT not in variant]

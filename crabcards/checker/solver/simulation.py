@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from icontract import ensure, invariant, require
 
-from crabcards.checker.solver.mistakes import Slip, Variant
+from crabcards.checker.solver.mistakes import RoundCap, Slip, Variant
 from crabcards.checker.solver.parts import Part
 from crabcards.combat.words import Cards, Position
 from crabcards.contracts import WHEN_BUILT
@@ -28,6 +28,7 @@ _HISTORY_KEYS: dict[Slip | None, _Keys] = {
     Slip.UNORDERED: lambda one, two: [frozenset(one)],
     Slip.DECK_1_ONLY: lambda one, two: [one],
     Slip.DECK_2_ONLY: lambda one, two: [two],
+    Slip.SCORES_AS_KEYS: lambda one, two: [(sum(accumulate(one)), sum(accumulate(two)))],
 }
 
 
@@ -36,6 +37,7 @@ class Action(Enum):
 
     SHORTCUT = "the game goes to player {} unplayed"
     UNENDING = "play goes on"
+    GIVING_UP = "player 1 is given the game after {} rounds"
     REPETITION = "player {} wins the game by repetition"
     SUB_GAME = "a sub-game starts with {} against {}"
     TRICK = "player {} puts {} under the deck"
@@ -67,6 +69,11 @@ class Step:
     "It has a score exactly if it has a winner",
     check_on=WHEN_BUILT,
 )
+@invariant(
+    lambda self: not self.is_endless or self.score is None,
+    "An endless game has no score",
+    check_on=WHEN_BUILT,
+)
 @dataclass(frozen=True)
 class Playthrough:
     """How a variant plays a deal."""
@@ -80,6 +87,10 @@ class Playthrough:
     depth: int
     #: How many games end by repetition.
     repetitions: int
+    #: The rounds that were played, sub-games included.
+    round_count: int
+    #: Whether the game is known never to end, and is not just too long for us.
+    is_endless: bool
 
 
 @invariant(
@@ -97,8 +108,11 @@ class _Simulation:
         self.step_count = 0
         self.depth = 0
         self.repetitions = 0
+        self.round_count = 0
+        self.is_endless = False
+        self.cap = next((slip for slip in variant if isinstance(slip, RoundCap)), None)
         self.shared_history: set[Hashable] = set()
-        history_slip = min(variant & _HISTORY_KEYS.keys(), default=None)
+        history_slip = next((slip for slip in _HISTORY_KEYS if slip in variant), None)
         self.keys_of = _HISTORY_KEYS[history_slip]
         self.recurses = part is Part.TWO and Slip.NO_SUB_GAMES not in variant
         self.ignores_repetition = Slip.NO_HISTORY in variant or (
@@ -121,7 +135,16 @@ class _Simulation:
             scored = _scored_player(self.slips, winner)
             score = _score(self.slips, decks[scored - 1])
             self._record((), decks, Action.SCORE, scored, score)
-        return Playthrough(score, winner, decks, self.step_count, self.depth, self.repetitions)
+        return Playthrough(
+            score,
+            winner,
+            decks,
+            self.step_count,
+            self.depth,
+            self.repetitions,
+            self.round_count,
+            self.is_endless,
+        )
 
     # A round is not a method of its own, since its contract would cost more than playing it.
     @ensure(
@@ -131,25 +154,33 @@ class _Simulation:
     def _game(self, one: list[int], two: list[int], outer: Rounds) -> int | None:
         """Play with these decks in place. Give the winner, or None if there is no end in sight."""
         slips = self.slips
+        is_sub_game = outer != ()
         if one and two and self.part is Part.TWO:
             decks = tuple(one), tuple(two)
-            winner = _winner_by_shortcut(slips, decks, is_sub_game=outer != ())
+            winner = _winner_by_shortcut(slips, decks, is_sub_game)
             if winner is not None:
                 self._record((*outer, 1), decks, Action.SHORTCUT, winner)
                 return winner
 
         history = self.shared_history if Slip.SHARED_HISTORY in slips else set()
-        spare = 1 if Slip.NEEDS_MORE in slips else 0
+        needs_more = Slip.NEEDS_MORE in slips or (is_sub_game and Slip.NEEDS_MORE_INSIDE in slips)
+        spare = 1 if needs_more else 0
+        cap = self.cap if self.cap and (is_sub_game or not self.cap.spares_outermost) else None
         number = 0
         while one and two:
             number += 1
             rounds = (*outer, number)
             decks = tuple(one), tuple(two)
 
+            if cap and number > cap.rounds:
+                self._record(rounds, decks, Action.GIVING_UP, cap.rounds)
+                return 1
+
             keys = self.keys_of(*decks)
             is_repeated = not history.isdisjoint(keys)
             history.update(keys)
-            if self.step_count > MAX_STEPS or (is_repeated and self.ignores_repetition):
+            self.is_endless = is_repeated and self.ignores_repetition
+            if self.is_endless or self.step_count > MAX_STEPS:
                 self._record(rounds, decks, Action.UNENDING)
                 return None
             if is_repeated and Slip.ROUND_ONLY not in slips:
@@ -185,6 +216,7 @@ class _Simulation:
                 trick = (card1, card2) if winner == 1 else (card2, card1)
             winning_deck = one if winner == 1 else two
             winning_deck.extend(trick)
+            self.round_count += 1
             self._record(rounds, decks, Action.TRICK, winner, trick)
         return 1 if one else 2
 

@@ -41,6 +41,8 @@ class Standing:
     part_2_breaks_runs: bool = False
     #: Whether that hides the answer to part 1 even on a deal without a sub-game.
     part_1_is_hidden: bool = False
+    #: Whether a run on a long deal may have hung, which leaves the last part in doubt.
+    may_hang: bool = False
 
 
 @ensure(
@@ -171,6 +173,6 @@ def state_of(standing: Standing, part: Part) -> State:
         return State.NOT_CHECKED
     if part in standing.wrong:
         return State.FAILED
-    if standing.part_1_is_hidden:
+    if standing.part_1_is_hidden or (standing.may_hang and part is max(standing.places)):
         return State.UNFINISHED
     return State.PASSED

@@ -1,11 +1,13 @@
 """Strategies for the arguments of the deciding functions, most of them by the parameter's name."""
 
+import re
 from pathlib import Path
 from random import Random
 
 from hypothesis import strategies as st
 
 from crabcards.checker.outcomes import our_fault
+from crabcards.checker.process import Limits
 from crabcards.checker.solver import locating, sightings
 from crabcards.checker.solver.deals import Scope, Shape, telling_deals
 from crabcards.checker.solver.diagnosis import no_evidence, with_answers
@@ -14,6 +16,7 @@ from crabcards.checker.solver.inputs import NearbyFile
 from crabcards.checker.solver.layouts import STANDARD, Layout
 from crabcards.checker.solver.mistakes import CATALOGUE, RULES
 from crabcards.checker.solver.output import ANY_NUMBER, Stream, lines_with_numbers
+from crabcards.checker.solver.pacing import Forecast, Shortfall
 from crabcards.checker.solver.parts import Part
 from crabcards.checker.solver.places import LAST_INTEGER, Address, Place
 from crabcards.checker.solver.probing import Connection
@@ -121,6 +124,11 @@ def deal_and_run(draw, deals=deals):
 
 
 @st.composite
+def runs_by_deal(draw):
+    return {deal: draw(_runs_on(deal)) for deal in draw(st.sets(st.sampled_from(SMALL_DEALS[:5])))}
+
+
+@st.composite
 def _standings(draw):
     standing = Standing(draw(places))
     for deal in draw(st.lists(st.sampled_from(SMALL_DEALS), max_size=2)):
@@ -140,16 +148,18 @@ def _counterexamples(draw, part, deal=None):
 def _results(draw):
     standing = draw(_standings())
     examples = [draw(_counterexamples(*wrong)) for wrong in sorted(standing.wrong.items())]
-    return Results(standing, draw(st.sampled_from(Shape)), tuple(examples))
+    longest = {part: draw(st.integers(0, 10**7)) for part in standing.places}
+    shortfall = draw(st.sampled_from([None, Shortfall(30_000, "it would print too much")]))
+    return Results(standing, draw(st.sampled_from(Shape)), tuple(examples), longest, shortfall)
 
 
 @st.composite
 def _evidence(draw):
     suspect = draw(suspects)
     evidence = no_evidence(suspect.part)
-    for deal in SMALL_DEALS[draw(st.sampled_from([3, 9, 13, 15])) :]:
+    for deal in SMALL_DEALS[-draw(st.sampled_from([12, 6, 2, 1])) :]:
         score = play_as(suspect.variant, deal, suspect.part).score
-        evidence = with_answers(evidence, deal, None if score is None else (score,))
+        evidence = with_answers(evidence, {deal: None if score is None else (score,)})
     return evidence
 
 
@@ -202,6 +212,7 @@ def text_of_deal(draw):
     return {"text": layout.write(deal), "deal": deal, "players": layout.players}
 
 
+_answers = st.none() | st.lists(st.sampled_from([5, 78, 84]), max_size=2).map(tuple)
 _connections = st.builds(Connection, feeds, runs, st.just(True), places, st.booleans())
 _unconnected = st.builds(Connection, feeds, runs, st.just(False), st.just({}))
 _steps = st.builds(steps_of, variants, deals, parts).flatmap(st.sampled_from)
@@ -210,9 +221,10 @@ _steps = st.builds(steps_of, variants, deals, parts).flatmap(st.sampled_from)
 BY_NAME = {
     "address": addresses,
     "again": runs,
-    "answers": st.none() | st.lists(st.sampled_from([5, 78, 84]), max_size=2).map(tuple),
+    "answers": _answers,
     "baseline": st.none() | runs,
     "command": commands,
+    "complaint": st.just(re.compile("x")),
     "connection": _connections | _unconnected,
     "deal": deals,
     "deals": st.lists(deals, max_size=6),
@@ -229,10 +241,12 @@ BY_NAME = {
     "folder": st.just(DAY),
     "found": places,
     "group": st.lists(paths, min_size=1, max_size=2),
+    "limits": st.just(Limits(30)),
     "lines": outputs.map(lines_with_numbers),
     "message": messages,
     "missing": st.lists(paths, max_size=2),
     "name": names,
+    "needs": st.builds(Forecast, st.just(10**6), st.floats(0, 99), st.floats(0, 10**8)),
     "originals": st.dictionaries(paths, st.just("as it was"), max_size=2),
     "other": runs,
     "outcome": st.just(our_fault(KeyError(1))),
@@ -246,6 +260,7 @@ BY_NAME = {
     "run": runs,
     "runs": st.lists(runs, max_size=2),
     "scope": scopes,
+    "seen": st.dictionaries(deals, _answers, max_size=2),
     "size": st.sampled_from([2, 4, 6]),
     "slips": variants,
     "sources": st.lists(messages, max_size=2),

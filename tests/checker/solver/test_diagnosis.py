@@ -7,30 +7,77 @@ from crabcards.checker.solver.diagnosis import (
     Evidence,
     culprit,
     is_worth_asking,
+    next_question,
     no_evidence,
     with_answers,
 )
 from crabcards.checker.solver.explanations import explanation
-from crabcards.checker.solver.mistakes import CATALOGUE, RULES, Slip
+from crabcards.checker.solver.long_deals import long_deals
+from crabcards.checker.solver.mistakes import (
+    CATALOGUE,
+    GIVES_UP,
+    RULES,
+    WITH_SHORTCUT,
+    RoundCap,
+    Slip,
+)
+from crabcards.checker.solver.observations import observed
 from crabcards.checker.solver.simulation import play_as
-from tests.checker.solver.runs import ONE, TWO, WITH_SUB_GAME, suspect_with
+from tests.checker.solver.runs import (
+    CRASH,
+    HANG,
+    ONE,
+    PLACES,
+    TWO,
+    WITH_SUB_GAME,
+    printed,
+    suspect_with,
+)
 
 DEALS = telling_deals(Shape.REGULAR)
+SHOWN_BY_SHORT_GAMES = [mistake for mistake in CATALOGUE if mistake != GIVES_UP]
 
 
 def evidence_of(variant, part, deals=DEALS, error=0):
     evidence = no_evidence(part)
-    for deal in deals:
-        if is_worth_asking(evidence, deal):
-            score = play_as(variant, deal, part).score
-            evidence = with_answers(evidence, deal, None if score is None else (score + error,))
+    while deal := next_question(evidence, deals):
+        score = play_as(variant, deal, part).score
+        evidence = with_answers(evidence, {deal: None if score is None else (score + error,)})
     return evidence
 
 
-@pytest.mark.parametrize("mistake", CATALOGUE, ids=lambda mistake: mistake.title)
+@pytest.mark.parametrize("mistake", SHOWN_BY_SHORT_GAMES, ids=lambda mistake: mistake.title)
 def test_each_known_mistake_is_named(mistake):
     for part in mistake.parts:
         assert culprit(evidence_of(mistake.variants(part)[0], part)).mistake == mistake
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("cap", [RoundCap(99), RoundCap(1000), RoundCap(500, True)], ids=str)
+def test_a_cap_on_rounds_is_named(cap):
+    deals = DEALS + [long_deal.deal for long_deal in long_deals("capped")]
+    assert culprit(evidence_of(WITH_SHORTCUT | {cap}, TWO, deals)).variant - WITH_SHORTCUT == {cap}
+
+
+@pytest.mark.parametrize("other", [Slip.EITHER_DECK, Slip.SCORES_AS_KEYS, Slip.HIGHER_FIRST])
+def test_two_mistakes_at_once_get_no_name(other):
+    assert culprit(evidence_of(frozenset({Slip.NEEDS_MORE_INSIDE, other}), TWO)) is None
+
+
+def test_a_mistake_that_cannot_foretell_an_answer_is_not_named():
+    evidence = evidence_of(frozenset({Slip.WHOLE_DECK}), TWO)
+    too_long = long_deals("ladder")[-1].deal
+    assert culprit(with_answers(evidence, {too_long: None})) is not None
+    assert culprit(with_answers(evidence, {too_long: (33333,)})) is None
+
+
+def test_a_crash_on_each_repetition_is_not_taken_for_a_missing_check():
+    variant = frozenset({Slip.NO_HISTORY})
+    seen = {deal: (play_as(variant, deal, TWO).score,) for deal in DEALS}
+    for trouble, is_named in (HANG, True), (CRASH, False):
+        no_answer = observed(PLACES, TWO, printed(trouble=trouble))
+        answers = {deal: no_answer if seen[deal] == (None,) else seen[deal] for deal in DEALS}
+        assert (culprit(with_answers(no_evidence(TWO), answers)) is not None) == is_named
 
 
 def test_a_right_solver_and_an_unknown_mistake_get_no_name():

@@ -8,7 +8,7 @@ from crabcards import game_length, play, play_recursive, rounds
 from crabcards.checker.chosen import chosen
 from crabcards.checker.solver import deals
 from crabcards.checker.solver.deals import Scope, Shape, draw_deals, is_fair, size_of, smaller_deals
-from crabcards.checker.solver.mistakes import CATALOGUE, RULES, Slip
+from crabcards.checker.solver.mistakes import CATALOGUE, GIVES_UP, RULES, Slip
 from crabcards.checker.solver.parts import Part
 from crabcards.checker.solver.scores import has_sub_game, known_scores, right_score
 from crabcards.checker.solver.simulation import play_as
@@ -79,7 +79,8 @@ def test_an_endless_deal_is_fair_only_for_part_2_alone_and_only_on_request():
 def test_every_mistake_shows_on_each_of_20_seeds(few_deals):
     for seed in range(20):
         drawn = draw_deals(Scope(BOTH, Shape.REGULAR), Random(seed))
-        for mistake in CATALOGUE:
+        # A cap on rounds is for the long deals to show.
+        for mistake in set(CATALOGUE) - {GIVES_UP}:
             for part in mistake.parts:
                 for variant in mistake.variants(part):
                     assert any(

@@ -9,6 +9,7 @@ from crabcards.checker.solver import (
     command,
     deals,
     diagnosis,
+    exhaustion,
     explanations,
     feeds,
     inputs,
@@ -16,7 +17,9 @@ from crabcards.checker.solver import (
     locating,
     missing_parts,
     mistakes,
+    observations,
     output,
+    pacing,
     parts,
     places,
     probing,
@@ -70,6 +73,13 @@ SPECIAL = {
     "after_run": _ON_A_SMALL_DEAL,
     "fails_alike": _ON_A_SMALL_DEAL,
     "_failure": _BOTH_PLACES,
+    "forecast": _given(
+        runs=st.lists(st.tuples(st.integers(1, 10**6), arguments.runs), min_size=1, max_size=3),
+        rounds=st.integers(1, 10**7),
+    ),
+    **dict.fromkeys(
+        targets_of(observations), _given(places=st.just(PLACES), runs=arguments.runs_by_deal())
+    ),
     **dict.fromkeys(targets_of(locating), _ONE_SOLVER),
     **dict.fromkeys(targets_of(missing_parts), _ONE_SOLVER),
 }
@@ -130,6 +140,9 @@ test_feeds = _tests_of(feeds)
 test_inputs = _tests_of(inputs)
 test_probing = _tests_of(probing)
 test_standing = _tests_of(standing)
+test_exhaustion = _tests_of(exhaustion)
+test_pacing = _tests_of(pacing)
+test_observations = _tests_of(observations)
 test_results = _tests_of(results)
 test_reproducing = _tests_of(reproducing)
 test_reporting = _tests_of(reporting)

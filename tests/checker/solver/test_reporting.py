@@ -1,5 +1,6 @@
 """What the report on a solver says."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from crabcards.checker.solver.deals import Shape
 from crabcards.checker.solver.feeds import DealFile, Feed
 from crabcards.checker.solver.layouts import STANDARD
 from crabcards.checker.solver.locating import locate
+from crabcards.checker.solver.pacing import Shortfall
 from crabcards.checker.solver.probing import Connection
 from crabcards.checker.solver.reporting import Request, report_of, report_without_answers
 from crabcards.checker.solver.reproducing import reproduction
@@ -37,10 +39,14 @@ def through(path, line="./solve"):
     return Feed(line, files=(DealFile(Path(path), STANDARD),))
 
 
-def reported(*examples, places=PLACES):
-    standing = Standing(places, {example.part: example.deal for example in examples})
+def reported(*examples, places=PLACES, shortfall=None):
+    wrong = {example.part: example.deal for example in examples}
+    standing = Standing(places, wrong, may_hang=bool(shortfall and shortfall.may_hang))
+    longest = {part: 1500 * part for part in places}
     connection = Connection(STDIN, printed(), True, places)
-    return report_of(REQUEST, connection, Results(standing, Shape.REGULAR, examples))
+    return report_of(
+        REQUEST, connection, Results(standing, Shape.REGULAR, examples, longest, shortfall)
+    )
 
 
 @pytest.mark.parametrize(
@@ -77,8 +83,21 @@ def test_the_report_says_where_the_answer_stands(output, where):
     assert report.notes == [
         f"It reads standard input; part 2 stands {where}.",
         "No answer to part 1 was found in its output, so that is not checked.",
+        "The longest game that it got right had 3,000 rounds in part 2, sub-games included.",
     ]
     assert report.checked == {"part 1": "not checked", "part 2": "passed"}
+
+
+@pytest.mark.parametrize(
+    ("may_hang", "verdict", "state"),
+    [(False, "conforms", "passed"), (True, "not judged", "unfinished")],
+)
+def test_a_long_deal_that_was_not_got_through_is_told_and_not_blamed(may_hang, verdict, state):
+    report = reported(shortfall=Shortfall(30_000, "it is slow", may_hang))
+    assert (report.verdict, report.failures) == (verdict, [])
+    assert report.checked == {"part 1": "passed", "part 2": state}
+    assert asdict(report)["longest_game"] == {"part 1": 1500, "part 2": 3000}
+    assert "Games of 30,000 rounds or more were not judged: it is slow." in report.notes[-1]
 
 
 def test_the_first_wrong_part_gives_the_verdict():
@@ -88,7 +107,7 @@ def test_the_first_wrong_part_gives_the_verdict():
     assert (report.verdict, reported(hung).verdict) == ("fails", "timeout")
     shown = [(failure.got, failure.expected) for failure in report.failures]
     assert shown == [("6", "5"), (HANG.cause, "")]
-    assert report.notes[1:] == [
+    assert report.notes[1:-1] == [
         "Part 1 is wrong only with one card each, which no real input has.",
         "Part 2 matches none of the known mistakes.",
     ]
