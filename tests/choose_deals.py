@@ -1,23 +1,33 @@
-"""Searches for the deals in ``crabcards/checker/chosen.txt``, and writes that file (40 minutes).
+"""Searches for the deals in ``crabcards/checker/chosen.txt``, and writes that file.
 
-Run it as ``python -m tests.choose_deals`` after a change to the catalogue of mistakes.
+Run it as ``python -m tests.choose_deals`` after a change to the catalogue of mistakes. With the
+names of groups as arguments, it keeps the others. ``small`` and ``full`` only ever gain deals.
 """
 
+import sys
 from collections import Counter
 from functools import partial
 from itertools import combinations
 from random import Random
 
+from crabcards.checker.chosen import chosen
 from crabcards.checker.solver.diagnosis import Suspect, no_evidence
-from crabcards.checker.solver.mistakes import RULES, Slip
+from crabcards.checker.solver.mistakes import GIVES_UP, RULES, Slip
 from crabcards.checker.solver.parts import Part
 from crabcards.checker.solver.scores import has_sub_game
 from crabcards.checker.solver.simulation import play_as
 from crabcards.combat import engine
 from crabcards.combat.meter import Meter
+from tests.checker.solver import choose_long_deals
 from tests.support import ROOT
 
-SUSPECTS = [suspect for part in Part for suspect in no_evidence(part).suspects]
+# A cap on rounds shows only in long games, which ``choose_long_deals`` looks for.
+SUSPECTS = [
+    suspect
+    for part in Part
+    for suspect in no_evidence(part).suspects
+    if suspect.mistake != GIVES_UP
+]
 # How often each suspect must give a wrong answer, and how often each pair must differ.
 SHOWN = 4
 TOLD_APART = 2
@@ -49,10 +59,10 @@ def ends_like_a_real_deal(deal):
     return all(game.score is not None and not all(game.last_decks) for game in games)
 
 
-def goals_met_by(deal):
+def goals_met_by(deal, suspects):
     """Give the suspects that are wrong on the deal, and the pairs of them that it tells apart."""
     scores = {}
-    for suspect in SUSPECTS:
+    for suspect in suspects:
         score = play_as(suspect.variant, deal, suspect.part).score
         if score is not None or Slip.NO_HISTORY in suspect.variant:
             scores[suspect] = score
@@ -61,20 +71,27 @@ def goals_met_by(deal):
         if score != play_as(RULES, deal, suspect.part).score:
             goals.add(suspect)
     for first, second in combinations(scores, 2):
-        can_be_confused = first.part is second.part and first.mistake != second.mistake
-        if can_be_confused and scores[first] != scores[second]:
+        if can_be_confused(first, second) and scores[first] != scores[second]:
             goals.add((first, second))
     return goals
 
 
-def cover(deals):
-    """Pick few deals that meet each goal often enough, always the one that meets the most."""
-    goals_of = {deal: goals_met_by(deal) for deal in deals}
-    wanted = Counter()
-    for goal in set().union(*goals_of.values()):
-        wanted[goal] = SHOWN if isinstance(goal, Suspect) else TOLD_APART
-    print("never wrong:", [suspect for suspect in SUSPECTS if suspect not in wanted], flush=True)
-    picked = []
+def can_be_confused(first, second):
+    return first.part is second.part and first.mistake != second.mistake
+
+
+def cover(kept, deals):
+    """Add few deals until each goal is met often enough, always the one that meets the most."""
+    pairs = [pair for pair in combinations(SUSPECTS, 2) if can_be_confused(*pair)]
+    wanted = Counter(dict.fromkeys(SUSPECTS, SHOWN) | dict.fromkeys(pairs, TOLD_APART))
+    for deal in kept:
+        wanted -= Counter(goals_met_by(deal, SUSPECTS))
+    involved = set()
+    for goal in wanted:
+        involved.update([goal] if isinstance(goal, Suspect) else goal)
+    suspects = [suspect for suspect in SUSPECTS if suspect in involved]
+    goals_of = {deal: goals_met_by(deal, suspects) for deal in deals if deal not in kept}
+    picked = list(kept)
     while goals_of:
         best = max(goals_of, key=lambda deal: len(goals_of[deal] & wanted.keys()))
         met = goals_of.pop(best) & wanted.keys()
@@ -137,22 +154,45 @@ def returning_decks(rng):
     return deals
 
 
-def main():
-    rng = Random(22)
-    groups = {
-        "probe": probes(rng),
-        "small": cover(sample(rng, [6, 8, 10, 10, 10, 12, 12], [0], ends_like_a_real_deal, 12_000)),
-        "full": cover(sample(rng, [50], [0, 0, 0.3, 0.6, 1, 2], ends_like_a_real_deal, 2_500)),
-        "returning": returning_decks(rng),
-        "long": long_games(Random(1)),
-    }
-    lines = [
-        f"{group}: " + " / ".join(" ".join(map(str, cards)) for cards in deal)
-        for group, deals in groups.items()
-        for deal in deals
-    ]
-    (ROOT / "crabcards/checker/chosen.txt").write_text("\n".join(lines) + "\n")
+def small_deals(rng):
+    drawn = sample(rng, [6, 8, 10, 10, 10, 12, 12], [0], ends_like_a_real_deal, 12_000)
+    return cover(chosen("small"), drawn)
+
+
+def full_deals(rng):
+    drawn = sample(rng, [50], [0, 0, 0.3, 0.6, 1, 2], ends_like_a_real_deal, 500)
+    return cover(chosen("full"), drawn)
+
+
+SEARCHES = {
+    "probe": probes,
+    "small": small_deals,
+    "full": full_deals,
+    "returning": returning_decks,
+    "long": long_games,
+    "ladder": choose_long_deals.ladder,
+    "capped": choose_long_deals.capped,
+}
+
+
+def line_of(group, deal):
+    line = f"{group}: " + " / ".join(" ".join(map(str, cards)) for cards in deal)
+    if group in ("ladder", "capped"):
+        line += " = " + " ".join(map(str, choose_long_deals.scores_and_rounds(deal)))
+    return line
+
+
+def main(groups):
+    file = ROOT / "crabcards/checker/chosen.txt"
+    old_lines = file.read_text().splitlines()
+    lines = []
+    for group, search in SEARCHES.items():
+        if group in groups:
+            lines += [line_of(group, deal) for deal in search(Random(22))]
+        else:
+            lines += [line for line in old_lines if line.startswith(f"{group}:")]
+    file.write_text("\n".join(lines) + "\n")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or SEARCHES)
