@@ -194,11 +194,16 @@ def _founded_guesses(group: list[Column], probes: list[Probe]) -> list[_Guess]:
     if label and (varies or numbers[0] in PLACEHOLDERS):
         return [_Guess(label, group, is_labelled=True, known_count=known_counts[label])]
     most = max(known_counts.values())
-    if varies and most >= _LEAST_KNOWN and not set(numbers) <= set(PLACEHOLDERS):
-        return [
-            _Guess(part, group, known_count=most) for part in Part if known_counts[part] == most
-        ]
-    return []
+    if not varies or most < _LEAST_KNOWN or set(numbers) <= set(PLACEHOLDERS):
+        return []
+    # A solver that reports each game of part 2 has the right score here if there is no sub-game,
+    # and else that of a sub-game. So only a probe on which the parts differ speaks for part 1.
+    speaks_for_part_1 = any(
+        number in probe.known[Part.ONE] and probe.right[Part.ONE] != probe.right[Part.TWO]
+        for number, probe in zip(numbers, probes, strict=True)
+    )
+    parts = list(Part) if speaks_for_part_1 else [Part.TWO]
+    return [_Guess(part, group, known_count=most) for part in parts if known_counts[part] == most]
 
 
 @ensure(

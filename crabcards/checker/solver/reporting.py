@@ -43,7 +43,7 @@ _IGNORES_THE_DEAL = (
 _NEEDS_FULL_SIZE = "It cannot take small deals, so it is judged on deals of 50 cards only."
 
 _ROUNDS_OF_A_REAL_INPUT = 1_000_000
-_MISSING_ABSOLUTE_PATH = re.compile(r"(?i)no such file.*[ '\"]/\w")
+_MISSING_ABSOLUTE_PATH = re.compile(r"""(?im)^(?=.*no such file).*[ '"]/\w""")
 _LETTER = re.compile(r"[^\W\d]")
 
 

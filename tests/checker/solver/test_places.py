@@ -103,10 +103,18 @@ def if_odd(score):
         (lambda one, two: f"a {if_odd(one)}\nb {two}", {ONE: 11111, TWO: 22222}),
         (lambda one, two: f"{one + 1}\n{two}", {ONE: 11112, TWO: 22222}),
         (lambda one, two: f"{two}" if one == two else "", {TWO: None}),
+        (lambda one, two: f"won {two // 9}\n" * (one != two) + f"won {two}", {TWO: 22222}),
         (lambda one, two: f"{two}\nagain: {two}", {TWO: 22222}),
         (lambda one, two: f"{one // 10} moves\n{two}", {TWO: 22222}),
     ],
-    ids=["with gaps", "wrong and bare", "never after a sub-game", "an echo", "no score"],
+    ids=[
+        "with gaps",
+        "wrong and bare",
+        "never after a sub-game",
+        "a sub-game's",
+        "an echo",
+        "no score",
+    ],
 )
 def test_a_part_that_goes_wrong_is_not_taken_for_an_absent_one(run_of, expected):
     probes, again = probed(run_of)

@@ -120,6 +120,8 @@ def test_the_first_wrong_part_gives_the_verdict():
         (printed("1\n2\n3\n4\n5\n"), True, "not judged", "prints 2 | 3 | 4 | 5"),
         (printed(trouble=CRASH), False, "crash", "To connect it"),
         (printed("", "No such file: '/aoc/22'", CRASH), False, "crash", "Make it relative"),
+        (printed("", "Error: /aoc/22 (No such file)", CRASH), False, "crash", "Make it relative"),
+        (printed("", "Error: ./aoc/22 (No such file)", CRASH), False, "crash", "To connect it"),
     ],
 )
 def test_a_solver_without_answers_is_told_why(run, is_connected, verdict, words):
