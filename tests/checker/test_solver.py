@@ -68,7 +68,8 @@ def pasted(failure):
 
 @pytest.mark.parametrize(("part", "argument", "any_deal"), [(1, "", False), (2, "{}", True)])
 @pytest.mark.slow
-def test_a_right_solver_conforms(verdict, part, argument, any_deal):
+def test_a_right_solver_conforms(verdict, monkeypatch, part, argument, any_deal):
+    stop_the_ladder(monkeypatch, 4)
     command = f"{PYTHON} {shlex.quote(str(SOLVER))} {part} {argument} && printf '\\033[0m'"
     report = verdict(PLAIN, command, seconds=900, part=part, any_deal=any_deal)
     assert (report.verdict, report.checked) == ("conforms", {f"part {part}": "passed"})

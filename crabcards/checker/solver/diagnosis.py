@@ -8,6 +8,7 @@ from crabcards.checker.solver.mistakes import (
     CATALOGUE,
     RULES,
     Mistake,
+    RoundCap,
     Slip,
     Variant,
 )
@@ -23,6 +24,8 @@ Answers = tuple[int, ...] | None
 # A mistake is named only after it has foretold so many wrong answers, or so many hangs.
 _WRONG_ANSWERS = 3
 _HANGS = 2
+# Caps this close are one limit, with a loop that plays a round more or fewer.
+_SAME_CAP = 2
 
 
 @invariant(
@@ -193,6 +196,11 @@ def _is_confirmed(suspect: Suspect, deals: list[Position]) -> bool:
 def culprit(evidence: Evidence) -> Suspect | None:
     """Give the one mistake that explains the evidence, if there is one."""
     if len({suspect.mistake for suspect in evidence.suspects}) != 1:
+        return None
+    # The diagnosis says in which round a cap strikes, so two different caps are rivals too.
+    slips = {slip for suspect in evidence.suspects for slip in suspect.variant}
+    caps = [slip.rounds for slip in slips if isinstance(slip, RoundCap)]
+    if caps and max(caps) - min(caps) > _SAME_CAP:
         return None
     answered = [deal for deal, answers in evidence.answers.items() if answers is not None]
     for suspect in evidence.suspects:

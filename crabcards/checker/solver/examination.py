@@ -142,8 +142,8 @@ class Examination:
             return Shape.ANY
         if not self.connection.is_connected:
             return Shape.REGULAR
-        takes_full_size = any(self._copes_with(deal) for deal in chosen("probe")[:2])
-        needs_full_size = takes_full_size and not any(map(self._copes_with, _PLAIN_DEALS))
+        takes_small = any(map(self._copes_with, _PLAIN_DEALS))
+        needs_full_size = not takes_small and any(map(self._copes_with, chosen("probe")[:2]))
         self.runs = {deal: run for deal, run in self.runs.items() if run.trouble is None}
         return Shape.FULL_SIZE if needs_full_size else Shape.REGULAR
 

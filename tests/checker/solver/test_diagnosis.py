@@ -53,10 +53,16 @@ def test_each_known_mistake_is_named(mistake):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("cap", [RoundCap(99), RoundCap(1000), RoundCap(500, True)], ids=str)
-def test_a_cap_on_rounds_is_named(cap):
+@pytest.mark.parametrize(
+    ("cap", "is_named"),
+    [(RoundCap(99), True), (RoundCap(1000), True), (RoundCap(500, spares_outermost=True), False)],
+    ids=str,
+)
+def test_a_cap_on_rounds_is_named_unless_another_fits_too(cap, is_named):
     deals = DEALS + [long_deal.deal for long_deal in long_deals("capped")]
-    assert culprit(evidence_of(WITH_SHORTCUT | {cap}, TWO, deals)).variant - WITH_SHORTCUT == {cap}
+    variant = WITH_SHORTCUT | {cap}
+    named = culprit(evidence_of(variant, TWO, deals))
+    assert (named and named.variant) == (variant if is_named else None)
 
 
 @pytest.mark.parametrize("other", [Slip.EITHER_DECK, Slip.SCORES_AS_KEYS, Slip.HIGHER_FIRST])

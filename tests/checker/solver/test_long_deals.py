@@ -21,7 +21,7 @@ from tests.checker.solver.runs import (
     answered,
     printed,
 )
-from tests.support import split
+from tests.support import ROOT, python, split
 
 pytestmark = pytest.mark.usefixtures("without_replay")
 LADDER = long_deals("ladder")
@@ -30,6 +30,12 @@ OVERFLOW = printed(stderr="RecursionError: maximum recursion depth exceeded", tr
 
 @pytest.mark.slow
 def test_the_stored_answers_are_the_engines():
+    # A fresh interpreter has no slow clauses, which would check each of a million rounds.
+    done = python("-c", f"import {__name__} as tests; tests.compare_with_the_engine()", cwd=ROOT)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def compare_with_the_engine():
     for long_deal in LADDER + long_deals("capped"):
         deal = split(*long_deal.deal)
         classic, recursive = play(deal), play_recursive(deal)
