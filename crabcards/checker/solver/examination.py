@@ -182,7 +182,11 @@ class Examination:
     def _questioned(self, part: Part, shape: Shape) -> Evidence:
         """Run the solver on each chosen deal that could rule out a mistake."""
         evidence = with_answers(no_evidence(part), all_observed(self.places, part, self.runs))
-        evidence = self._asked(part, evidence, telling_deals(shape))
+        deals = telling_deals(shape)
+        # A wrong part 2 may play a large deal for longer than we can foretell, and so go unnamed.
+        if part is Part.ONE and Part.TWO in self.standing.wrong and shape is not Shape.FULL_SIZE:
+            deals = list(chosen("small"))
+        evidence = self._asked(part, evidence, deals)
         # These take long, so they wait until only they can tell.
         if {suspect.mistake for suspect in evidence.suspects} == {GIVES_UP}:
             capped = [long_deal.deal for long_deal in long_deals("capped")]
