@@ -11,7 +11,7 @@ import pytest
 
 from tests.checker.submissions import SUIT_OF, lay_out, mistake, notebook, zipped
 from tests.contracts.package import DEFINED
-from tests.gallery.habits import HABITS
+from tests.gallery.habits import HABITS, STDIN, Habit
 from tests.gallery.scripts import SCRIPT, UNSTEERED
 from tests.gallery.wrong import MISTAKES, PLAIN, SOLVER, SOLVER_MISTAKES, changed
 from tests.support import ENDLESS, EXAMPLE, ROOT, python
@@ -48,6 +48,10 @@ from crabcards.checker.worker import children
 from crabcards.cli import main
 connecting.direct_feeds = children.work_of = None
 main()
+"""
+_PART_1_WITH_GAPS = """
+print("Part 1:", "none" if max(decks[0]) > max(decks[1]) else solve(*decks, 1))
+print("Part 2:", solve(*decks, 2))
 """
 _GENERATED_TESTS = """
 from hypothesis import Phase, settings, strategies as st
@@ -143,6 +147,16 @@ def test_each_clause_of_the_checker_and_the_commands_is_evaluated(tmp_path):
     unknown = changed(SOLVER, "sum(i * card", "sum(min(i, 5) * card")
     folder = HABITS["a path as its argument"].lay_out(tmp_path / "path/a/b", unknown)
     run("-m", "crabcards", "check", "--command", f"{command} {{}}", cwd=folder)
+    # This one is right until a long game, on which it runs out of memory.
+    step = "seen.add(state)"
+    greedy = changed(SOLVER, step, f"{step}\n        len(seen) < 2500 or sys.exit('MemoryError')")
+    only_part_2 = HABITS["25 cards each"]._replace(prints="print(solve(*decks, 2))")
+    folder = only_part_2.lay_out(tmp_path / "long/a/b", greedy)
+    run("-m", "crabcards", "check", "--command", command, cwd=folder)
+    # This one has no answer to part 1 if player 1 wins.
+    folder = Habit(STDIN, _PART_1_WITH_GAPS, "").lay_out(tmp_path / "gaps/a/b", wrong)
+    (folder / "link").symlink_to("solver.py")
+    run("-m", "crabcards", "check", "--command", command, cwd=folder)
     run("-c", _WITH_OUR_FAULTS, "check", "--command", "echo 1", cwd=folder)
     run("-c", _WITH_OUR_FAULTS, "audit", "asks.py")
     run("-c", _WITH_OUR_FAULTS, "grade", "suits", "asks.py")
