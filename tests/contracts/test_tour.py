@@ -149,7 +149,7 @@ def test_each_clause_of_the_checker_and_the_commands_is_evaluated(tmp_path):
     run("-m", "crabcards", "check", "--command", f"{command} {{}}", cwd=folder)
     # This one is right until a long game, on which it runs out of memory.
     step = "seen.add(state)"
-    greedy = changed(SOLVER, step, f"{step}\n        len(seen) < 2500 or sys.exit('MemoryError')")
+    greedy = changed(SOLVER, step, f"{step}\n        len(seen) < 10_100 or sys.exit('MemoryError')")
     only_part_2 = HABITS["25 cards each"]._replace(prints="print(solve(*decks, 2))")
     folder = only_part_2.lay_out(tmp_path / "long/a/b", greedy)
     run("-m", "crabcards", "check", "--command", command, cwd=folder)
