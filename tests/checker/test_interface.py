@@ -13,8 +13,9 @@ from crabcards.checker.interface.clauses import Broken, postconditions_for_other
 from crabcards.checker.interface.kinds import Conventions
 from crabcards.checker.interface.submission import Submission
 from crabcards.checker.interface.table import ASSIGNMENTS, AUDITED, DEFINITIONS, OPERATIONS
+from crabcards.checker.outcomes import Passed
 from crabcards.cli.arguments import parse_arguments
-from tests.checker.in_process import submission_of
+from tests.checker.in_process import cases_of, examined, submission_of
 from tests.gallery.wrong import NAMES, PLAIN
 
 THEIRS = submission_of(PLAIN.read_text()).names
@@ -132,3 +133,10 @@ def test_we_lend_the_classes_that_a_file_lacks(defined, name, borrowed):
 def test_their_definition_wins_over_an_import_of_ours():
     submission = Submission([{"play": play, "Deck": Deck}, {"play": THEIRS["play"]}])
     assert (submission.defines("play"), submission.defines("Deck")) == (True, False)
+
+
+@pytest.mark.parametrize("row", OPERATIONS, ids=lambda row: row.source)
+def test_the_library_itself_passes_each_row(row):
+    cases = [case for case in cases_of(row.name) if any(call.operation is row for call in case)]
+    work = examined("from crabcards import *", row.name, cases[:8], strict=True)
+    assert isinstance(work.outcomes[row.name], Passed), work.outcomes

@@ -12,7 +12,7 @@ from functools import cache
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from icontract import ensure, invariant
+from icontract import ensure, invariant, require
 
 from crabcards import Stack
 from crabcards.checker.conformance.cases import Call, Case, Variable, Written, is_well_formed
@@ -135,6 +135,15 @@ def value_of(argument: object, stacks: Mapping[str, Stack]) -> Any:
 
 
 @ensure(lambda result: len(result) > 0 and is_well_formed(result), "A case that can run")
+@require(
+    lambda operation, example: (
+        "self" not in operation.parameters
+        or isinstance(example, Scenario)
+        or isinstance(value_of(example[0], {}), operation.parameters["self"])
+    ),
+    "An example for a method starts with an object of our class",
+    enabled=True,
+)
 def case_of(definition: Definition, operation: Operation, example: Example) -> Case:
     """Write the case for an example. Each stack gets a variable, and is queried at the end."""
     writer = _CaseWriter(definition)
