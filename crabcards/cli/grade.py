@@ -119,4 +119,8 @@ def _show(grades: list[Grade], items: list[Item], seed: int) -> None:
             cells.append(Text(plain(grade.error or "")))
         overview.add_row(plain(grade.student), *cells)
     screen.print(overview)
-    print(f"\nGraded {counted(len(grades), 'student')}. Repeat this run with --seed {seed}.")
+    graded = counted(len(grades), "student")
+    platforms = sorted({grade.platform for grade in grades if grade.platform})
+    if platforms:
+        graded += f" from an export of {' and '.join(platforms)}"
+    print(f"\nGraded {graded}. Repeat this run with --seed {seed}.")

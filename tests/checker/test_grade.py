@@ -127,9 +127,10 @@ def test_the_gradebook_and_the_table(tmp_path):
             "parse_lines",
             "total",
             "out_of",
+            "id",
         ],
-        ["'=1+1", *"000010", "1", "6"],
-        ["Zoë;'=2", *"000000", "0", "6"],
+        ["'=1+1", *"000010", "1", "6", ""],
+        ["Zoë;'=2", *"000000", "0", "6", ""],
     ]
 
 
@@ -149,7 +150,7 @@ def test_gradescope_takes_the_paths_as_one_submission(tmp_path):
     )
     (student,) = json.loads(python("-m", "crabcards", "grade", *arguments).stdout)["students"]
     results = json.loads((tmp_path / "results.json").read_text())
-    assert list(student) == ["student", "items", "total", "out_of", "failures", "notes", "error"]
+    assert " ".join(student) == "student items total out_of failures notes error id platform"
     assert results["score"] == student["total"] == 1
     assert [(each["name"], each["score"], each["max_score"]) for each in results["tests"]] == [
         (*item, 1) for item in student["items"].items()

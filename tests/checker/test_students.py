@@ -85,16 +85,14 @@ test_notebooks = _generated(
 test_students = _generated(
     students,
     strategies={
-        "student_name": {
-            "path": joined("Zoe\u0308", "\udce9", ".py", "_1_assignsubmission_").map(Path)
-        },
+        "readable": {"name": joined("Zoe\u0308", "\udce9", ".py")},
         "named_apart": {"students": st.lists(_STUDENTS, max_size=6)},
         "replace_shared": {
             "names": st.lists(_NAMES, min_size=3, max_size=3),
             "longer_names": st.just(["first", "second", "third"]),
         },
     },
-    skip=["find_students", "_submissions_in", Student],
+    skip=["find_students", "_students_in", "students_of", Student],
 )
 test_selection = _generated(
     selection,

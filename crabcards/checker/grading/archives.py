@@ -10,13 +10,10 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 from icontract import ensure, require
 
 from crabcards import InputError
-from crabcards.checker.grading.folders import CODE_SUFFIXES
 from crabcards.display import clipped
 
 MAX_UNPACKED_MEGABYTES = 100
 MAX_ENTRIES = 20_000
-# Only these are read, so the rest is unpacked as empty files.
-_UNPACKED_SUFFIXES = (*CODE_SUFFIXES, ".zip")
 _UTF_8_FLAG = 0x800
 
 
@@ -81,8 +78,5 @@ def _write_entry(source: ZipFile, entry: ZipInfo, target: Path) -> None:
         return
     target.parent.mkdir(parents=True, exist_ok=True)
     with source.open(entry) as stream:
-        if target.suffix.lower() in _UNPACKED_SUFFIXES:
-            # With a size, no more is decompressed than the entry has declared.
-            target.write_bytes(stream.read(entry.file_size + 1))
-        else:
-            target.write_bytes(b"")
+        # With a size, no more is decompressed than the entry has declared.
+        target.write_bytes(stream.read(entry.file_size + 1))

@@ -71,12 +71,16 @@ def _save_cases(assignment: str, seed: int, folder: Path) -> Path:
     return folder
 
 
+@ensure(lambda student, result: result.id == student.id, "Each row keeps its id, even unjudged")
 def _grade_or_not(job: GradeJob, student: Student, limits: Limits) -> Grade:
     """Grade one student. A fault of ours costs no mark, and does not end the class's run."""
     grade = or_not_judged(lambda: _grade(job, student, limits))
     if isinstance(grade, NotJudged):
-        return unjudged(student.name, ASSIGNMENTS[job.assignment].item_names, grade)
-    return grade
+        grade = unjudged(student.name, ASSIGNMENTS[job.assignment].item_names, grade)
+    notes = grade.notes
+    if student.has_earlier_attempts:
+        notes = [*notes, "Only the latest attempt is graded."]
+    return replace(grade, notes=notes, id=student.id, platform=student.platform)
 
 
 def _grade(job: GradeJob, student: Student, limits: Limits) -> Grade:

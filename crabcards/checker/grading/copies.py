@@ -3,7 +3,7 @@
 import ast
 import warnings
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,7 +49,7 @@ def copy_code(student: Student, names: Collection[str], folder: Path) -> Copy:
 
     :raises InputError: with the cause, if there is nothing that can be graded.
     """
-    originals = _code_files(student.paths, folder)
+    originals = _code_files(student, folder)
     if not originals:
         raise InputError("it has no .py or .ipynb file")
     notes = []
@@ -138,11 +138,11 @@ class _Unvisited:
     lambda result: not any(path.is_absolute() or ".." in path.parts for path in result),
     "No copy can land outside its folder",
 )
-def _code_files(paths: Sequence[Path], scratch: Path) -> dict[Path, Path]:
+def _code_files(student: Student, scratch: Path) -> dict[Path, Path]:
     """Map the path of each Python file and notebook within a submission to its real one."""
     unvisited: deque[_Unvisited] = deque()
-    for path in paths:
-        relative = Path(path.name) if path.is_file() else Path()
+    for path in student.paths:
+        relative = Path(student.own_names.get(path, path.name)) if path.is_file() else Path()
         unvisited.append(_Unvisited(path, relative, is_top=True))
     files = {}
     archive_count = 0

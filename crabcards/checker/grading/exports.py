@@ -11,6 +11,7 @@ from crabcards.checker.grading.marks import Grade
 from crabcards.display import plain
 
 _STARTS_A_FORMULA = "=", "+", "-", "@"
+_NOT_JUDGED = "NOT JUDGED"
 
 
 @ensure(
@@ -32,9 +33,10 @@ def gradebook(grades: list[Grade]) -> bytes:
     """Give a CSV file. Its byte order mark tells a spreadsheet how to read the accents."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["student", *grades[0].items, "total", "out_of"])
+    writer.writerow(["student", *grades[0].items, "total", "out_of", "id"])
     for grade in grades:
-        writer.writerow([_as_text(grade.student), *grade.items.values(), grade.total, grade.out_of])
+        marks = [*grade.items.values(), grade.total, grade.out_of]
+        writer.writerow([_as_text(grade.student), *marks, _as_text(grade.id or "")])
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -44,6 +46,12 @@ def gradebook(grades: list[Grade]) -> bytes:
     ),
     "Each item has its mark, and what is not judged has none",
 )
+@ensure(
+    lambda grade, result: (
+        json.loads(result)["output"].startswith(_NOT_JUDGED) == (None in grade.items.values())
+    ),
+    "A score that lacks items says so before all else",
+)
 def gradescope(grade: Grade) -> bytes:
     """Give ``results.json``, with a test for each item."""
     examples = {failure.name: str(failure) for failure in grade.failures}
@@ -51,7 +59,7 @@ def gradescope(grade: Grade) -> bytes:
     for item, mark in grade.items.items():
         test: dict[str, object] = {"name": item}
         if mark is None:
-            test["output"] = "Not judged."
+            test["output"] = "Not judged, so a person must mark it."
         else:
             test["score"] = mark
             test["max_score"] = 1
@@ -59,6 +67,11 @@ def gradescope(grade: Grade) -> bytes:
             test["output"] = examples.get(item, plain(grade.error or ""))
         test["output_format"] = "text"
         tests.append(test)
-    output = "\n".join(plain(text) for text in [grade.error, *grade.notes] if text)
+    remarks = [plain(text) for text in [grade.error, *grade.notes] if text]
+    unjudged = [item for item, mark in grade.items.items() if mark is None]
+    if unjudged:
+        warning = "The score leaves that out, so it is not final. Ask your teacher to mark it."
+        remarks.insert(0, f"{_NOT_JUDGED}: {', '.join(unjudged)}. {warning}")
+    output = "\n".join(remarks)
     results = {"score": grade.total, "output": output, "output_format": "text", "tests": tests}
     return json.dumps(results, indent=2).encode() + b"\n"

@@ -1,5 +1,6 @@
 """Lists a folder without what systems, editors and platforms leave in it."""
 
+import os
 import re
 from collections.abc import Collection
 from pathlib import Path
@@ -30,3 +31,17 @@ def contents_of(folder: Path) -> list[Path]:
     """Give the files and subfolders that were handed in."""
     names = [path.name for path in folder.iterdir()]
     return [folder / name for name in handed_in(names)]
+
+
+def files_below(folder: Path) -> list[Path]:
+    """Give the files that were handed in, at any depth. A link to a folder is not followed."""
+    files = []
+    for parent, subfolders, names in os.walk(folder):
+        subfolders[:] = handed_in(subfolders)
+        files += [Path(parent, name) for name in handed_in(names)]
+    return [path for path in files if path.is_file()]
+
+
+def may_hold_code(path: Path) -> bool:
+    """Tell whether a path is a folder, an archive, a Python file or a notebook."""
+    return path.suffix.lower() in (*CODE_SUFFIXES, ".zip") or path.is_dir()

@@ -50,6 +50,9 @@ class Grade:
     notes: list[str]
     #: Why the submission could not be read.
     error: str | None = None
+    #: What a platform knows the student by, and that platform.
+    id: str | None = None
+    platform: str | None = None
 
 
 @invariant(

@@ -1,11 +1,10 @@
 """Finds the students in files, folders and archives, and gives each a name of their own."""
 
 import os
-import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from icontract import ensure, invariant, require
@@ -13,10 +12,9 @@ from icontract import ensure, invariant, require
 from crabcards import InputError
 from crabcards.checker.grading.archives import is_archive, unpack
 from crabcards.checker.grading.folders import contents_of
+from crabcards.checker.grading.platforms.recognition import Export, export_in
+from crabcards.checker.grading.platforms.uploads import Upload, latest
 from crabcards.contracts import WHEN_BUILT
-
-# What Moodle adds to a student's name.
-_MOODLE = re.compile(r"_\d+_assignsubmission_\w*$")
 
 
 @invariant(lambda self: len(self.paths) > 0, "Has handed something in", check_on=WHEN_BUILT)
@@ -26,6 +24,12 @@ class Student:
 
     name: str
     paths: tuple[Path, ...]
+    #: What a platform knows them by, and that platform.
+    id: str | None = None
+    platform: str | None = None
+    #: The names that the student gave to the files that a platform has renamed.
+    own_names: Mapping[Path, str] = field(default_factory=dict)
+    has_earlier_attempts: bool = False
 
 
 @ensure(
@@ -42,6 +46,8 @@ class Student:
 def find_students(paths: Sequence[Path], scratch: Path, *, as_one: bool = False) -> list[Student]:
     """Give a student for each file, and for each file or subfolder of a folder or an archive.
 
+    If that holds a platform's export, give the students of the export.
+
     :param scratch: a folder to unpack the archives into.
     :raises InputError: if a path is missing, an archive is refused, or nobody is found.
     """
@@ -49,41 +55,84 @@ def find_students(paths: Sequence[Path], scratch: Path, *, as_one: bool = False)
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
     if as_one:
-        first = paths[0].resolve()
-        name = student_name(first, is_folder=first.is_dir()) or "submission"
+        name = _student_for(paths[0].resolve()).name or "submission"
         return [Student(name, tuple(paths))]
     students = []
     for number, path in enumerate(paths):
-        for submission in _submissions_in(path, scratch / f"archive{number}"):
-            name = student_name(submission, is_folder=submission.is_dir())
-            students.append(Student(name, (submission,)))
+        students += _students_in(path, scratch / f"archive{number}")
     if not students:
         raise InputError("there is no submission in " + ", ".join(map(str, paths)))
     return named_apart(students)
 
 
 @ensure(
-    lambda path, result: (result == [path]) == (not path.is_dir() and not is_archive(path)),
+    lambda path, result: (
+        ([student.paths for student in result] == [(path,)])
+        == (not path.is_dir() and not is_archive(path))
+    ),
     "A class's folder or archive is never taken for one submission",
 )
-def _submissions_in(path: Path, unpacked: Path) -> list[Path]:
-    """List a folder, or an archive after unpacking it. Any other file is one submission."""
-    if path.is_dir():
-        return contents_of(path)
-    if not is_archive(path):
-        return [path]
-    try:
-        unpack(path, unpacked)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    top = contents_of(unpacked)
+def _students_in(path: Path, unpacked: Path) -> list[Student]:
+    """Read a folder, or an archive after unpacking it. Any other file is one student."""
+    if not path.is_dir() and not is_archive(path):
+        return [_student_for(path)]
+    folder = path
+    if is_archive(path):
+        folder = unpacked
+        try:
+            unpack(path, unpacked)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+    if export := export_in(folder):
+        return students_of(export) + list(map(_student_for, export.others))
+    submissions = contents_of(folder)
     # Zipping a class's folder puts that one folder at the top.
-    if len(top) == 1 and top[0].is_dir() and not _MOODLE.search(top[0].name):
-        return contents_of(top[0])
-    return top
+    if is_archive(path) and len(submissions) == 1 and submissions[0].is_dir():
+        submissions = contents_of(submissions[0])
+    return list(map(_student_for, submissions))
 
 
-@ensure(lambda path, result: result != "" or path.name == "", "Something of the name is left")
+def _student_for(path: Path) -> Student:
+    return Student(readable(path.name if path.is_dir() else path.stem), (path,))
+
+
+@ensure(
+    lambda export, result: (
+        len(result) == len({upload.id or upload.student for upload in export.uploads})
+    ),
+    "One row for each student",
+)
+@ensure(
+    lambda export, result: all(
+        upload.id == student.id
+        for student in result
+        for upload in export.uploads
+        if upload.path in student.paths
+    ),
+    "Nobody gets another's file",
+)
+def students_of(export: Export) -> list[Student]:
+    """Give each student of an export their latest attempt, in the order of their names."""
+    by_student: dict[str, list[Upload]] = {}
+    for upload in export.uploads:
+        by_student.setdefault(upload.id or upload.student, []).append(upload)
+    students = []
+    for uploads in by_student.values():
+        own_names = {upload.path: upload.own_name for upload in latest(uploads)}
+        first = uploads[0]
+        students.append(
+            Student(
+                readable(first.student),
+                tuple(own_names),
+                first.id,
+                export.platform,
+                own_names,
+                has_earlier_attempts=len(own_names) < len(uploads),
+            )
+        )
+    return sorted(students, key=lambda student: (student.name.casefold(), student.id or ""))
+
+
 @ensure(
     lambda result: result.encode(errors="replace").decode() == result,
     "Can be written as UTF-8, whatever bytes the file's name has",
@@ -92,10 +141,8 @@ def _submissions_in(path: Path, unpacked: Path) -> list[Path]:
     lambda result: unicodedata.is_normalized("NFC", result),
     "Accents are in one form, whichever system wrote them",
 )
-def student_name(path: Path, *, is_folder: bool) -> str:
-    """Name a student after a file or folder, without its suffix and what a platform has added."""
-    name = path.name if is_folder else path.stem
-    name = _MOODLE.sub("", name) or path.name
+def readable(name: str) -> str:
+    """Make the name of a file fit to stand for a student."""
     return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="replace"))
 
 
@@ -116,16 +163,18 @@ def student_name(path: Path, *, is_folder: bool) -> str:
     "Each submitted file belongs to exactly one student, as before",
 )
 def named_apart(students: Sequence[Student]) -> list[Student]:
-    """Tell students of one name apart by more of their paths, or else by their numbers."""
+    """Tell students of one name apart by their ids, by more of their paths, or by numbers."""
     paths = [student.paths[0].absolute() for student in students]
     names = [student.name for student in students]
+    with_ids = [f"{one.name} ({one.id})" if one.id else one.name for one in students]
+    names = replace_shared(names, with_ids)
     # As c.py and c.ipynb, or else as alice/main.py and bob/main.py.
     names = replace_shared(names, [path.name for path in paths])
     names = replace_shared(names, [f"{path.parent.name}/{path.name}" for path in paths])
     while len(set(names)) < len(names):
         numbered = [f"{name} ({number})" for number, name in enumerate(names, start=1)]
         names = replace_shared(names, numbered)
-    return [Student(name, student.paths) for name, student in zip(names, students, strict=True)]
+    return [replace(student, name=name) for name, student in zip(names, students, strict=True)]
 
 
 @ensure(
