@@ -192,7 +192,7 @@ def _build_parser() -> _Parser:
 
     grade = _add_command(commands, "grade", "mark a class's submissions; they run with your rights")
     _add_seed(grade)
-    _add_limits(grade, seconds=10, scope="for each item")
+    _add_limits(grade, seconds=10, scope="processor time for each item")
     grade.add_argument("assignment", choices=["stack", "combat", "suits"])
     grade.add_argument(
         "paths", nargs="+", metavar="PATH", help="a student's file, or a folder or zip of students"

@@ -40,6 +40,7 @@ test_limits = _generated(
     strategies={
         "exceeded_limit": {"usage": _USAGES, "limits": _LIMITS},
         "timed_out": {"limits": _LIMITS},
+        "time_used": {"processor_time": st.integers(0, 9), "clock_time": st.integers(0, 99)},
     },
     skip=[Limits, Usage],
 )
@@ -59,7 +60,7 @@ test_family = _generated(
         }
     },
     # These look at real processes, and one of them kills.
-    skip=["Family.__init__", "Family.kill", "Family.megabytes", "Family._members"],
+    skip=["Family.__init__", "Family.kill", "Family.measure", "Family._members"],
 )
 test_running = _generated(
     running,
@@ -154,6 +155,16 @@ def test_a_new_step_restarts_the_clock_only_on_request(per_step):
     # Each call of ``object`` gives a new value, so every poll begins a step.
     finished = shell("sleep 0.3", seconds=0.01, progress=object, per_step=per_step)
     assert (finished.trouble is None) == per_step
+
+
+def test_waiting_counts_for_a_tenth_against_processor_time():
+    assert (limits.time_used(2, 19), limits.time_used(2, 50)) == (2, 5)
+    assert shell("sleep 9", seconds=0.01, per_step=True).trouble.verdict is Verdict.TIMEOUT
+
+
+def test_a_step_may_have_a_multiple_of_the_limit():
+    finished = shell("sleep 0.3", seconds=0.01, per_step=True, time_factor=lambda: 10_000)
+    assert finished.trouble is None
 
 
 def test_a_new_step_restarts_the_count_of_output():

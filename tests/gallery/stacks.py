@@ -5,6 +5,7 @@ from tests.gallery.wrong import PLAIN, changed
 
 RIGHT = PLAIN.read_text()
 _STR, _REPR = 'return " ".join(self.pile)', 'return f"Stack({self.pile})"'
+_NAMED = "card in NAMES for card in cards"
 _NO_TEXT = changed(PLAIN, "def __str__", "def other").replace("def __repr__", "def another")
 
 
@@ -53,6 +54,28 @@ STACKS = {
             "return len(self.pile)", "__import__('os')._exit(0)"
         ),
         "len repr",
+    ),
+    "checks only five cards": (
+        changed(PLAIN, _NAMED, _NAMED.replace("in cards", "in cards[:5]")),
+        "constructor_refusals",
+    ),
+    "takes a suit in lower case": (
+        changed(PLAIN, _NAMED, _NAMED.replace("card in", "(card == 'As') or card in", 1)),
+        "constructor_refusals",
+    ),
+    "cannot draw 37": (
+        changed(PLAIN, "def draw(self, n):", "def draw(self, n):\n        n -= n == 37"),
+        "draw",
+    ),
+    "refuses every deal": (
+        changed(
+            PLAIN, "def deal(self):", "def deal(self):\n        assert False, 'odd number of cards'"
+        ),
+        "deal deal_refusal",
+    ),
+    "builds only the empty stack": (
+        changed(PLAIN, "self.pile = list(cards)", "self.pile = [misspelt for _ in cards]"),
+        "constructor len str repr draw draw_refusal deal deal_refusal add",
     ),
     "only a constructor": (
         "class Stack:\n    def __init__(self, cards):\n        self.cards = cards\n",

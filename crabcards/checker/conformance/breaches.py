@@ -1,7 +1,7 @@
 """Decides whether what their code did in one call breaks a clause, and says what was expected."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from icontract import ensure, invariant, require
 
 from crabcards import Stack
 from crabcards.checker.boundary import Raised, as_raised, call_theirs
-from crabcards.checker.conformance.cases import Case, source_of
+from crabcards.checker.conformance.cases import Call, Case, source_of
 from crabcards.checker.conformance.reproduction import reproduction
 from crabcards.checker.interface.clauses import Broken
 from crabcards.checker.interface.submission import OURS
@@ -112,3 +112,10 @@ def failure_of(breach: Breach, name: str, prelude: str) -> Failure:
         expected="any exception" if breach.is_unguarded else _what_we_do(breach),
         reproduce=reproduction(prelude, breach.case),
     )
+
+
+@ensure(lambda result: not any(call.is_forbidden for call in result), "Only valid calls")
+def accepted(calls: Sequence[Call], breaches: Sequence[Breach]) -> list[Call]:
+    """Give the valid calls that their code has not refused as if they were forbidden."""
+    refused = [one.case[-1] for one in breaches if one.got.startswith("raises AssertionError")]
+    return [call for call in calls if not call.is_forbidden and call not in refused]

@@ -1,5 +1,6 @@
 """A case is a row of calls, held as data so that it can be run, shown and shrunk."""
 
+from collections.abc import Sized
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -110,3 +111,17 @@ def is_well_formed(case: Case) -> bool:
             return False
         assigned.update(call.results)
     return True
+
+
+@ensure(
+    lambda case, result: result or case[0].operation.name == "Stack",
+    "Only a case of stacks can be too small",
+)
+def could_fail(case: Case) -> bool:
+    """Tell whether a case can tell real work from a stub. One card, or none, has no order."""
+    sizes = [
+        len(call.arguments[0])
+        for call in case
+        if call.operation.is_constructor and call.results and isinstance(call.arguments[0], Sized)
+    ]
+    return not sizes or max(sizes) >= 2

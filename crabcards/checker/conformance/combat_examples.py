@@ -40,10 +40,16 @@ def _small_splits() -> list[Split]:
     return sorted(splits, key=lambda split: len(pool(split)))
 
 
-@ensure(lambda result: any(len(pool(split)) > 50 for (split,) in result), "Up to a very long game")
+@ensure(lambda result: all(len(pool(split)) < 20 for (split,) in result), "Only short games")
 def _games() -> list[Arguments]:
-    hard = [Split(Deck(one), Deck(two)) for one, two in chosen("returning") + chosen("long")]
-    return [(split,) for split in [*filter(ends, _small_splits()), *_GAMES_THAT_ARE_OVER, *hard]]
+    returning = [Split(Deck(one), Deck(two)) for one, two in chosen("returning")]
+    splits = [*filter(ends, _small_splits()), *_GAMES_THAT_ARE_OVER, *returning]
+    return [(split,) for split in splits]
+
+
+@ensure(lambda result: any(len(pool(split)) > 50 for (split,) in result), "Up to a very long game")
+def _long_games() -> list[Arguments]:
+    return [(Split(Deck(one), Deck(two)),) for one, two in chosen("long")]
 
 
 @ensure(
@@ -97,5 +103,6 @@ ROUNDS = Examples(
     lambda: [(split,) for split in _small_splits() + _GAMES_THAT_ARE_OVER], _any_split, count=60
 )
 GAMES = Examples(_games, _any_game, count=25)
+LONG_GAMES = Examples(_long_games)
 SCORES = Examples(lambda: [(deck,) for deck in small_decks()], _any_deck, count=40)
 INPUT_LINES = Examples(_lines, _any_lines, count=40)

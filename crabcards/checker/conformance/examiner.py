@@ -11,12 +11,16 @@ from crabcards.checker.conformance.examples import fixed_cases
 from crabcards.checker.conformance.reader_choice import choose_reader
 from crabcards.checker.conformance.runner import Runner
 from crabcards.checker.conformance.shrinking import smallest
+from crabcards.checker.conformance.sweep import unrefused
 from crabcards.checker.interface.operations import Definition
 from crabcards.checker.outcomes import CheckOutcome, Failed, NotJudged, Passed, or_not_judged
 from crabcards.checker.reports import Failure, Trouble, Verdict
 from crabcards.checker.worker.journal import Activity
 from crabcards.checker.worker.messages import Judged, Note
 from crabcards.contracts import WHEN_BUILT
+
+#: The clause that an item breaks if nothing could be tried that might have failed.
+UNREACHED = "Can be reached"
 
 
 @invariant(lambda self: len(self.fixed) > 0, "Some cases in every run", check_on=WHEN_BUILT)
@@ -61,7 +65,7 @@ class Examiner:
         fault = or_not_judged(lambda: self._try_all(definition, get_cases, subjects))
         for subject in subjects:
             if subject not in self.settled:
-                self._write(subject, fault or self._outcome_without_breach(subject))
+                self._write(subject, fault or self._outcome_without_breach(subject, definition))
 
     @ensure(lambda self, result: self.runner.settings.by_item or len(result) == 1, "One to check")
     def _subjects_of(self, definition: Definition) -> list[str]:
@@ -76,21 +80,29 @@ class Examiner:
         runner.journal.begin_step(Activity.OUR_OWN_WORK)
         cases = get_cases()
         runner.readers[definition.name] = choose_reader(runner, definition, self.settled)
-        for place, case in enumerate(cases.fixed + cases.generated):
-            if self.settled.issuperset(subjects):
-                break
-            breaches = runner.breaches(case)
-            self._fail_what_is_too_slow()
-            for breach in breaches:
-                if runner.subject_of(breach.case[-1]) not in self.settled:
-                    self._fail(breach, was_generated=place >= len(cases.fixed))
+        for case in cases.fixed:
+            self._try(case, subjects)
+        for operation in definition.operations:
+            for case in unrefused(runner, operation, self.settled):
+                self._try(case, subjects)
+        for case in cases.generated:
+            self._try(case, subjects, was_generated=True)
         self._fail_what_is_too_slow()
+
+    def _try(self, case: Case, subjects: list[str], *, was_generated: bool = False) -> None:
+        if self.settled.issuperset(subjects):
+            return
+        breaches = self.runner.breaches(case)
+        self._fail_what_is_too_slow()
+        for breach in breaches:
+            if self.runner.subject_of(breach.case[-1]) not in self.settled:
+                self._fail(breach, was_generated=was_generated)
 
     @ensure(lambda self: self.runner.out_of_time.keys() <= self.settled, "Each has its outcome")
     def _fail_what_is_too_slow(self) -> None:
         for subject, case in self.runner.out_of_time.items():
             if subject not in self.settled:
-                cause = f"takes more than {self.runner.settings.timeout:g} seconds in all"
+                cause = f"takes more than {self.runner.time_for(subject):g} seconds in all"
                 failure = Trouble(Verdict.TIMEOUT, cause).at(subject, source_of(case))
                 self._write(subject, Failed(failure))
 
@@ -104,7 +116,9 @@ class Examiner:
         prelude = runner.prelude_for(breach.case)
         # At once, in case the worker does not survive the shrinking.
         self._write(subject, Failed(failure_of(breach, subject, prelude)))
+        runner.is_shrinking = True
         shrunk = or_not_judged(lambda: smallest(runner, breach, was_generated=was_generated))
+        runner.is_shrinking = False
         if isinstance(shrunk, NotJudged):
             runner.journal.write(Note(f"A fault in crabcards kept the example of {subject} large."))
         else:
@@ -112,16 +126,22 @@ class Examiner:
 
     @ensure(
         lambda self, subject, result: (
-            isinstance(result, Passed) == (subject in self.runner.seconds)
+            isinstance(result, Failed) or self.runner.calls_made[subject] > 0
         ),
         "Only what has run can pass",
     )
-    def _outcome_without_breach(self, subject: str) -> CheckOutcome:
-        if calls := self.runner.calls_made[subject]:
-            return Passed(calls)
-        return Failed(
-            Failure(subject, "Can be reached", got="no stack could be built to try it on")
-        )
+    def _outcome_without_breach(self, subject: str, definition: Definition) -> CheckOutcome:
+        runner = self.runner
+        if runner.calls_made[subject] == 0 or subject in runner.cut_off - runner.reached:
+            got = "no stack of two or more cards could be built to try it on"
+            return Failed(Failure(subject, UNREACHED, got=got))
+        for row in definition.operations:
+            is_its_refusal = row.refusal_item != row.item and row.refusal_item.name == subject
+            was_tried = runner.calls_made[row.item.name] > 0 and row.item.name not in runner.barred
+            if is_its_refusal and was_tried and row not in runner.accepting:
+                got = "it refuses the valid calls too"
+                return Failed(Failure(subject, "Refuses only what is forbidden", got=got))
+        return Passed(runner.calls_made[subject])
 
     def _write(self, subject: str, outcome: CheckOutcome) -> None:
         self.runner.journal.write(Judged(subject, outcome))

@@ -83,6 +83,8 @@ class Examples:
     strategy: Callable[[], SearchStrategy[Example]] | None = None
     #: How many are drawn from that.
     count: int = 0
+    #: For a constructor, gives many more lists that it must refuse. See the module ``sweep``.
+    sweep: Callable[[], Sequence[Sequence[object]]] | None = None
 
 
 @invariant(
@@ -180,7 +182,9 @@ def fixed_cases(definition: Definition) -> list[Case]:
             cases += [
                 case_of(definition, operation, example) for example in operation.examples.fixed()
             ]
-    # A wrong result matters more than a missing guard that has no item of its own.
+    if not any(row.is_constructor for row in definition.operations[:-1]):
+        return cases
+    # A wrong method matters more than a constructor's missing guard that has no item of its own.
     return sorted(cases, key=_is_refusal_without_own_item)
 
 

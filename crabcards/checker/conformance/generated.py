@@ -1,9 +1,10 @@
 """The generated cases of a definition, and their shrinking. This needs Hypothesis."""
 
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
+from pathlib import Path
 from random import Random
 
 from icontract import ensure
@@ -18,6 +19,7 @@ from crabcards.generation.strategies import splits
 # isort: split
 from hypothesis import Phase, Verbosity, find, settings
 from hypothesis import strategies as st
+from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 from hypothesis.errors import Flaky, NoSuchExample
 
 # The search for a smaller case may draw this many times the usual count.
@@ -26,6 +28,17 @@ _SHRINKING_EFFORT = 3
 
 class _OutOfTime(KeyboardInterrupt):
     """Ends a search. Hypothesis lets no other kind of exception out at once."""
+
+
+@contextmanager
+def storing_in(folder: Path) -> Iterator[None]:
+    """Keep Hypothesis from leaving its caches in the present folder."""
+    usual = storage_directory(intent_to_write=False)
+    set_hypothesis_home_dir(folder)
+    try:
+        yield
+    finally:
+        set_hypothesis_home_dir(usual)
 
 
 @st.composite

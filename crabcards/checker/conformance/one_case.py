@@ -194,4 +194,6 @@ def _holds_their_objects(value: object) -> bool:
 def _shown(got: object) -> str:
     if isinstance(got, Raised):
         return str(got)
-    return result_of(lambda: repr(got)) if _holds_their_objects(got) else repr(got)
+    # Python refuses to write a huge integer, and that is their result's doing too.
+    is_theirs = _holds_their_objects(got) or isinstance(got, int | list | tuple)
+    return result_of(lambda: repr(got)) if is_theirs else repr(got)

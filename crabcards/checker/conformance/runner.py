@@ -4,18 +4,19 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
 
 from icontract import ensure, invariant
 
 from crabcards import Stack
-from crabcards.checker.conformance.breaches import Breach
-from crabcards.checker.conformance.cases import Call, Case
+from crabcards.checker.conformance.breaches import Breach, accepted
+from crabcards.checker.conformance.cases import Call, Case, could_fail
 from crabcards.checker.conformance.one_case import run_case
+from crabcards.checker.conformance.timing import Stopwatch
 from crabcards.checker.interface.kinds import Conventions
+from crabcards.checker.interface.operations import Operation
 from crabcards.checker.interface.readers import Reader
 from crabcards.checker.interface.submission import Submission
-from crabcards.checker.interface.table import DEFINITIONS
+from crabcards.checker.interface.table import DEFINITIONS, OPERATIONS
 from crabcards.checker.worker.journal import Activity, Journal
 from crabcards.checker.worker.messages import Unguarded
 from crabcards.contracts import WHEN_BUILT
@@ -68,15 +69,21 @@ class Runner:
         #: The subjects that have used up their time, each with the case in which it did.
         self.out_of_time: dict[str, Case] = {}
         self.calls_made: Counter[str] = Counter()
-        self.seconds: dict[str, float] = {}
+        #: The subjects that have run in a case with two or more cards, and those that were cut off.
+        self.reached: set[str] = set()
+        self.cut_off: set[str] = set()
+        #: The operations that have accepted a valid call.
+        self.accepting: set[Operation] = set()
+        self.is_shrinking = False
+        self._stopwatch = Stopwatch()
         #: For each specified name, how to see the cards in its results.
         self.readers: dict[str, Reader] = {}
         self._conventions: dict[str, Conventions] = {}
         #: The cases that have run since the submission was loaded.
         self.history: list[Case] = []
-        started = time.monotonic()
+        started = time.process_time()
         self.submission = load()
-        self.loads_quickly = time.monotonic() - started < settings.timeout / 20
+        self.loads_quickly = time.process_time() - started < settings.timeout / 20
 
     @ensure(lambda self: self.history == [], "Nothing has run on it yet")
     def reload(self) -> None:
@@ -132,22 +139,37 @@ class Runner:
             self._conventions[name] = Conventions(namespace, self.readers[name])
         self.journal.begin_case(self.prelude_for(case), case)
         self.history.append(case)
+        made = []
         subjects = []
-        times = []
 
         def may_run(count: int) -> bool:
-            subject = self.subject_of(case[count - 1])
+            call = case[count - 1]
+            subject = self.subject_of(call)
+            self.journal.begin_step(Activity.CALL, subject, count, call.operation.time_factor)
+            if subject in self.barred:
+                return False
+            made.append(call)
             subjects.append(subject)
-            times.append(time.monotonic())
-            self.journal.begin_step(Activity.CALL, subject, count)
-            return subject not in self.barred
+            # The time for shrinking is ours.
+            self._stopwatch.switch_to(None if self.is_shrinking else subject)
+            return True
 
         breaches = run_case(case, self._conventions[name], may_run)
-        times.append(time.monotonic())
-        for subject, (started, ended) in zip(subjects, pairwise(times), strict=True):
-            self.calls_made[subject] += 1
-            self.seconds[subject] = self.seconds.get(subject, 0) + ended - started
-            if self.settings.by_item and self.seconds[subject] > self.settings.timeout:
-                self.barred.add(subject)
-                self.out_of_time.setdefault(subject, case)
+        self._stopwatch.switch_to(None)
+        self.calls_made.update(subjects)
+        self.accepting.update(call.operation for call in accepted(made, breaches))
+        if could_fail(case):
+            self.reached.update(subjects)
+            self.cut_off.update(map(self.subject_of, case[len(made) :]))
+        if self.settings.by_item:
+            for subject, seconds in self._stopwatch.seconds().items():
+                if seconds > self.settings.timeout and seconds > self.time_for(subject):
+                    self.barred.add(subject)
+                    self.out_of_time.setdefault(subject, case)
         return breaches
+
+    @ensure(lambda self, result: result >= self.settings.timeout, "At least the user's limit")
+    def time_for(self, item: str) -> float:
+        """Give the seconds that all calls of an item may take together."""
+        factors = [row.time_factor for row in OPERATIONS if row.item.name == item]
+        return self.settings.timeout * max(factors, default=1)

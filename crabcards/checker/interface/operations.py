@@ -57,6 +57,7 @@ class Operation:
     :param item: the item that its calls count for. Several operations may share one.
     :param examples: the arguments that it is tried on.
     :param refusal_item: the item that its forbidden calls count for, if that is another.
+    :param time_factor: how many times ``--timeout`` one of its calls, and its item, may take.
     :param audit: how their own contracts on it are audited, if they are.
     """
 
@@ -76,6 +77,7 @@ class Operation:
         examples: Examples | None = None,
         *,
         refusal_item: Item | None = None,
+        time_factor: int = 1,
         audit: AuditPlan | None = None,
     ) -> None:
         self.function = function
@@ -84,6 +86,7 @@ class Operation:
         self.item = item
         self.examples = examples
         self.refusal_item = refusal_item or item
+        self.time_factor = time_factor
         self.audit = audit
 
         #: The specified function or class that it belongs to.

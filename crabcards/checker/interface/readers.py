@@ -42,15 +42,16 @@ def by_repr(stack: Any) -> list[str]:
 
 
 def _attributes_of(stack: Any) -> list[Any]:
-    names = getattr(stack, "__slots__", ())
-    slots = [getattr(stack, name, None) for name in ([names] if isinstance(names, str) else names)]
-    return [*getattr(stack, "__dict__", {}).values(), *slots]
+    slots = result_of(lambda: getattr(stack, "__slots__", ()))
+    names = [slots] if isinstance(slots, str) else slots
+    in_slots = result_of(lambda: [getattr(stack, name, None) for name in names])
+    return result_of(lambda: list(getattr(stack, "__dict__", {}).values())) + in_slots
 
 
 @ensure(lambda result: all(map(_CARD_NAME.fullmatch, result)), "Names of cards, and no other text")
 def by_attributes(stack: Any) -> list[str]:
     """Read a stack from the first of its attributes that holds cards."""
-    attributes = result_of(lambda: _attributes_of(stack))
+    attributes = _attributes_of(stack)
     # A text beside a list may be a stale copy of it.
     if any(isinstance(attribute, list | deque) for attribute in attributes):
         attributes = [attribute for attribute in attributes if not isinstance(attribute, str)]

@@ -1,7 +1,8 @@
 """The specified names that somebody's files hold."""
 
+from collections import deque
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, get_origin
 
 from icontract import ensure, invariant
 
@@ -11,6 +12,13 @@ from crabcards.contracts import WHEN_BUILT
 
 #: The library's public names. A file may import any of them.
 OURS: Mapping[str, Any] = {name: getattr(crabcards, name) for name in crabcards.__all__}
+
+
+@ensure(lambda value, result: result or value is not list, "A bare `list` is one too")
+def _is_alias(value: object) -> bool:
+    """Tell whether a value only names one of Python's types, as ``list[int]`` does."""
+    named = get_origin(value) or value
+    return any(named is sequence for sequence in (list, tuple, deque))
 
 
 @invariant(
@@ -27,13 +35,20 @@ class Submission:
             for name, ours in OURS.items()
             for namespace in namespaces
             if callable(namespace.get(name)) and namespace[name] is not ours
+            if not _is_alias(namespace[name])
         ),
         "An import of ours hides no definition of theirs",
     )
     def __init__(self, namespaces: Sequence[Mapping[str, Any]]) -> None:
         self.names: dict[str, Any] = {}
+        #: The type that stands for a deck, after a line such as ``Deck = list[int]``.
+        self.deck_alias: type | None = None
         for name, ours in OURS.items():
             found = [space[name] for space in namespaces if callable(space.get(name))]
+            aliases = [value for value in found if _is_alias(value)]
+            found = [value for value in found if not _is_alias(value)]
+            if aliases and name == "Deck":
+                self.deck_alias = get_origin(aliases[0]) or aliases[0]
             their_own = [value for value in found if value is not ours]
             if found:
                 self.names[name] = their_own[0] if their_own else ours
@@ -66,4 +81,7 @@ class Submission:
     )
     def namespace(self, definition: Definition) -> dict[str, Any]:
         """Give the names among which the cases of a definition run."""
-        return self.names | {name: OURS[name] for name in self.borrowed(definition)}
+        borrowed = {name: OURS[name] for name in self.borrowed(definition)}
+        if self.deck_alias and list(borrowed) == ["Deck"]:
+            borrowed["Deck"] = self.deck_alias
+        return self.names | borrowed

@@ -50,6 +50,8 @@ TABLE: dict[str, list[Operation | ScriptItem]] = {
             audit=trials.FOR_PLAY_A_ROUND,
         ),
         Operation(play, "play({})", SPLIT, Item("play"), combat.GAMES, audit=trials.FOR_PLAY),
+        # A solution with contracts on each round needs about ten seconds for these.
+        Operation(play, "play({})", SPLIT, Item("play"), combat.LONG_GAMES, time_factor=6),
         Operation(
             compute_score,
             "compute_score({})",
@@ -72,7 +74,7 @@ TABLE: dict[str, list[Operation | ScriptItem]] = {
             "Stack({})",
             STACK,
             Item("constructor", heading="new"),
-            Examples(stacks.constructions),
+            stacks.CONSTRUCTIONS,
             refusal_item=Item("constructor_refusals", heading="new!"),
         ),
         # A row without examples is a query. It is asked of each stack at the end of each case.

@@ -12,7 +12,7 @@ from contextlib import suppress
 import psutil
 from icontract import ensure, invariant
 
-from crabcards.checker.process.limits import MEGABYTE
+from crabcards.checker.process.limits import MEGABYTE, Usage
 from crabcards.contracts import WHEN_BUILT
 
 
@@ -51,13 +51,16 @@ class Family:
         self.older = frozenset(psutil.pids())
         self.marker = f"CRABCARDS_CHILD_{uuid.uuid4().hex}"
 
-    def megabytes(self, child: int) -> float:
-        """Measure the memory of all members, while the process ``child`` is running."""
-        total = 0
+    def measure(self, child: int) -> Usage:
+        """Add up the memory and the processor time of all members, while ``child`` is running."""
+        memory = 0
+        seconds = 0.0
         for process in self._members(child):
             with suppress(psutil.Error):  # It may have ended since.
-                total += process.memory_info().rss
-        return total / MEGABYTE
+                memory += process.memory_info().rss
+                times = process.cpu_times()
+                seconds += times.user + times.system + times.children_user + times.children_system
+        return Usage(seconds, memory / MEGABYTE, output_bytes=0)
 
     def kill(self) -> None:
         """Kill the members that have outlived the child."""

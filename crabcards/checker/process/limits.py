@@ -11,6 +11,8 @@ from crabcards.contracts import WHEN_BUILT
 
 MEGABYTE = 2**20
 MEMORY_MB = 1024
+#: Where processor time counts, the clock may run this many times as long, for code that sleeps.
+CLOCK_FACTOR = 10
 
 
 @invariant(
@@ -28,8 +30,10 @@ class Limits:
     #: A new step begins each time that this gives a new value, and each step has its own count of
     #: output. The default always gives 0, so that the whole run is one step.
     progress: Callable[[], object] = int
-    #: Whether each step has its own clock too.
+    #: Whether ``seconds`` is the processor time of each step, in place of the whole run's clock.
     per_step: bool = False
+    #: With ``per_step``, gives how many times ``seconds`` the step in progress may take.
+    time_factor: Callable[[], int] = lambda: 1
     #: Ends the child early when it is set.
     cancel: threading.Event | None = None
 
@@ -46,6 +50,23 @@ class Usage:
     seconds: float
     megabytes: float
     output_bytes: int
+
+
+@ensure(
+    lambda processor_time, clock_time, result: (
+        result >= processor_time and result >= clock_time / CLOCK_FACTOR
+    ),
+    "Neither working nor sleeping is free",
+)
+@ensure(
+    lambda processor_time, clock_time, result: (
+        result == processor_time or clock_time > 5 * processor_time
+    ),
+    "A machine that is five times as slow under load changes nothing",
+)
+def time_used(processor_time: float, clock_time: float) -> float:
+    """Give the seconds that count against a limit on processor time."""
+    return max(processor_time, clock_time / CLOCK_FACTOR)
 
 
 @ensure(

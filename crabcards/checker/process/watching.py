@@ -5,18 +5,18 @@ import selectors
 import subprocess
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from icontract import ensure, invariant
 
 from crabcards.checker.process.family import Family
-from crabcards.checker.process.limits import Limits, Usage, exceeded_limit, timed_out
+from crabcards.checker.process.limits import Limits, Usage, exceeded_limit, time_used, timed_out
 from crabcards.checker.reports import Trouble, Verdict
 from crabcards.contracts import WHEN_BUILT
 
 _POLL_SECONDS = 0.02
-# Measuring memory means listing all processes, so it is not done at every poll.
-_MEMORY_POLL_SECONDS = 0.1
+# Measuring means listing all processes, so it is not done at every poll.
+_MEASURING_SECONDS = 0.1
 _READ_BYTES = 2**16
 # We notice a new step late, so the end of what was read before may belong to it.
 _BYTES_KEPT_AT_NEW_STEP = 4096
@@ -50,8 +50,9 @@ def watch(child: "subprocess.Popen[bytes]", family: Family, limits: Limits) -> C
     stderr = bytearray()
     step = limits.progress()
     clock_started = time.monotonic()
-    memory_measured = clock_started
-    megabytes = 0.0
+    last_measured = clock_started
+    measured = Usage(0, 0, 0)
+    processor_time_before = 0.0
     with selectors.DefaultSelector() as pipes:
         for pipe, printed in (child.stdout, stdout), (child.stderr, stderr):
             if pipe is not None:
@@ -69,13 +70,20 @@ def watch(child: "subprocess.Popen[bytes]", family: Family, limits: Limits) -> C
                 del stderr[:-_BYTES_KEPT_AT_NEW_STEP]
                 if limits.per_step:
                     clock_started = now
+                    processor_time_before = measured.seconds
             _read(pipes, readable)
-            if now > memory_measured + _MEMORY_POLL_SECONDS:
-                memory_measured = now
-                megabytes = family.megabytes(child.pid)
+            if now > last_measured + _MEASURING_SECONDS:
+                last_measured = now
+                measured = family.measure(child.pid)
 
-            usage = Usage(now - clock_started, megabytes, len(stdout) + len(stderr))
-            trouble = exceeded_limit(usage, limits)
+            seconds = now - clock_started
+            allowed = limits
+            if limits.per_step:
+                seconds = time_used(measured.seconds - processor_time_before, seconds)
+                if seconds > limits.seconds:
+                    allowed = replace(limits, seconds=limits.seconds * limits.time_factor())
+            usage = Usage(seconds, measured.megabytes, len(stdout) + len(stderr))
+            trouble = exceeded_limit(usage, allowed)
             if trouble is not None:
                 return ChildOutput(stdout, stderr, trouble)
     return ChildOutput(stdout, stderr, timed_out(limits))

@@ -62,7 +62,12 @@ def work_on(job: Job, limits: Limits, folder: Path | None = None) -> Work:
         finished = process.run(
             [sys.executable, "-P", "-m", "crabcards.checker.worker.main", str(journal.folder)],
             Path(os.devnull),
-            replace(limits, output_bytes=_MAX_OUTPUT, progress=journal.progress),
+            replace(
+                limits,
+                output_bytes=_MAX_OUTPUT,
+                progress=journal.progress,
+                time_factor=journal.time_factor,
+            ),
             _environment(job, scratch),
             folder,
         )

@@ -77,14 +77,21 @@ class Journal:
         """Note the case that the next steps belong to, and the Python that loads the file."""
         os.pwrite(self._case, pickle.dumps((prelude, case)), 0)
 
-    def begin_step(self, activity: Activity, name: str = "", calls: int = 0) -> None:
+    def begin_step(
+        self, activity: Activity, name: str = "", calls: int = 0, time_factor: int = 1
+    ) -> None:
         """Note what is about to run. ``calls`` counts those of the case, up to and with this."""
-        note = f"{next(self._step_numbers)} {activity.value} {calls} {name}"
+        note = f"{next(self._step_numbers)} {time_factor} {activity.value} {calls} {name}"
         os.pwrite(self._step, note.encode(errors="replace")[:_STEP_BYTES].ljust(_STEP_BYTES), 0)
 
     def progress(self) -> bytes:
         """Give a value that changes with each step."""
         return os.pread(self._step, _STEP_BYTES, 0)
+
+    def time_factor(self) -> int:
+        """Tell how many times the time limit the step in progress may take."""
+        note = self.progress().split()
+        return int(note[1]) if note else 1
 
     def messages(self) -> list[Message]:
         found = []
@@ -99,7 +106,7 @@ class Journal:
         note = self.progress().decode(errors="replace")
         if not note:
             return LastStep(Activity.OUR_OWN_WORK)
-        _, activity, calls, name = note.split(" ", 3)
+        _, _, activity, calls, name = note.split(" ", 4)
         try:
             prelude, case = pickle.loads((self.folder / "case").read_bytes())
         except (EOFError, pickle.UnpicklingError):
