@@ -10,6 +10,7 @@ from icontract import ensure
 
 from crabcards.cli.arguments import parse_arguments
 from crabcards.cli.terminal import BAD_INPUT, DONE, NO_ANSWER, complain
+from crabcards.display import clipped
 from crabcards.errors import InputError
 
 # As a shell reports a command that SIGINT or SIGPIPE ended.
@@ -50,6 +51,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         if error.filename is None:  # It may be stdout that failed, as on a full disk.
             _drop_output()
         complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except Exception as error:
+        message = clipped(" ".join(str(error).split()), 300)
+        complain(f"a fault in crabcards, not in your input: {type(error).__name__}: {message}")
+        return NO_ANSWER
     return BAD_INPUT
 
 

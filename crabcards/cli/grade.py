@@ -41,16 +41,18 @@ def run(options: Namespace) -> int:
             # An earlier run's gradebook in the class's folder is no student.
             ignored=[path for path in (csv_path, gradescope_path) if path is not None],
         )
-    # Saved first, so that a closed pipe loses nothing.
-    if csv_path is not None:
-        Path(options.csv).write_bytes(exports.gradebook(grades))
-    if gradescope_path is not None:
-        Path(options.gradescope).write_bytes(exports.gradescope(grades[0]))
-    if options.json:
-        students = list(map(asdict, grades))
-        print_json({"assignment": options.assignment, "seed": seed, "students": students})
-    else:
-        _show(grades, ASSIGNMENTS[options.assignment].items, seed)
+    # Saved first, so that a closed pipe loses nothing. They are shown even if saving fails.
+    try:
+        if csv_path is not None:
+            Path(options.csv).write_bytes(exports.gradebook(grades))
+        if gradescope_path is not None:
+            Path(options.gradescope).write_bytes(exports.gradescope(grades[0]))
+    finally:
+        if options.json:
+            students = list(map(asdict, grades))
+            print_json({"assignment": options.assignment, "seed": seed, "students": students})
+        else:
+            _show(grades, ASSIGNMENTS[options.assignment].items, seed)
     return DONE
 
 

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -92,7 +93,7 @@ class _Auditor:
             if refusal := refusing_precondition(self.preconditions, before):
                 reason = f"a precondition {refusal.how} on a valid input"
                 return self._too_strong(trial, reason, refusal.clause)
-            before["OLD"] = result_of(lambda: self._take_snapshots(before))
+            before["OLD"] = self._take_snapshots(before)
         except TheirError as error:
             reason = f"a constructor, an invariant or a snapshot {error.raised} on a valid input"
             return self._too_strong(trial, reason, result_of(error.raised.error.__str__))
@@ -108,7 +109,7 @@ class _Auditor:
         old = SimpleNamespace()
         for snapshot in self.snapshots:
             named = {name: before[name] for name in snapshot.parameters if name in before}
-            setattr(old, snapshot.label, snapshot.condition(**named))
+            setattr(old, snapshot.label, result_of(partial(snapshot.condition, **named)))
         return old
 
     @ensure(lambda result: result.input and result.right, "Shows the call and its right ending")

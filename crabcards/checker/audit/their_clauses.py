@@ -28,6 +28,10 @@ class FalseClause:
     how: str
 
 
+@ensure(
+    lambda result: isinstance(result, bool | Raised),
+    "A plain answer, since any other would count as a refusal",
+)
 def ask(clause: Clause, values: Values) -> bool | Raised:
     """Evaluate one of their conditions."""
     named = {name: values[name] for name in clause.parameters if name in values}
