@@ -63,6 +63,12 @@ def our_fault(error: BaseException) -> NotJudged:
     return NotJudged(cause, is_our_fault=True)
 
 
+@ensure(lambda module, result: module in result.cause, "Names what to install")
+def for_want_of(module: str) -> NotJudged:
+    """Describe code that needs a module which is neither installed nor handed in."""
+    return NotJudged(f"It needs the module {module}, which is missing here, so it is not judged.")
+
+
 def or_not_judged(work: Callable[[], Result]) -> Result | NotJudged:
     """Do some of the checker's work. An exception is our fault, unless it tells of the user's side.
 

@@ -62,9 +62,12 @@ def grade_class(
 
 
 def _save_cases(assignment: str, seed: int, folder: Path) -> Path:
+    from crabcards.checker.conformance.generated import storing_in
+
     folder.mkdir()
     for definition in ASSIGNMENTS[assignment].definitions:
-        cases = or_not_judged(partial(cases_for, definition, seed))
+        with storing_in(folder):
+            cases = or_not_judged(partial(cases_for, definition, seed))
         # Without its file, each worker meets our fault itself, and says so where it matters.
         if not isinstance(cases, NotJudged):
             (folder / definition.name).write_bytes(pickle.dumps(cases))
@@ -83,18 +86,22 @@ def _grade_or_not(job: GradeJob, student: Student, limits: Limits) -> Grade:
     return replace(grade, notes=notes, id=student.id, platform=student.platform)
 
 
+@ensure(lambda student, result: result.student == student.name, "The row is this student's")
 def _grade(job: GradeJob, student: Student, limits: Limits) -> Grade:
     assignment = ASSIGNMENTS[job.assignment]
-    names = [definition.name for definition in assignment.definitions]
     with TemporaryDirectory() as scratch:
         try:
-            copy = copy_code(student, names, Path(scratch).resolve())
-        except (InputError, OSError) as error:
+            copy = copy_code(student, assignment, Path(scratch).resolve())
+        except InputError as error:
             return unreadable(student.name, assignment.item_names, str(error))
-        folder = copy.files[0].parent
+        except ModuleNotFoundError as error:
+            cause = (
+                f"Its notebook needs {error.name}, so it is not judged: install crabcards[testing]."
+            )
+            return unjudged(student.name, assignment.item_names, NotJudged(cause))
+        job = replace(job, files=tuple(copy.files), top=copy.top, scripts=tuple(copy.scripts))
         sheet = MarkSheet(tuple(assignment.item_names), tuple(copy.notes))
         while not sheet.is_final and not (limits.cancel and limits.cancel.is_set()):
-            settled = frozenset(sheet.outcomes)
-            job = replace(job, files=tuple(copy.files), settled=settled, fatal=sheet.fatal)
-            sheet = with_work(sheet, work_on(job, limits, folder))
-    return grade_of(student.name, sheet, str(folder))
+            job = replace(job, settled=frozenset(sheet.outcomes), fatal=sheet.fatal)
+            sheet = with_work(sheet, work_on(job, limits, copy.working_folder))
+    return grade_of(student.name, sheet, str(copy.top))

@@ -1,164 +1,168 @@
-"""Copies a student's code to a folder as plain Python, so that grading changes no original."""
+"""Copies a student's folder, so that grading changes no original, and finds the work in it."""
 
 import ast
-import warnings
-from collections import deque
-from collections.abc import Collection
-from dataclasses import dataclass
+import json
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from icontract import ensure, invariant
 
 from crabcards import InputError
-from crabcards.checker.grading.archives import MAX_UNPACKED_MEGABYTES, is_archive, unpack
-from crabcards.checker.grading.folders import CODE_SUFFIXES, contents_of
+from crabcards.checker.grading.folders import CODE_SUFFIXES
 from crabcards.checker.grading.notebooks import read_notebook
-from crabcards.checker.grading.selection import SUIT_COUNT, Candidate, select_files
-from crabcards.checker.grading.sources import encode_source, read_source, syntax_error_in
+from crabcards.checker.grading.originals import originals_of
+from crabcards.checker.grading.selection import candidate_for, scripts_among, select_files
+from crabcards.checker.grading.sources import importable, parse, syntax_error_in
 from crabcards.checker.grading.students import Student
-from crabcards.checker.scripts.experiment import looks_like_script
-from crabcards.checker.worker.syntax import defined_names
+from crabcards.checker.interface.operations import Assignment
+from crabcards.checker.worker.statements import CELLS
 from crabcards.contracts import WHEN_BUILT
 
-_MAX_FILES = 200
-_MAX_NESTED_ARCHIVES = 2
+_MAX_CODE_MEGABYTES = 20
+# Data that a card game reads is small, and a folder may also hold a video of it.
+_MAX_DATA_MEGABYTES = 50
 
 
 @invariant(
-    lambda self: all(file.suffix == ".py" for file in self.files),
-    "Python can import each file",
+    lambda self: all(self.top in file.parents for file in self.files + self.scripts),
+    "Only copies are graded, and no original",
     check_on=WHEN_BUILT,
 )
 @invariant(lambda self: len(self.files) > 0, "There is a file to grade", check_on=WHEN_BUILT)
 @dataclass(frozen=True)
 class Copy:
-    """A student's code, ready to be graded."""
+    """A student's folder, ready to be graded."""
 
-    #: The files to grade, with the main one first. The student's other files lie beside them.
+    top: Path
+    #: The files whose definitions are graded, with the main one first.
     files: list[Path]
+    #: The files that may be the suit count, with the likeliest first.
+    scripts: list[Path]
+    #: The folder from which the student ran them.
+    working_folder: Path
     #: What was left out, and why.
     notes: list[str]
 
 
-@ensure(
-    lambda folder, result: all(file.is_relative_to(folder) for file in result.files),
-    "Only copies are graded, and no original",
+@invariant(
+    lambda self: all(self.top in path.parents for path in self.trees),
+    "It writes only into its own folder",
+    check_on=WHEN_BUILT,
 )
-def copy_code(student: Student, names: Collection[str], folder: Path) -> Copy:
-    """Copy a student's code into ``folder``, and choose the files that define ``names``.
+@dataclass
+class _Copier:
+    """Writes the copy, and keeps what it learns of each file."""
+
+    top: Path
+    #: The syntax of each file of valid Python.
+    trees: dict[Path, ast.Module] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    data_megabytes: float = 0
+
+    def add(self, relative: Path, original: Path) -> None:
+        """Copy one file.
+
+        :raises InputError: if it is code that cannot be read.
+        """
+        copy = self.top / relative
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        megabytes = original.stat().st_size / 2**20
+        suffix = relative.suffix.lower()
+        if suffix not in CODE_SUFFIXES:
+            self._add_data(original, copy, megabytes)
+        elif megabytes > _MAX_CODE_MEGABYTES:
+            raise InputError(f"it is larger than {_MAX_CODE_MEGABYTES} MB")
+        elif suffix == ".ipynb":
+            self._add_notebook(relative, original.read_bytes())
+        else:
+            self._add_python(relative.with_suffix(".py"), original.read_bytes())
+
+    @ensure(lambda self: self.data_megabytes <= _MAX_DATA_MEGABYTES, "Within the limit")
+    def _add_data(self, original: Path, copy: Path, megabytes: float) -> None:
+        if self.data_megabytes + megabytes <= _MAX_DATA_MEGABYTES:
+            self.data_megabytes += megabytes
+            shutil.copyfile(original, copy)
+        else:
+            self.notes.append(f"{copy.relative_to(self.top)} is too large, and was not copied")
+
+    def _add_python(self, relative: Path, data: bytes) -> None:
+        source = importable(data)
+        (self.top / relative).write_bytes(source)
+        if error := syntax_error_in(source):
+            self.errors.append(f"{relative}, {error}")
+        else:
+            self.trees[self.top / relative] = parse(source)
+
+    def _add_notebook(self, relative: Path, data: bytes) -> None:
+        notebook = read_notebook(importable(data))
+        self.notes += [f"{relative}, {note}" for note in notebook.notes]
+        copy = self.top / f"{relative}{CELLS}"
+        copy.write_text(json.dumps(notebook.cells))
+        nodes = [node for cell in notebook.cells for node in parse(cell).body]
+        self.trees[copy] = ast.Module(nodes, [])
+        for name, text in notebook.files.items():
+            written = relative.parent / name
+            if written.suffix == ".py":
+                self._add_python(written, text.encode(errors="replace"))
+            else:
+                (self.top / written).write_bytes(text.encode(errors="replace"))
+
+
+@ensure(lambda folder, result: folder in result.top.parents, "The copy lies in the given folder")
+def copy_code(student: Student, assignment: Assignment, folder: Path) -> Copy:
+    """Copy a student's files into ``folder``, and choose those that have the assignment.
 
     :raises InputError: with the cause, if there is nothing that can be graded.
     """
-    originals = _code_files(student, folder)
-    if not originals:
-        raise InputError("it has no .py or .ipynb file")
-    notes = []
-    errors = []
-    candidates: dict[Path, Candidate] = {}
-    for relative, original in originals.items():
+    originals = originals_of(student, folder)
+    # The student may import from their folder by its name.
+    own_folder = student.paths[0]
+    has_name = own_folder.is_dir() and own_folder.name.isidentifier()
+    copier = _Copier(folder / "code" / (own_folder.name if has_name else "submission"))
+    copier.errors += originals.errors
+    # Notebooks come first, so that a file which was handed in wins over one that a cell writes.
+    for relative in sorted(originals.files, key=lambda path: path.suffix.lower() != ".ipynb"):
         try:
-            source = read_source(original)
-            if original.suffix.lower() == ".ipynb":
-                notebook = read_notebook(source)
-                source = notebook.source
-                notes += [f"{relative}, {note}" for note in notebook.notes]
-        except (InputError, OSError) as error:
-            errors.append(f"{relative}: {getattr(error, 'strerror', None) or error}")
-            continue
-        copy = folder / "code" / path_of_copy(relative, originals)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        copy.write_bytes(encode_source(source))
-        if syntax_error := syntax_error_in(source):
-            errors.append(f"{relative}, {syntax_error}")
-        else:
-            candidates[copy] = Candidate(copy, asked_for_in(source, names))
+            copier.add(relative, originals.files[relative])
+        except InputError as error:
+            copier.errors.append(f"{relative}: {error}")
+        except (PermissionError, FileExistsError, NotADirectoryError, IsADirectoryError) as error:
+            # Any other, such as a full disk, is no fault of the student's files.
+            copier.errors.append(f"{relative}: {error.strerror}")
 
-    # If no readable file defines anything, the work is in one that cannot be read.
-    if errors and not any(file.defines for file in candidates.values()):
-        raise InputError("; ".join(errors))
-    selection = select_files(candidates.values())
+    candidates = [candidate_for(path, tree, assignment) for path, tree in copier.trees.items()]
+    scripts = scripts_among(copier.trees) if assignment.script_items else []
+    # If no readable file has anything, the work is in one that cannot be read.
+    if copier.errors and not scripts and not any(file.defines for file in candidates):
+        raise InputError("; ".join(copier.errors))
+    if not candidates:
+        raise InputError("it has no .py or .ipynb file")
+    selection = select_files(candidates)
     files = [file.path for file in selection.graded]
-    for file in selection.repeating:
-        notes.append(f"{file.path.name} defines the same as {files[0].name}, and is not graded")
-    return Copy(files, notes + errors)
+    main = (scripts or files)[0]
+    working_folder = _working_folder(main, copier.top, list(copier.trees.values()))
+    notes = copier.notes + selection.notes(copier.top) + copier.errors
+    return Copy(copier.top, files, scripts, working_folder, notes)
 
 
 @ensure(
-    lambda relative, all_files, result: (
-        relative.suffix != ".ipynb"
-        or relative.with_suffix(".py") not in all_files
-        or result != relative.with_suffix(".py")
-    ),
-    "A notebook does not overwrite the Python file of its name",
+    lambda main, top, result: result in main.parents and result.is_relative_to(top),
+    "The file's own folder, or one of the student's above it",
 )
-@ensure(
-    lambda relative, result: relative.suffix != ".py" or result == relative,
-    "A Python file keeps its path, so that the student's imports work",
-)
-def path_of_copy(relative: Path, all_files: Collection[Path]) -> Path:
-    """Name the copy of one of a submission's files. All paths are relative to the submission."""
-    copy = relative.with_suffix(".py")
-    if relative.suffix.lower() == ".ipynb" and copy in all_files:
-        return copy.with_stem(f"{copy.stem} notebook")
-    return copy
-
-
-@ensure(
-    lambda names, result: SUIT_COUNT not in result or "suit_of" in names,
-    "A script counts only in the assignment on suits",
-)
-@ensure(lambda names, result: result <= {*names, SUIT_COUNT}, "Helpers of their own do not count")
-def asked_for_in(source: str, names: Collection[str]) -> frozenset[str]:
-    """Give what a valid source defines of an assignment that asks for ``names``."""
-    with warnings.catch_warnings(action="ignore"):
-        defined = defined_names(ast.parse(source)).intersection(names)
-    if "suit_of" in names and looks_like_script(source):
-        defined.add(SUIT_COUNT)
-    return frozenset(defined)
-
-
-@invariant(
-    lambda self: self.archives_around <= _MAX_NESTED_ARCHIVES,
-    "An archive that holds itself is not unpacked for ever",
-    check_on=WHEN_BUILT,
-)
-@dataclass(frozen=True)
-class _Unvisited:
-    """A file or a folder of a submission that has yet to be looked at."""
-
-    path: Path
-    #: Its path within the submission. An archive's files lie where the archive does.
-    relative: Path
-    archives_around: int = 0
-    #: Whether it is one of the student's own paths. Only then is a link to a folder followed.
-    is_top: bool = False
-
-
-@ensure(
-    lambda result: not any(path.is_absolute() or ".." in path.parts for path in result),
-    "No copy can land outside its folder",
-)
-def _code_files(student: Student, scratch: Path) -> dict[Path, Path]:
-    """Map the path of each Python file and notebook within a submission to its real one."""
-    unvisited: deque[_Unvisited] = deque()
-    for path in student.paths:
-        relative = Path(student.own_names.get(path, path.name)) if path.is_file() else Path()
-        unvisited.append(_Unvisited(path, relative, is_top=True))
-    files = {}
-    archive_count = 0
-    megabytes_left: float = MAX_UNPACKED_MEGABYTES
-    while unvisited:
-        item = unvisited.popleft()
-        if is_archive(item.path) and item.archives_around < _MAX_NESTED_ARCHIVES:
-            archive_count += 1
-            unpacked = scratch / f"archive{archive_count}"
-            megabytes_left -= unpack(item.path, unpacked, megabytes_left)
-            unvisited.append(_Unvisited(unpacked, item.relative.parent, item.archives_around + 1))
-        elif item.path.is_dir() and (item.is_top or not item.path.is_symlink()):
-            for path in contents_of(item.path):
-                unvisited.append(_Unvisited(path, item.relative / path.name, item.archives_around))
-        elif item.path.is_file() and item.path.suffix.lower() in CODE_SUFFIXES:
-            files[item.relative] = item.path
-        if len(files) > _MAX_FILES:
-            raise InputError(f"it has more than {_MAX_FILES} Python files")
-    return files
+def _working_folder(main: Path, top: Path, trees: Sequence[ast.Module]) -> Path:
+    """Give the nearest folder from which a path in the code leads to a file of data."""
+    texts = {
+        node.value
+        for tree in trees
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    }
+    data = [path for path in top.rglob("*.*") if path.suffix not in (".py", CELLS)]
+    for folder in main.parents[: len(main.relative_to(top).parents)]:
+        reachable = {str(path.relative_to(folder)) for path in data if folder in path.parents}
+        if not reachable.isdisjoint(text.removeprefix("./") for text in texts):
+            return folder
+    return main.parent

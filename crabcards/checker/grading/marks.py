@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from icontract import ensure, invariant
 
+from crabcards.checker.grading.libraries import excused
 from crabcards.checker.outcomes import CheckOutcome, Failed, NotJudged, Passed
 from crabcards.checker.reports import Failure
 from crabcards.checker.worker.journal import SCRIPT, Activity
@@ -88,10 +89,8 @@ class MarkSheet:
 )
 def with_work(sheet: MarkSheet, work: Work) -> MarkSheet:
     """Enter what a worker has found. A hang or a crash costs only the step in which it came."""
-    outcomes = dict(sheet.outcomes)
-    for item in sheet.items:
-        if outcome := work.outcomes.get(item):
-            outcomes[item] = outcome
+    found = {item: outcome for item in sheet.items if (outcome := work.outcomes.get(item))}
+    outcomes = {**sheet.outcomes, **excused(found, work.unavailable)}
     sheet = replace(sheet, outcomes=outcomes, notes=(*sheet.notes, *work.notes))
     match work.early_end:
         case StoppedByTheirCode():

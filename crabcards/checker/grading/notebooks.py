@@ -1,82 +1,97 @@
-"""Turns a Jupyter notebook into the Python file that running its cells amounts to."""
+"""Turns the cells of a Jupyter notebook into plain Python, by IPython's own transformer."""
 
+import ast
 import json
-import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import PureWindowsPath
 
 from icontract import ensure, invariant
 
 from crabcards import InputError
-from crabcards.checker.grading.sources import syntax_error_in
+from crabcards.checker.grading.sources import describe_parse_error, syntax_error_in
 from crabcards.contracts import WHEN_BUILT
 
-# The cell magics under which a cell is still Python.
-_STILL_PYTHON = re.compile(r"\s*%%(time|timeit|capture|writefile|file)\b")
-# A magic, a shell command or a request for help, after its indentation.
-_MAGIC_LINE = re.compile(r"(?m)^([ \t]*)(?:[%!?].*|[\w.]+\?+|pip install .*)$")
+# The cell magics that run the rest of the cell as Python, and those that save it as a file.
+_RUNNING = "time", "timeit", "capture", "prun"
+_SAVING = "writefile", "file"
 
 
 @invariant(
-    lambda self: syntax_error_in(self.source) is None,
-    "No broken cell spoils the others",
+    lambda self: not any(map(syntax_error_in, self.cells)),
+    "No broken cell is left",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
-class NotebookCode:
-    """The Python cells of a notebook, in their order."""
+class Notebook:
+    """What running a notebook amounts to."""
 
-    source: str
-    #: A note on each cell that had to be left out.
+    #: The Python of each cell. It is empty for text, and for a cell that is left out.
+    cells: list[str]
+    #: The files that cells write, by their names.
+    files: dict[str, str]
+    #: A note on each cell that is left out.
     notes: list[str]
 
 
-@ensure(lambda cell, result: result.count("\n") == cell.count("\n"), "Each line keeps its number")
-@ensure(
-    lambda result: (
-        not any(line.lstrip(" \t").startswith(("%", "!")) for line in result.split("\n"))
-    ),
-    "No magic or shell command is left",
-)
-def without_magics(cell: str) -> str:
-    """Put ``pass`` in the place of each line that only IPython understands."""
-    return _MAGIC_LINE.sub(r"\1pass", cell)
-
-
-def read_notebook(text: str) -> NotebookCode:
+def read_notebook(data: bytes) -> Notebook:
     """Read the JSON of a notebook.
 
     :raises InputError: if it is not a notebook.
     """
-    code_cells = {}
     try:
-        for number, cell in enumerate(json.loads(text)["cells"], start=1):
-            source = "".join(cell["source"])
-            if cell["cell_type"] == "code":
-                code_cells[number] = source
+        cells = [
+            "".join(cell["source"]) if cell["cell_type"] == "code" else ""
+            for cell in json.loads(data)["cells"]
+        ]
     except (ValueError, KeyError, TypeError, RecursionError):
         raise InputError("it is not a notebook that can be read") from None
-    return join_cells(code_cells)
+    return notebook_of(cells)
+
+
+@ensure(lambda cells, result: len(result.cells) == len(cells), "Each cell keeps its number")
+@ensure(
+    lambda cells, result: all(
+        cell.strip() in python or syntax_error_in(cell)
+        for cell, python in zip(cells, result.cells, strict=True)
+        if cell.isascii() and cell.replace("\n", "").isprintable() and ">>>" not in cell
+    ),
+    "A cell of plain Python is kept as it is",
+)
+def notebook_of(cells: Sequence[str]) -> Notebook:
+    """Transform each cell. One that is no Python even then is left out."""
+    notebook = Notebook([], {}, [])
+    for number, cell in enumerate(cells, start=1):
+        try:
+            python = _as_python(cell, notebook.files)
+            error = syntax_error_in(python)
+        except (SyntaxError, RuntimeError) as refusal:
+            error = describe_parse_error(refusal)
+        notebook.cells.append("" if error else python)
+        if error:
+            notebook.notes.append(f"cell {number} was skipped: {error}")
+    return notebook
 
 
 @ensure(
-    lambda cells, result: all(
-        cell in result.source or syntax_error_in(cell) for cell in cells.values()
-    ),
-    "A cell of valid Python is kept as it is",
+    lambda files: all(PureWindowsPath(name).name == name for name in files),
+    "No file is written to another folder",
 )
-def join_cells(cells: Mapping[int, str]) -> NotebookCode:
-    """Make one source of the code cells, which are given by their numbers."""
-    code = []
-    notes = []
-    for number, cell in cells.items():
-        is_other_language = cell.lstrip().startswith("%%") and not _STILL_PYTHON.match(cell)
-        if is_other_language:
-            continue
-        # In valid Python, a line that starts with % continues an expression.
-        source = without_magics(cell) if syntax_error_in(cell) else cell
-        if error := syntax_error_in(source):
-            notes.append(f"cell {number} was skipped: {error}")
-        else:
-            code.append(source)
-    return NotebookCode("\n".join(code) + "\n", notes)
+def _as_python(cell: str, files: dict[str, str]) -> str:
+    """Transform one cell. If it writes a file, add that to ``files`` instead."""
+    # Only now, since it is slow to import and most classes have no notebook.
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    python: str = TransformerManager().transform_cell(cell)  # type: ignore[no-untyped-call]
+    call = python.strip().removeprefix("get_ipython().run_cell_magic")
+    if not cell.lstrip().startswith("%%") or call == python.strip():
+        return python
+    magic, line, body = ast.literal_eval(call)
+    if magic in _RUNNING:
+        return _as_python(body, files)
+    if magic in _SAVING and line.split():
+        *options, path = line.split()
+        name = PureWindowsPath(path.strip("'\"")).name
+        earlier = files.get(name, "") if {"-a", "--append"} & set(options) else ""
+        files[name] = earlier + body
+    return ""

@@ -1,62 +1,45 @@
-"""Reads a student's file as text in whatever encoding it has, and finds its syntax error."""
+"""Reads a student's Python file, and finds its syntax error."""
 
 import ast
-import codecs
-import re
+import json
 import warnings
-from pathlib import Path
+from importlib.util import decode_source
 
 from icontract import ensure
 
-from crabcards import InputError
-
-_MAX_MEGABYTES = 20
-_BYTE_ORDER_MARK = "\ufeff"
-# Python looks for a comment such as "# coding: latin-1" in the first two lines.
-_ENCODING_DECLARATION = re.compile(r"\A((?:.*\n)?#.*coding)[:=]")
-
-
-def read_source(path: Path) -> str:
-    """Give the text of a Python file or a notebook.
-
-    :raises InputError: if the file is too large.
-    """
-    if path.stat().st_size > _MAX_MEGABYTES * 2**20:
-        raise InputError(f"it is larger than {_MAX_MEGABYTES} MB")
-    return decode_source(path.read_bytes())
-
-
-@ensure(lambda data, result: not data.isascii() or result.encode() == data, "ASCII is unchanged")
-@ensure(lambda result: not result.startswith(_BYTE_ORDER_MARK), "No byte order mark")
-def decode_source(data: bytes) -> str:
-    """Decode UTF-16 if it is marked as that, or else UTF-8, or else Windows' Western encoding."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace").lstrip(_BYTE_ORDER_MARK)
-    try:
-        return data.decode().lstrip(_BYTE_ORDER_MARK)
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
-
 
 @ensure(
-    lambda source, result: (
-        result.split(b"\n")[2:] == source.encode(errors="replace").split(b"\n")[2:]
-    ),
-    "From the third line on, every line is the same and has the same number",
+    lambda data, result: result == data or not _is_readable(data),
+    "What Python can read stays as it is",
 )
-def encode_source(source: str) -> bytes:
-    """Encode a source as UTF-8, and disarm the comment that declares its old encoding."""
-    return _ENCODING_DECLARATION.sub(r"\1 was", source).encode(errors="replace")
+def importable(data: bytes) -> bytes:
+    """Give a source as it is, or as UTF-8 if it was saved in a way that Python refuses."""
+    if _is_readable(data):
+        return data
+    return data.decode(json.detect_encoding(data), errors="replace").encode()
 
 
-def syntax_error_in(source: str) -> str | None:
+def _is_readable(data: bytes) -> bool:
+    try:
+        decode_source(data)
+    except (SyntaxError, UnicodeError, LookupError):
+        return False
+    return True
+
+
+def syntax_error_in(source: str | bytes) -> str | None:
     """Give the line and the cause of the first syntax error, if there is one."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(source)
+        parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return describe_parse_error(error)
     return None
+
+
+def parse(source: str | bytes) -> ast.Module:
+    """Parse a source, without Python's warnings about its style."""
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(source)
 
 
 @ensure(

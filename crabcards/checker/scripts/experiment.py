@@ -13,12 +13,13 @@ from crabcards.checker.boundary import Raised
 from crabcards.checker.interface.suits import SINGULARS
 from crabcards.checker.outcomes import NotJudged
 from crabcards.checker.scripts.steering import FRACTIONS, Choose, Run
-from crabcards.checker.scripts.tallies import Counts, Tallies, read_tallies, tokens
+from crabcards.checker.scripts.tallies import Counts, Tallies, has_counts, read_tallies
 from crabcards.contracts import WHEN_BUILT
 
 #: Runs the script once, on the draws that we choose.
 RunScript: TypeAlias = Callable[[Choose], Run]
 
+DEALS = 1000
 _USES_CHANCE = re.compile(r"\b(random|secrets|urandom)\b")
 # A script that draws from more numbers than this does not draw a card.
 _MOST_NUMBERS = 70
@@ -53,6 +54,16 @@ class Experiment:
     #: The numbers of one run on mixed draws, and the counts that it printed for those.
     mixed_numbers: list[int] = field(default_factory=list)
     mixed_counts: Counts | None = None
+    #: Whether it chooses from a deck of its own, whose cards we have numbered by their places.
+    is_by_place: bool = False
+    #: False if it rounds fractions so that some numbers are likelier than others.
+    is_uniform: bool = True
+
+
+@ensure(lambda text, result: result or "import random" not in text, "The usual import counts")
+def uses_chance(text: str) -> bool:
+    """Tell whether source code names a source of chance."""
+    return _USES_CHANCE.search(text) is not None
 
 
 @ensure(lambda text, result: not result or "print" in text, "Only if it prints")
@@ -60,7 +71,7 @@ def looks_like_script(text: str) -> bool:
     """Tell whether source code is about random cards and their suits."""
     suits_named = [name for name in SINGULARS.values() if name.lower() in text.lower()]
     is_about_suits = len(suits_named) > 1 or re.search(r"\b13\b", text) is not None
-    return is_about_suits and _USES_CHANCE.search(text) is not None and "print" in text
+    return is_about_suits and uses_chance(text) and "print" in text
 
 
 @ensure(lambda result: not result.is_our_fault, "It is a limit of the checker, and no fault")
@@ -89,15 +100,34 @@ def experiment_on(run: RunScript, text: str, seed: int) -> Experiment | NotJudge
     numbers = numbers_in(first.domains)
     if numbers is None:
         return cannot_steer("it does not draw one number for each card")
+    experiment = _each_number(run, first, numbers)
+    if isinstance(experiment, NotJudged):
+        return experiment
+    if experiment.tallies is not None:
+        return _on_mixed_draws(run, experiment, seed, has_fractions=first.domains[0] is FRACTIONS)
+    if lack := _lack_in(first):
+        return lack
+    if first.skipped and not experiment.raised:  # It could not do without that after all.
+        return replace(experiment, raised=first.skipped[-1].raised)
+    return experiment
 
+
+@ensure(
+    lambda result: isinstance(result, NotJudged) or not (result.raised and result.tallies),
+    "The counts of a script that crashes are not read",
+)
+def _each_number(run: RunScript, first: Run, numbers: list[int]) -> Experiment | NotJudged:
+    """Run a script on each number over and over. ``first`` is a run on all of them in turn."""
     crashes = {}
     if first.raised:
         for place, number in enumerate(numbers):
             if raised := run(_each_then_always([], place)).raised:
                 crashes[number] = raised
+    is_by_place = first.domains[0] is not FRACTIONS and list(first.domains[0]) != numbers
+    experiment = Experiment(numbers, first.draws, crashes, is_by_place=is_by_place)
     places = [place for place, number in enumerate(numbers) if number not in crashes]
     if not places:
-        return Experiment(numbers, first.draws, crashes, first.raised)
+        return replace(experiment, raised=first.raised)
 
     runs = [run(_each_then_always(places, place)) for place in places]
     draws = runs[0].draws
@@ -105,55 +135,87 @@ def experiment_on(run: RunScript, text: str, seed: int) -> Experiment | NotJudge
         return cannot_steer("how often it draws depends on what it gets")
     raised = next((other.raised for other in runs if other.raised), None)
     outputs = [other.output for other in runs]
-    experiment = Experiment(numbers, draws, crashes, raised, outputs)
+    experiment = replace(experiment, draws=draws, raised=raised, outputs=outputs)
     # With fewer draws, no count would stand out.
     if raised or draws < 2 * len(numbers):
         return experiment
     tallies = read_tallies(outputs, draws)
     if tallies is None:
         return experiment
-
-    mixed_places = Random(seed).choices(places, k=draws)
-    mixed = run(lambda draw: mixed_places[draw % draws])
-    with_mixed = read_tallies([*outputs, mixed.output], draws)
-    return replace(
-        experiment,
-        tallies=tallies,
-        counted_as=suits_counted(tallies, [numbers[place] for place in places], draws),
-        mixed_numbers=[numbers[place] for place in mixed_places],
-        mixed_counts=with_mixed.counts[-1] if with_mixed else None,
-    )
+    counted_as = suits_counted(tallies, [numbers[place] for place in places], draws)
+    return replace(experiment, tallies=tallies, counted_as=counted_as)
 
 
 @ensure(
-    lambda result: not (isinstance(result, Raised) and isinstance(result.error, ImportError)),
-    "A library that we lack is not the student's fault",
+    lambda has_fractions, result: has_fractions or result.is_uniform,
+    "Only a script that rounds can make one number likelier than another",
+)
+@require(lambda experiment: experiment.tallies is not None, "Its counts can be read", enabled=True)
+def _on_mixed_draws(
+    run: RunScript, experiment: Experiment, seed: int, *, has_fractions: bool
+) -> Experiment:
+    """Add what the script prints for ordinary draws."""
+    places = [experiment.numbers.index(number) for number in experiment.counted_as]
+    # They repeat, so that it does not matter which 1,000 of more draws a script counts.
+    total = experiment.tallies.total if experiment.tallies else experiment.draws
+    counted = DEALS if total == DEALS else experiment.draws
+    mixed = Random(seed).choices(places, k=counted)
+
+    def counts_with(shift: int) -> Counts | None:
+        output = run(lambda draw: mixed[draw % counted] + shift).output
+        tallies = read_tallies([*experiment.outputs, output], experiment.draws)
+        return tallies.counts[-1] if tallies else None
+
+    counts = counts_with(0)
+    # The fractions at both ends of a part must give the same number as that in its middle.
+    is_uniform = not has_fractions or counts == counts_with(52) == counts_with(2 * 52)
+    numbers = [experiment.numbers[place] for place in mixed]
+    return replace(experiment, mixed_numbers=numbers, mixed_counts=counts, is_uniform=is_uniform)
+
+
+@ensure(lambda run, result: result is None or len(run.skipped) > 0, "Only after an error")
+def _lack_in(run: Run) -> NotJudged | None:
+    """Say what a script lacks here, if anything."""
+    for error in run.skipped:
+        if error.is_for_want_of_ours():
+            return NotJudged(f"It cannot run here, so it is not judged: it {error.raised}")
+    return None
+
+
+@ensure(
+    lambda run, result: not (isinstance(result, Raised) and run.has_asked),
+    "An error may come from our answer, so that is not the student's fault",
 )
 def without_draws(run: Run, text: str) -> NotJudged | Raised | None:
     """Tell what to make of a file that ran without a draw that we could steer."""
-    prints_counts = len(tokens(run.output)) >= len(Suit)
-    if not _USES_CHANCE.search(text) or not (run.raised or prints_counts):
+    if not uses_chance(text):
         return None
-    if run.raised is None:
+    if has_counts(run.output) and not run.has_asked:
         return cannot_steer("it calls none of randint, randrange, choice, choices and random")
-    if isinstance(run.raised.error, ImportError):
-        return cannot_steer(f"it {run.raised}")
-    return run.raised
+    if lack := _lack_in(run):
+        return lack
+    if run.has_asked:
+        return NotJudged(
+            "It waits for input, and after our answers it draws nothing that we can steer, so it is"
+            " not judged."
+        )
+    return run.raised or (run.skipped[-1].raised if run.skipped else None)
 
 
 @ensure(
-    lambda domains, result: result is None or len(result) == len(domains[0]),
-    "A number for each value that it can draw",
+    lambda result: result is None or len(set(result)) == len(result),
+    "No number stands for two values",
 )
 def numbers_in(domains: Sequence[Sequence[object]]) -> list[int] | None:
-    """Give the numbers that a script draws from, if it draws one number for each card."""
+    """Give the numbers that a script draws from, if it draws one value for each card."""
     if len(domains) != 1:
         return None
-    if domains[0] is FRACTIONS:
-        return list(range(1, 53))
     values = domains[0][: _MOST_NUMBERS + 1]
-    numbers = [value for value in values if type(value) is int]
-    return numbers if len(numbers) == len(values) <= _MOST_NUMBERS else None
+    numbers = list(dict.fromkeys(value for value in values if type(value) is int))
+    if len(numbers) == len(values) <= _MOST_NUMBERS:
+        return numbers
+    # Fractions, and the cards of any other deck, are numbered by their places.
+    return list(range(1, 53)) if domains[0] is FRACTIONS or len(values) == 52 else None
 
 
 @ensure(

@@ -14,13 +14,19 @@ from crabcards.checker.interface.operations import Item
 from crabcards.checker.interface.suits import SINGULARS
 from crabcards.checker.outcomes import CheckOutcome, Failed, NotJudged, Passed, or_not_judged
 from crabcards.checker.reports import Failure
-from crabcards.checker.scripts.experiment import Experiment, RunScript, cannot_steer, experiment_on
+from crabcards.checker.scripts.experiment import (
+    DEALS,
+    Experiment,
+    RunScript,
+    cannot_steer,
+    experiment_on,
+)
 from crabcards.checker.scripts.tallies import Counts, tokens
 from crabcards.contracts import WHEN_BUILT
 
-DEALS = 1000
 _A_SUIT = {suit: f"a {name.lower()}" for suit, name in SINGULARS.items()}
 _UNREAD = NotJudged("Its counts could not be read from what it prints, so they are not judged.")
+_SOME_UNREAD = NotJudged("Some of its counts could not be read, so they are not judged.")
 # With fewer numbers than this, a draw is hardly meant to be a card.
 _FEWEST_NUMBERS = 40
 # More wrong numbers than this are a whole suit, so unnamed counts may just be in another order.
@@ -83,6 +89,9 @@ def is_beyond_us(outcomes: Collection[CheckOutcome]) -> bool:
 )
 def judge_range(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
     """See that it draws from 1 to 52, or from 0 to 51 if it adds 1."""
+    if not experiment.is_uniform:
+        got = "rounds its fractions so that some numbers are likelier than others"
+        return item.fails(got, "each of 1 to 52 is equally likely")
     cards = [number + _offset(experiment) for number in experiment.numbers]
     if sorted(cards) == list(range(1, 53)):
         return Passed(trials=1)
@@ -95,10 +104,12 @@ def judge_range(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
     "The right number of draws passes",
 )
 def judge_deals(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
-    """See that it draws or counts 1,000 cards. A script that crashes passes, and loses others."""
+    """See that it draws or counts 1,000 cards."""
     counts_enough = experiment.tallies is not None and experiment.tallies.total == DEALS
-    if experiment.draws == DEALS or counts_enough or experiment.raised:
+    if experiment.draws == DEALS or counts_enough:
         return Passed(trials=1)
+    if experiment.raised and experiment.draws < DEALS:
+        return NotJudged("It crashes before it is done, so its number of deals is not judged.")
     return item.fails(f"{experiment.draws:,} deals", f"{DEALS:,} deals")
 
 
@@ -122,6 +133,12 @@ def judge_suits(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
     if len(experiment.numbers) < _FEWEST_NUMBERS:
         return cannot_steer("it draws from too few numbers")
     slips = _slips(experiment)
+    if slips and not experiment.is_uniform:
+        return NotJudged(
+            "Which number it rounds a fraction to is unclear, so its suits are not judged."
+        )
+    if experiment.is_by_place and not experiment.crashes:
+        return _judge_own_deck(item, experiment)
     if len(slips) > _MOST_SLIPS and not experiment.tallies.is_labelled:
         return NotJudged(
             "It does not name its counts, and their order is unusual, so its suits are not judged."
@@ -134,7 +151,25 @@ def judge_suits(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
             got += f" (also wrong: {', '.join(map(str, others))})"
         return item.fails(got, right, f"the draw {card - _offset(experiment)}")
     if None in experiment.counted_as.values():
-        return NotJudged("Some of its counts could not be read, so its suits are not judged.")
+        return _SOME_UNREAD
+    return Passed(trials=len(experiment.counted_as))
+
+
+@ensure(
+    lambda experiment, result: not isinstance(result, Passed) or len(experiment.counted_as) == 52,
+    "Only a whole deck passes",
+)
+def _judge_own_deck(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
+    """See that a deck in any order has 13 cards of each suit."""
+    sizes = dict.fromkeys(Suit, 0)
+    for place, suits in experiment.counted_as.items():
+        if suits is None:
+            return _SOME_UNREAD
+        if len(suits) != 1:
+            return item.fails(f"card {place} of its deck is counted {len(suits)} times", "once")
+        sizes[suits[0]] += 1
+    if set(sizes.values()) != {13}:
+        return item.fails(f"its deck counts as {_shown(sizes)}", "13 of each suit")
     return Passed(trials=len(experiment.counted_as))
 
 
@@ -151,10 +186,8 @@ def judge_counts(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
         if len(tokens(output)) < len(Suit) or len(set(experiment.outputs)) == 1:
             return item.fails(f"prints {output[-200:]!r}", "a count of each suit")
         return _UNREAD
-    # It prints four counts. Their values can be compared only if we know which draws it counts.
-    skips_draws = experiment.tallies.total == DEALS and experiment.draws != DEALS
-    if skips_draws or None in experiment.counted_as.values() or experiment.mixed_counts is None:
-        return Passed(trials=len(experiment.outputs))
+    if None in experiment.counted_as.values() or experiment.mixed_counts is None:
+        return _SOME_UNREAD
     expected = dict.fromkeys(Suit, 0)
     for number in experiment.mixed_numbers:
         for suit in experiment.counted_as[number] or []:

@@ -1,29 +1,25 @@
-"""Runs a script as a program, and chooses the numbers that ``random`` gives it."""
+"""Chooses the numbers that ``random`` gives to a script, and describes one run on those."""
 
-import io
 import random
 import sys
 import time
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, redirect_stdout
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
 from itertools import product
 from typing import Any, TypeAlias
 
-from icontract import ensure, invariant, snapshot
+from icontract import ensure, invariant
 
-from crabcards.checker.boundary import Raised, TheyStopped, call_theirs, called_back, result_of
-from crabcards.checker.worker.keyboard import WantsInput, type_in
-from crabcards.checker.worker.loading import Source, forget_modules
-from crabcards.checker.worker.syntax import parse_file
+from crabcards.checker.boundary import Raised, called_back, result_of
 from crabcards.contracts import WHEN_BUILT
 
 #: For the number of a draw, from 0, the place of the value that the script gets.
 Choose: TypeAlias = Callable[[int], int]
 
-#: What ``random()`` draws from: 52 equal parts of its range.
-FRACTIONS = tuple((part + 0.5) / 52 for part in range(52))
+#: What ``random()`` draws from: the middles of 52 equal parts of its range, then values at the
+#: start of each part, and then values at its end.
+FRACTIONS = tuple((part + within) / 52 for within in (0.5, 0.001, 0.999) for part in range(52))
 # A script that draws again until it likes the number would never stop.
 _MAX_DRAWS = 200_000
 # To notice that a script draws from several rows of values, a few of them are enough.
@@ -31,8 +27,28 @@ _MAX_DOMAINS = 5
 _STEERED = "randint", "randrange", "choice", "choices", "random"
 
 
-class _TooManyDraws(BaseException):
+class TooManyDraws(BaseException):
     """Ends a run of the script. No ``except Exception`` of theirs swallows this."""
+
+
+@invariant(
+    lambda self: isinstance(self.raised.error, Exception), "No mere exit", check_on=WHEN_BUILT
+)
+@dataclass(frozen=True)
+class Skipped:
+    """A statement that raised, and that the script may do without."""
+
+    place: str
+    raised: Raised
+
+    @ensure(
+        lambda self, result: result or not isinstance(self.raised.error, ModuleNotFoundError),
+        "A library that we lack is not the student's fault",
+    )
+    def is_for_want_of_ours(self) -> bool:
+        """Tell whether it needs what the author's machine had: a library, or a screen."""
+        error = self.raised.error
+        return isinstance(error, ModuleNotFoundError) or type(error).__name__ == "TclError"
 
 
 @invariant(
@@ -49,8 +65,11 @@ class Run:
     draws: int
     #: What it printed after its last draw.
     output: str
-    #: What it raised. To exit, or to wait for input, is an ordinary end.
+    #: What it raised before it had printed any counts.
     raised: Raised | None = None
+    #: Its other errors: missing libraries, bad cells, and what went wrong after the counts.
+    skipped: tuple[Skipped, ...] = ()
+    has_asked: bool = False
 
 
 @invariant(
@@ -58,25 +77,25 @@ class Run:
     "A whole folder, and not the start of another's name",
     check_on=WHEN_BUILT,
 )
-class _Steering:
+class Steering:
     """Stands in for the functions of ``random``, for calls from the script's own folder."""
 
-    def __init__(self, folder: str, choose: Choose) -> None:
+    def __init__(self, folder: str, choose: Choose, on_draw: Callable[[], None]) -> None:
         self.folder = folder
         self.choose = choose
-        self.output = io.StringIO()
+        self.on_draw = on_draw
         self.domains: list[Sequence[object]] = []
-        #: For each draw so far, how much had been printed before it.
-        self.printed_before: list[int] = []
+        self.draws = 0
 
     @ensure(lambda domain, result: domain[result:][:1], "A place among the values")
     def _choose_place(self, domain: Sequence[object]) -> int:
-        draw = len(self.printed_before)
+        draw = self.draws
         if draw >= _MAX_DRAWS:
-            raise _TooManyDraws
+            raise TooManyDraws
         if len(self.domains) < _MAX_DOMAINS and domain not in self.domains:
             self.domains.append(domain)
-        self.printed_before.append(self.output.tell())
+        self.draws += 1
+        self.on_draw()
         # Python cannot tell the length of a huge range.
         return self.choose(draw) % len(domain[:_MAX_DRAWS])
 
@@ -88,20 +107,31 @@ class _Steering:
         return numbers[self._choose_place(numbers)]
 
     def choice(self, seq: Sequence[Any]) -> Any:
-        if isinstance(seq, range):
-            return seq[self._choose_place(seq)]
-        values = result_of(lambda: list(seq))
-        # Only numbers are kept, since comparing other values would run their code.
-        numbers = [value if type(value) is int else None for value in values]
-        return values[self._choose_place(numbers)]
+        return self.choices(seq)[0]
 
     def choices(self, population: Sequence[Any], *, k: int = 1) -> list[Any]:
-        return [self.choice(population) for _ in range(k)]
+        if isinstance(population, range):
+            return [population[self._choose_place(population)] for _ in range(k)]
+        values = result_of(lambda: [population[place] for place in range(len(population))])
+        numbers = _as_numbers(values)
+        return [values[self._choose_place(numbers)] for _ in range(k)]
 
     def random(self) -> float:
         return FRACTIONS[self._choose_place(FRACTIONS)]
 
-    def stand_in(self, owner: Any, name: str) -> Callable[..., Any]:
+    @contextmanager
+    def in_place_of_random(self) -> Iterator[None]:
+        """Steer the draws for a while. The script does not sleep either."""
+        steered = product([random, random.Random, random.SystemRandom], _STEERED)
+        replacements = {(owner, name): self._stand_in(owner, name) for owner, name in steered}
+        replacements[time, "sleep"] = lambda seconds: None
+        with ExitStack() as restore:
+            for (owner, name), replacement in replacements.items():
+                restore.callback(setattr, owner, name, getattr(owner, name))
+                setattr(owner, name, replacement)
+            yield
+
+    def _stand_in(self, owner: Any, name: str) -> Callable[..., Any]:
         """Give the replacement for a function of the module ``random``, or of a class in it."""
         real = getattr(owner, name)
         steered = called_back(getattr(self, name))
@@ -120,28 +150,12 @@ class _Steering:
         return replacement
 
 
-@snapshot(lambda: (random.randint, time.sleep), name="functions")
-@ensure(lambda OLD: (random.randint, time.sleep) == OLD.functions, "Python is as it was")
-def steered_run(source: Source, choose: Choose) -> Run:
-    """Run the script once. For its draw number n, it gets the value at place ``choose(n)``."""
-    code = call_theirs(
-        lambda: compile(parse_file(source.path), str(source.path), "exec", dont_inherit=True)
+@ensure(
+    lambda result: {type(number) for number in result} <= {int, type(None)},
+    "Comparing them runs no code of theirs",
+)
+def _as_numbers(values: Sequence[Any]) -> list[int | None]:
+    """Give each value as a plain integer, or None if it is no kind of integer."""
+    return result_of(
+        lambda: [int(value) if hasattr(value, "__index__") else None for value in values]
     )
-    if isinstance(code, Raised):
-        raise TheyStopped(code)
-    forget_modules()
-    source.enter()
-    type_in(*[b"1000\n"] * 3)  # It may ask how many deals, or wait for Enter.
-    steering = _Steering(f"{source.root}/", choose)
-    steered = product([random, random.Random, random.SystemRandom], _STEERED)
-    replacements = {(owner, name): steering.stand_in(owner, name) for owner, name in steered}
-    replacements[time, "sleep"] = lambda seconds: None
-    program = partial(exec, code, {"__name__": "__main__", "__file__": str(source.path)})
-    with ExitStack() as restore, redirect_stdout(steering.output):
-        for (owner, name), replacement in replacements.items():
-            restore.callback(setattr, owner, name, getattr(owner, name))
-            setattr(owner, name, replacement)
-        ended = call_theirs(program, also=(SystemExit, WantsInput, _TooManyDraws))
-    is_crash = isinstance(ended, Raised) and isinstance(ended.error, Exception)
-    output = steering.output.getvalue()[max(steering.printed_before, default=0) :]
-    return Run(steering.domains, len(steering.printed_before), output, ended if is_crash else None)

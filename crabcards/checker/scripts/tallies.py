@@ -68,6 +68,12 @@ def tokens(text: str) -> list[Token]:
     return found
 
 
+@ensure(lambda text, result: not result or any(map(str.isdigit, text)), "Names are no counts")
+def has_counts(text: str) -> bool:
+    """Tell whether a text has a number for each suit, whatever they mean."""
+    return sum(isinstance(token, int) for token in tokens(text)) >= len(Suit)
+
+
 @ensure(
     lambda found, result: result is None or {*Suit, *result.values()} <= set(found),
     "Only if each suit is named, and only numbers that were printed",

@@ -42,6 +42,9 @@ class GradeJob:
     assignment: str
     #: A folder with a pickle of the cases for each name, drawn once for the whole class.
     cases: Path
+    #: The copy of the student's folder, and the files in it that may be a script, in turn.
+    top: Path = Path()
+    scripts: tuple[Path, ...] = ()
     #: The items that an earlier worker has judged, and the steps that it did not survive.
     settled: frozenset[str] = frozenset()
     fatal: frozenset[str] = frozenset()

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from icontract import invariant
@@ -13,26 +14,27 @@ class WantsInput(BaseException):
     """Their code reads its standard input. No ``except Exception`` of theirs swallows this."""
 
 
-@invariant(
-    lambda self: all(line.endswith(b"\n") for line in self.lines),
-    "Whole lines, so that one answers one question",
-    check_on=WHEN_BUILT,
-)
+@invariant(lambda self: callable(self.answer), "It types when it is asked", check_on=WHEN_BUILT)
 class _Keyboard(io.RawIOBase):
-    def __init__(self, lines: list[bytes]) -> None:
-        self.lines = lines
+    def __init__(self, answer: Callable[[], str]) -> None:
+        self.answer = answer
 
     def readable(self) -> bool:
         return True
 
+    def fileno(self) -> int:
+        return 0
+
     def readinto(self, buffer: Any) -> int:
-        if not self.lines:
-            raise WantsInput
-        line = self.lines.pop(0)
+        line = f"{self.answer()}\n".encode()
         buffer[: len(line)] = line
         return len(line)
 
 
-def type_in(*lines: bytes) -> None:
-    """Replace standard input with these lines. Asking for more raises ``WantsInput``."""
-    sys.stdin = io.TextIOWrapper(io.BufferedReader(_Keyboard(list(lines))))
+def _no_answer() -> str:
+    raise WantsInput
+
+
+def type_in(answer: Callable[[], str] = _no_answer) -> None:
+    """Have standard input give a line from ``answer`` each time, or raise ``WantsInput``."""
+    sys.stdin = io.TextIOWrapper(io.BufferedReader(_Keyboard(answer)))

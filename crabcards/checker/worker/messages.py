@@ -52,6 +52,19 @@ class Note:
 
 
 @invariant(
+    lambda self: self.name.isidentifier() or self.name == "*",
+    "What a statement binds",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class Unavailable:
+    """A name of the submission stays undefined, since a module that it needs is not installed."""
+
+    name: str
+    module: str
+
+
+@invariant(
     lambda self: self.finding.verdict in _OF_AN_AUDIT, "A verdict of an audit", check_on=WHEN_BUILT
 )
 @dataclass(frozen=True)
@@ -73,4 +86,4 @@ class Ended:
     cause: Trouble | NotJudged | None = None
 
 
-Message: TypeAlias = Found | Judged | Unguarded | Note | Audited | Ended
+Message: TypeAlias = Found | Judged | Unguarded | Note | Unavailable | Audited | Ended

@@ -2,18 +2,35 @@
 
 import ast
 from pathlib import Path
+from types import CodeType
 
 from icontract import ensure
 
+from crabcards.checker.boundary import Raised, TheirError, call_theirs, result_of
 
-def parse_file(path: Path) -> ast.Module:
-    """Parse a file. Python leaves the file's name out of some errors, so put it in."""
-    try:
-        return ast.parse(path.read_bytes(), str(path))
-    except (SyntaxError, ValueError) as error:
-        line = getattr(error, "lineno", None)
-        message = getattr(error, "msg", str(error))
-        raise SyntaxError(message, (str(path), line, None, None)) from None
+
+def parse_file(path: Path) -> ast.Module | Raised:
+    """Parse a file of theirs, or give the error with which Python refuses it."""
+    tree = call_theirs(lambda: ast.parse(path.read_bytes(), str(path)))
+    if isinstance(tree, Raised):
+        if not isinstance(tree.error, SyntaxError | ValueError):
+            return tree
+        # Python leaves the file's name out of some errors.
+        line = getattr(tree.error, "lineno", None)
+        message = getattr(tree.error, "msg", str(tree.error))
+        return Raised(SyntaxError(message, (str(path), line, None, None)))
+    return tree
+
+
+def compile_file(path: Path) -> tuple[ast.Module, CodeType]:
+    """Give the syntax and the code of a file of theirs.
+
+    :raises TheirError: if Python refuses it.
+    """
+    tree = parse_file(path)
+    if isinstance(tree, Raised):
+        raise TheirError(tree)
+    return tree, result_of(lambda: compile(tree, str(path), "exec", dont_inherit=True))
 
 
 @ensure(
@@ -40,3 +57,47 @@ def defined_names(tree: ast.Module, *, imported: bool = False) -> set[str]:
         else:
             waiting += ast.iter_child_nodes(node)
     return names
+
+
+@ensure(lambda result: not any("." in name for name in result), "Single names, without packages")
+def imported_modules(tree: ast.Module) -> set[str]:
+    """Give each name in an import, since any of them may be that of a file."""
+    names: set[str] = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            package = getattr(node, "module", None) or ""
+            for dotted in [package, *(alias.name for alias in node.names)]:
+                names.update(dotted.split("."))
+    return names - {""}
+
+
+@ensure(
+    lambda tree, result: (
+        (result == 0)
+        == (not any(isinstance(node, ast.ImportFrom) and node.level for node in ast.walk(tree)))
+    ),
+    "A file needs a package just if it has a relative import",
+)
+def package_depth(tree: ast.Module) -> int:
+    """Tell how many of the folders above a file its relative imports take for packages."""
+    imports = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
+    return max((node.level for node in imports), default=0)
+
+
+@ensure(
+    lambda function, result: (
+        not result or not any(isinstance(node, ast.Assign | ast.For) for node in function.body)
+    ),
+    "A stub works nothing out",
+)
+def is_stub(function: ast.FunctionDef) -> bool:
+    """Tell whether a function only passes, raises or returns a placeholder."""
+    for node in function.body:
+        match node:
+            case ast.Pass() | ast.Raise() | ast.Expr(value=ast.Constant()):
+                pass
+            case ast.Return(value=None | ast.Constant() | ast.List(elts=[]) | ast.Tuple(elts=[])):
+                pass
+            case _:
+                return False
+    return True

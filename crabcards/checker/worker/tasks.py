@@ -7,36 +7,36 @@ from pathlib import Path
 
 from crabcards.checker.audit.auditor import audit_function, function_in
 from crabcards.checker.audit.quick_decks import make_decks_quick
-from crabcards.checker.boundary import Raised, TheyStopped, call_theirs, called_back
+from crabcards.checker.boundary import Raised, TheyStopped
 from crabcards.checker.conformance.examiner import Cases, Examiner, cases_for
 from crabcards.checker.conformance.runner import Runner, Settings
 from crabcards.checker.interface.operations import Definition
 from crabcards.checker.interface.submission import OURS, Submission
 from crabcards.checker.interface.table import ASSIGNMENTS, AUDITED, DEFINITIONS, SCRIPT_ITEMS
-from crabcards.checker.outcomes import CheckOutcome
+from crabcards.checker.outcomes import CheckOutcome, for_want_of
 from crabcards.checker.scripts.experiment import looks_like_script
-from crabcards.checker.scripts.items import ScriptItem, is_beyond_us, judge_script
-from crabcards.checker.scripts.steering import steered_run
+from crabcards.checker.scripts.items import is_beyond_us
 from crabcards.checker.worker.jobs import AuditJob, CheckJob, GradeJob
 from crabcards.checker.worker.journal import SCRIPT, Activity, Journal
 from crabcards.checker.worker.keyboard import type_in
+from crabcards.checker.worker.leniency import Leniency
 from crabcards.checker.worker.loading import Source, forget_modules
-from crabcards.checker.worker.messages import Audited, Found, Judged, Note
+from crabcards.checker.worker.messages import Audited, Found, Judged
+from crabcards.checker.worker.scripts import steer, text_with_helpers
 from crabcards.checker.worker.syntax import defined_names, parse_file
-from crabcards.checker.worker.troubles import trouble_of
 
 
 def do_check(job: CheckJob, journal: Journal) -> None:
     """Check the specified names in a file. If it is a suit count, steer it too."""
     source = Source(job.file)
     journal.begin_step(Activity.LOADING)
-    tree = call_theirs(lambda: parse_file(source.path))
+    tree = parse_file(source.path)
     if isinstance(tree, Raised):
         raise TheyStopped(tree)
-    is_script = looks_like_script(_text_of(source))
+    is_script = looks_like_script(text_with_helpers(source))
     # A script runs as it is imported, so import none that could hold nothing else.
     if is_script and defined_names(tree, imported=True).isdisjoint({"*", *DEFINITIONS}):
-        outcomes = _steer(source, SCRIPT_ITEMS, job.seed, journal)
+        outcomes = steer([source], SCRIPT_ITEMS, job.seed, journal)
         if outcomes:
             _write(outcomes, journal)
             return
@@ -45,7 +45,7 @@ def do_check(job: CheckJob, journal: Journal) -> None:
         [source], DEFINITIONS.values(), partial(cases_for, seed=job.seed), settings, journal
     )
     if is_script and names in ([], ["suit_of"]):
-        outcomes = _steer(source, SCRIPT_ITEMS, job.seed, journal)
+        outcomes = steer([source], SCRIPT_ITEMS, job.seed, journal)
         # A file with `suit_of` need not be a script that we can judge as well.
         if not (names and is_beyond_us(outcomes.values())):
             _write(outcomes, journal)
@@ -54,14 +54,20 @@ def do_check(job: CheckJob, journal: Journal) -> None:
 def do_grade(job: GradeJob, journal: Journal) -> None:
     """Judge the items of an assignment: as a script if it is one, or else by its definitions."""
     assignment = ASSIGNMENTS[job.assignment]
-    sources = [Source(file, partial(_run_leniently, job, journal)) for file in job.files]
-    if assignment.script_items and SCRIPT not in job.fatal:
-        outcomes = _steer(sources[0], assignment.script_items, job.seed, journal)
+    if SCRIPT not in job.fatal:
+        scripts = [Source(file, top=job.top) for file in job.scripts]
+        outcomes = steer(scripts, assignment.script_items, job.seed, journal)
         if outcomes:
             _write(outcomes, journal)
             return
     settings = Settings(job.timeout, job.seed, by_item=True, settled=job.settled, fatal=job.fatal)
-    _examine(sources, assignment.definitions, partial(_saved_cases, job), settings, journal)
+    leniency = Leniency(job, journal)
+    sources = [Source(file, leniency.run, job.top) for file in job.files]
+    names = _examine(sources, assignment.definitions, partial(_saved_cases, job), settings, journal)
+    for definition in assignment.definitions:
+        module = leniency.unavailable.get(definition.name)
+        if module and definition.name not in names:
+            _write({item.name: for_want_of(module) for item in definition.items}, journal)
 
 
 def do_audit(job: AuditJob, journal: Journal) -> None:
@@ -76,10 +82,6 @@ def do_audit(job: AuditJob, journal: Journal) -> None:
         function = function_in(submission, operation)
         if function and (job.is_ours or function is not operation.function):
             journal.write(Audited(audit_function(operation, function, submission)))
-
-
-def _text_of(source: Source) -> str:
-    return source.path.read_bytes().decode(errors="replace")
 
 
 def _write(outcomes: dict[str, CheckOutcome], journal: Journal) -> None:
@@ -100,20 +102,6 @@ def _load(sources: Sequence[Source], journal: Journal) -> Submission:
     return Submission([source.load() for source in sources])
 
 
-@called_back
-def _run_leniently(job: GradeJob, journal: Journal, place: str, run: Callable[[], None]) -> None:
-    """Run a top-level statement, and go on without it if it does not end well."""
-    if place in job.fatal:
-        return
-    journal.begin_step(Activity.STATEMENT, place)
-    raised = call_theirs(run, also=(BaseException,))
-    if isinstance(raised, Raised):
-        cause = trouble_of(raised, job.files[0]).cause
-        if not isinstance(raised.error, SyntaxError):
-            cause = f"it {cause}"
-        journal.write(Note(f"{place} was skipped: {cause}"))
-
-
 def _examine(
     sources: Sequence[Source],
     definitions: Iterable[Definition],
@@ -130,12 +118,3 @@ def _examine(
     for definition in found:
         examiner.examine(definition, partial(get_cases, definition))
     return [definition.name for definition in found]
-
-
-def _steer(
-    source: Source, items: Sequence[ScriptItem], seed: int, journal: Journal
-) -> dict[str, CheckOutcome]:
-    """Judge a file as a script. There are no outcomes if it turns out to be none."""
-    journal.begin_case(source.prelude())
-    journal.begin_step(Activity.SCRIPT, SCRIPT)
-    return judge_script(items, partial(steered_run, source), _text_of(source), seed)

@@ -17,6 +17,7 @@ from crabcards.checker.worker.messages import (
     Judged,
     Message,
     Note,
+    Unavailable,
     Unguarded,
 )
 from crabcards.contracts import WHEN_BUILT
@@ -52,6 +53,8 @@ class Work:
     notes: list[str] = field(default_factory=list)
     #: Why it ended early, if it did.
     early_end: StoppedByTheirCode | NotJudged | None = None
+    #: The names that stay undefined for want of a module, each with that module.
+    unavailable: dict[str, str] = field(default_factory=dict)
 
 
 @ensure(
@@ -106,6 +109,7 @@ def work_of(messages: Sequence[Message], early_end: StoppedByTheirCode | NotJudg
     findings = []
     unguarded = []
     notes = []
+    unavailable = {}
     for message in messages:
         match message:
             case Found(name):
@@ -120,8 +124,9 @@ def work_of(messages: Sequence[Message], early_end: StoppedByTheirCode | NotJudg
                 unguarded.append(f"{name}: {label}")
             case Note(text):
                 notes.append(text)
+            case Unavailable(name, module):
+                unavailable[name] = module
     if isinstance(early_end, NotJudged):
         notes.append(early_end.cause)
-    return Work(
-        outcomes, findings, list(dict.fromkeys(unguarded)), list(dict.fromkeys(notes)), early_end
-    )
+    unguarded = list(dict.fromkeys(unguarded))
+    return Work(outcomes, findings, unguarded, list(dict.fromkeys(notes)), early_end, unavailable)

@@ -32,7 +32,7 @@ class Export:
 
     platform: str
     uploads: list[Upload]
-    #: The code that lies among the uploads under other names, such as work that came by mail.
+    #: What lies among the uploads under other names, such as work that came by mail.
     others: list[Path]
 
 
@@ -49,8 +49,12 @@ def export_in(folder: Path) -> Export | None:
         for platform, read in _READERS.items():
             uploads = read(entries)
             known = {upload.path for upload in uploads}
-            others = [path for path in entries if path not in known and may_hold_code(path)]
-            if uploads and len(uploads) >= len(others):
+            others = [path for path in entries if path not in known]
+            other_code = list(filter(may_hold_code, others))
+            if uploads and len(uploads) >= len(other_code):
+                return Export(platform, uploads, other_code)
+            # A few such names in a plain folder are chance, unless they are as distinct as these.
+            if uploads and platform != "Canvas":
                 return Export(platform, uploads, others)
         if export := _listed_by_dodona(level):
             return export
