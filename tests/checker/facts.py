@@ -16,7 +16,7 @@ from crabcards.checker.interface.table import DEFINITIONS, OPERATIONS
 from crabcards.checker.outcomes import Failed, NotJudged, Passed, our_fault
 from crabcards.checker.reports import Failure, Finding, Trouble, Verdict
 from crabcards.checker.scripts.experiment import experiment_on
-from crabcards.checker.scripts.steering import Run
+from crabcards.checker.scripts.steering import Run, Skipped
 from crabcards.checker.worker.journal import Activity, LastStep
 from crabcards.checker.worker.keyboard import WantsInput
 from crabcards.checker.worker.messages import Audited, Ended, Found, Judged, Note, Unguarded
@@ -35,10 +35,14 @@ ERRORS = st.sampled_from(_ERRORS)
 RAISED = ERRORS.map(Raised)
 OUR_FAULTS = ERRORS.map(our_fault)
 TREES = st.sampled_from(
-    ["def f(): g = 1", "from a import b as c", "if x:\n  class A: ...", "f, g = h = 1, 2"]
+    ["def f(): g = 1", "from ..a.d import b as c", "if x:\n  class A: ...", "f, g = h = 1, 2"]
 ).map(ast.parse)
 
-FAILURES = st.builds(Failure, _NAMES, TEXTS, TEXTS, TEXTS, TEXTS)
+FUNCTIONS = st.sampled_from(["pass", "a = 1", "'To do'; return 0", "return f()"]).map(
+    lambda body: ast.parse(f"def f(): {body}").body[0]
+)
+_GOT = TEXTS | st.just("raises NameError: name 'np' is not defined")
+FAILURES = st.builds(Failure, _NAMES, TEXTS, TEXTS, _GOT, TEXTS)
 TROUBLES = st.builds(Trouble, st.sampled_from([Verdict.TIMEOUT, Verdict.CRASH]), TEXTS)
 FINDINGS = st.builds(Finding, _NAMES, st.just(Verdict.TOO_WEAK), TEXTS) | st.builds(
     Finding, _NAMES, st.just(Verdict.COMPLETE), bound=st.just("52 cards")
@@ -90,8 +94,9 @@ def _crashing_on_52(choose):
     return Run([range(1, 53)], 52, "", ended) if isinstance(ended, Raised) else ended
 
 
+RIGHT_SCRIPT = suit_count()
 _SCRIPTS = [
-    suit_count(),
+    RIGHT_SCRIPT,
     suit_count(range(53), place_of=lambda number: max(number - 1, 0) // 13),
     suit_count(range(52), place_of=lambda number: number // 13, layout="{} {} {} {}"),
     suit_count(layout="Done."),
@@ -103,6 +108,18 @@ TOKENS = st.lists(st.sampled_from(Suit) | st.integers(0, 9), min_size=4, max_siz
     [token for count, suit in enumerate(Suit) for token in (suit, count)]
 )
 OUTPUTS = st.builds("C {0} D 1 H 1 S {1} (3%)".format, st.integers(0, 2), st.integers(0, 2))
+_SKIPPED = st.builds(
+    Skipped, TEXTS, st.sampled_from([KeyError(), ModuleNotFoundError()]).map(Raised)
+)
+RUNS_WITHOUT_DRAWS = st.builds(
+    Run,
+    st.just([]),
+    st.just(0),
+    OUTPUTS | TEXTS,
+    st.none() | RAISED,
+    st.just(()) | st.tuples(_SKIPPED),
+    st.booleans(),
+)
 OPTIONS = st.builds(
     Namespace, timeout=st.integers(1, 9), memory=st.integers(10, 99), seed=st.none() | st.just(0)
 )

@@ -11,7 +11,8 @@ from crabcards.checker.audit.suit_forms import forms_among
 from crabcards.checker.audit.trials import FOR_SUIT_OF
 from crabcards.checker.interface.table import SCRIPT_ITEMS
 from crabcards.checker.reports import Verdict
-from crabcards.checker.scripts.steering import FRACTIONS, Run
+from crabcards.checker.scripts.experiment import experiment_on
+from crabcards.checker.scripts.steering import FRACTIONS
 from crabcards.checker.verdicts import audit_of, report_of
 from crabcards.checker.worker.work import StoppedByTheirCode
 from crabcards.generation.discovery import targets_of
@@ -67,6 +68,7 @@ CORE = {
         },
         "leaving": {"stacks": st.dictionaries(st.sampled_from("ab"), stacks(max_size=2))},
         "_what_we_do": {"breach": facts.BREACHES},
+        "accepted": {"calls": facts.cases(), "breaches": st.lists(facts.BREACHES, max_size=1)},
         "failure_of": {"breach": facts.BREACHES, "prelude": st.just("import theirs")},
     },
     "checker.conformance.reproduction": {
@@ -96,6 +98,7 @@ CORE = {
     },
     "checker.scripts.tallies": {
         "tokens": {"text": facts.OUTPUTS | st.text("CDHS♣ 1.%")},
+        "has_counts": {"text": facts.OUTPUTS | TEXTS},
         "_by_label": {"found": facts.TOKENS, "offset": st.integers(-2, 2)},
         "_by_order": {"found": facts.TOKENS, "stride": _SMALL, "skipped": _SMALL},
         "read_tallies": {"outputs": st.lists(facts.OUTPUTS, max_size=4)},
@@ -103,8 +106,20 @@ CORE = {
     "checker.scripts.experiment": {
         "looks_like_script": {"text": st.sampled_from(["random 13", "print(random, 13)"])},
         "experiment_on": {"run": facts.SCRIPTS, "text": st.just("random"), "seed": st.just(0)},
+        "uses_chance": {"text": st.sampled_from(["import random", "print(13)"])},
+        "_each_number": facts.SCRIPTS.map(
+            lambda run: {"run": run, "first": run(int), "numbers": list(run(int).domains[0])}
+        ),
+        "_on_mixed_draws": st.builds(
+            dict,
+            run=st.just(facts.RIGHT_SCRIPT),
+            experiment=st.just(experiment_on(facts.RIGHT_SCRIPT, "", 0)),
+            seed=_SMALL,
+            has_fractions=st.booleans(),
+        ),
+        "_lack_in": {"run": facts.RUNS_WITHOUT_DRAWS},
         "without_draws": {
-            "run": st.builds(Run, st.just([]), st.just(0), facts.OUTPUTS, st.none() | facts.RAISED),
+            "run": facts.RUNS_WITHOUT_DRAWS,
             "text": st.sampled_from(["", "random"]),
         },
         "numbers_in": {
@@ -126,11 +141,24 @@ CORE = {
         },
         "is_beyond_us": {"outcomes": st.lists(facts.OUTCOMES, max_size=3)},
         **{row.judge.__name__: _ON_AN_EXPERIMENT for row in SCRIPT_ITEMS},
+        "_judge_own_deck": _ON_AN_EXPERIMENT,
         "_offset": {"experiment": EXPERIMENTS},
         "_slips": {"experiment": EXPERIMENTS},
         "_shown": {"counts": st.fixed_dictionaries(dict.fromkeys(Suit, st.integers(0, 1000)))},
     },
-    "checker.worker.syntax": {"defined_names": {"tree": facts.TREES}},
+    "checker.worker.syntax": {
+        "defined_names": {"tree": facts.TREES},
+        "imported_modules": {"tree": facts.TREES},
+        "package_depth": {"tree": facts.TREES},
+        "is_stub": {"function": facts.FUNCTIONS},
+    },
+    "checker.scripts.answers": {"answer_to": {"question": st.sampled_from(["", "Go (y/n)?"])}},
+    "checker.grading.libraries": {
+        "excused": {
+            "outcomes": st.dictionaries(st.sampled_from(facts.ITEMS), facts.OUTCOMES),
+            "unavailable": st.just({"np": "numpy"}),
+        }
+    },
     "checker.worker.troubles": {"trouble_of": {"raised": facts.RAISED, "file": facts.FILES}},
     "checker.worker.work": {
         "early_end_of": {
@@ -173,7 +201,7 @@ FUNCTIONS = [
     if is_handwritten(target.function)
 ]
 # These run a whole experiment in each call, and there are only so many stand-ins for a script.
-_FEW_EXAMPLES = "experiment_on", "judge_script"
+_FEW_EXAMPLES = "experiment_on", "_each_number", "_on_mixed_draws", "judge_script"
 
 
 @pytest.mark.parametrize(("module", "name"), FUNCTIONS)

@@ -1,8 +1,10 @@
 import csv
 import json
+import sys
 
 import pytest
 
+from crabcards.checker.conformance.examiner import UNREACHED
 from crabcards.checker.grading.classes import grade_class
 from crabcards.checker.process import Limits
 from tests.checker.submissions import lay_out, mistake, notebook, zipped
@@ -28,7 +30,8 @@ def test_a_fault_costs_only_the_items_that_it_touches(tmp_path, name):
     )
     assert [each.name for each in marks.failures] == lost.split()
     assert (marks.total, marks.out_of) == (10 - len(lost.split()), 10)
-    assert all(each.input for each in marks.failures)
+    without_example = UNREACHED, "Refuses only what is forbidden"
+    assert all(each.input or each.clause in without_example for each in marks.failures)
 
 
 @pytest.mark.slow
@@ -156,3 +159,9 @@ def test_gradescope_takes_the_paths_as_one_submission(tmp_path):
         (*item, 1) for item in student["items"].items()
     ]
     assert "parse_lines([" in results["tests"][-1]["output"]
+
+
+def test_without_ipython_a_notebook_is_not_judged(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "IPython.core.inputtransformer2", None)
+    (marks,) = grade("suits", lay_out(tmp_path, {"a.ipynb": notebook(("code", "1"))}))
+    assert (marks.out_of, "install crabcards[testing]" in marks.notes[0]) == (0, True)

@@ -7,6 +7,7 @@ import pytest
 
 from crabcards import Deck, suit_of
 from crabcards.checker.outcomes import OUR_FAULT
+from crabcards.cli import main
 from crabcards.testing import audit
 from tests.checker.in_process import examined
 from tests.checker.submissions import SUIT_OF, lay_out
@@ -69,7 +70,7 @@ FAULTS = {
     "a clause of ours is false": ("scripts/tallies.py", "len(set(outputs)) > 1", "False", "suits"),
     "in what the script calls": (
         "scripts/steering.py",
-        "draw = len(self.printed_before)",
+        "draw = self.draws",
         "draw = 1 / 0",
         "suits",
     ),
@@ -86,7 +87,13 @@ FAULTS = {
         "    count = None\n",
         "combat",
     ),
-    "in loading": ("worker/loading.py", "folders + packages", "folders + None", "combat"),
+    "in loading": ("worker/loading.py", "path = Path(self.path)", "path = 1 / 0", "combat"),
+    "in parsing": (
+        "worker/syntax.py",
+        "    tree = parse_file(path)\n",
+        "    tree = 1 / 0\n",
+        "combat",
+    ),
     "as the worker starts": ("worker/main.py", "import icontract\n", "import planted\n", "combat"),
     "in the parent": ("worker/work.py", "    findings = []\n", "    findings = 1 / 0\n", "combat"),
 }
@@ -135,3 +142,10 @@ def test_an_audit_does_not_exit_with_0(tmp_path):
     lay_out(tmp_path, {"mine.py": SUIT_OF})
     status, said = run("audit", "mine.py")
     assert (status, said["reports"][0]["verdict"]) == (1, "not judged")
+
+
+def test_a_fault_outside_any_judgement_is_one_line(monkeypatch, capsys):
+    monkeypatch.setattr("crabcards.cli.grade.grade_class", planted)
+    monkeypatch.setattr("crabcards.cli.checking.stop_children_on_signals", lambda: None)
+    assert main(["grade", "suits", "class"]) == 1
+    assert "a fault in crabcards, not in your input: KeyError" in capsys.readouterr().err

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from crabcards import InputError
 from crabcards.checker.grading import (
     archives,
-    copies,
     folders,
     notebooks,
     selection,
@@ -20,8 +19,9 @@ from crabcards.checker.grading import (
     students,
 )
 from crabcards.checker.grading.copies import copy_code
-from crabcards.checker.grading.selection import SUIT_COUNT, Candidate
+from crabcards.checker.grading.selection import Candidate
 from crabcards.checker.grading.students import Student, find_students
+from crabcards.checker.interface.table import ASSIGNMENTS
 from crabcards.testing import generated_tests
 from tests.checker.submissions import SUIT_OF, lay_out, notebook, zipped
 from tests.support import ROOT
@@ -39,7 +39,7 @@ def joined(*pieces):
 _CODE_PATHS = st.sampled_from(["a.py", "a.ipynb", "a.PY", "x/a.py", "y/x/a.py", "bb.py"]).map(Path)
 _NAMES = st.sampled_from(["a", "a.py", "b", "x/a.py (1)"])
 _STUDENTS = st.builds(Student, _NAMES, st.tuples(_CODE_PATHS))
-_DEFINITIONS = st.frozensets(st.sampled_from(["Deck", "play", SUIT_COUNT]), max_size=2)
+_DEFINITIONS = st.frozensets(st.sampled_from(["Deck", "play", "Split"]), max_size=2)
 _CELLS = joined("x = (1\n% 2)\n", "%%time\n", "%%sh\n", "if x:\n", "  !ls\n", PLAY, "\\\n")
 _POSITIONS = st.tuples(st.just("a.py"), st.none() | st.integers(0, 9), st.just(1), st.just(""))
 
@@ -61,14 +61,13 @@ test_folders = _generated(
 test_sources = _generated(
     sources,
     strategies={
-        "decode_source": {
+        "importable": {
             "data": st.builds(
                 partial(str.encode, errors="replace"),
-                joined("\ufeff", "é", "x", "\r\n"),
+                joined("\ufeff", "é", "x", "\r\n", "# coding: cp1252\n"),
                 st.sampled_from(["utf-8", "utf-16", "cp1252"]),
             )
         },
-        "encode_source": {"source": joined("# coding: latin-1\n", "é\n", "\n", "\udce9")},
         "describe_parse_error": {
             "error": st.just(RecursionError()) | st.builds(SyntaxError, st.just("bad"), _POSITIONS)
         },
@@ -77,10 +76,11 @@ test_sources = _generated(
 test_notebooks = _generated(
     notebooks,
     strategies={
-        "without_magics": {"cell": _CELLS},
-        "join_cells": {"cells": st.dictionaries(st.integers(1, 9), _CELLS, max_size=4)},
+        "notebook_of": {"cells": st.lists(_CELLS, max_size=3)},
+        "_as_python": {"cell": joined("%%writefile ../a.py\n", PLAY), "files": st.builds(dict)},
     },
-    skip=[notebooks.NotebookCode],
+    skip=[notebooks.Notebook],
+    examples=30,
 )
 test_students = _generated(
     students,
@@ -106,18 +106,14 @@ test_selection = _generated(
             )
         }
     },
-    skip=[Candidate, selection.Selection],
-)
-test_copies = _generated(
-    copies,
-    strategies={
-        "path_of_copy": {"relative": _CODE_PATHS, "all_files": st.sets(_CODE_PATHS)},
-        "asked_for_in": {
-            "source": joined(PLAY, DECK, SUIT_OF, SCRIPT),
-            "names": st.sampled_from([("suit_of",), ("Deck", "play")]),
-        },
-    },
-    skip=["copy_code", "_code_files", copies.Copy, "_Unvisited"],
+    skip=[
+        Candidate,
+        selection.Selection,
+        "Selection.notes",
+        "shown",
+        "candidate_for",
+        "scripts_among",
+    ],
 )
 
 
@@ -195,7 +191,7 @@ def test_a_bad_archive_is_refused_as_a_class_and_as_a_submission(tmp_path, files
     with pytest.raises(InputError, match=f"class.zip: .*{cause}"):
         find_students([archive], tmp_path)
     with pytest.raises(InputError, match=cause):
-        copy_code(Student("al", (archive,)), ["play"], tmp_path)
+        copy_code(Student("al", (archive,)), ASSIGNMENTS["combat"], tmp_path)
     assert list(tmp_path.iterdir()) == [archive]
 
 
@@ -203,12 +199,10 @@ def test_a_bad_archive_is_refused_as_a_class_and_as_a_submission(tmp_path, files
 def copied(tmp_path):
     """Copy one student's files, and give the graded ones by their paths, and the notes."""
 
-    def run(files, names=("Deck", "play")):
+    def run(files):
         student = Student("al", (lay_out(tmp_path / "al", files),))
-        copy = copy_code(student, names, tmp_path)
-        graded = {
-            str(file.relative_to(tmp_path / "code")): file.read_text("utf-8") for file in copy.files
-        }
+        copy = copy_code(student, ASSIGNMENTS["combat"], tmp_path)
+        graded = {str(file.relative_to(copy.top)): file.read_bytes() for file in copy.files}
         return graded, copy.notes
 
     return run
@@ -222,7 +216,7 @@ def test_the_files_that_add_something_are_graded(copied, tmp_path):
         "game (1).py defines the same as game.py, and is not graded",
         "b.py, line 1: invalid syntax",
     ]
-    assert (tmp_path / "code/a.py").exists()
+    assert (tmp_path / "code/al/a.py").exists()
 
 
 def test_the_file_that_defines_the_most_is_the_main_one(copied):
@@ -234,32 +228,55 @@ def test_two_further_files_that_define_the_same_are_not_both_graded(copied):
     assert (list(graded), len(notes)) == (["a.py", "b.py"], 1)
 
 
-def test_a_suit_count_comes_before_a_file_with_only_its_function(copied):
-    script = SCRIPT.replace("suit_of", "suit")
-    graded, _ = copied({"a.py": SUIT_OF, "count.py": script}, names=["suit_of"])
-    assert list(graded) == ["count.py", "a.py"]
+def test_the_file_that_is_filled_in_wins_over_the_starter(copied):
+    starter = "class Deck: ...\ndef play(split):\n    'To do.'\n    raise NotImplementedError\n"
+    graded, notes = copied({"a.py": starter, "my answer.py": DECK + "def play(s): return s"})
+    assert list(graded) == ["my answer.py"]
+    assert notes == ["a.py is less filled in than my answer.py, and is not graded"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_the_copy_is_utf_8_whatever_it_declares(copied, encoding):
-    graded, _ = copied({"a.py": f"# coding: {encoding}\nday = 'Día'\n".encode(encoding)})
+def test_a_script_may_get_its_chance_from_a_helper(tmp_path):
+    files = {"a.py": SUIT_OF, "dice.py": "import random", "main.py": "from count import *"}
+    student = Student("al", (lay_out(tmp_path / "al", files | {"count.py": SCRIPT}),))
+    copy = copy_code(student, ASSIGNMENTS["suits"], tmp_path)
+    assert [file.name for file in copy.scripts] == ["main.py", "count.py", "dice.py"]
+
+
+@pytest.mark.parametrize(
+    ("declaration", "encoding", "word"),
+    [("# coding: cp1251", "cp1251", "Туз"), ("", "utf-8-sig", "Día"), ("", "utf-16", "Día")],
+)
+def test_python_can_read_the_copy_in_any_encoding(copied, declaration, encoding, word):
+    graded, _ = copied({"a.py": f"{declaration}\n{word} = 1\n".encode(encoding)})
     names = {}
-    exec(graded["a.py"].encode(), names)
-    assert names["day"] == "Día"
+    exec(graded["a.py"], names)
+    assert names[word] == 1
 
 
-def test_a_notebook_becomes_a_file_of_its_python_cells(copied):
+def test_a_notebook_becomes_its_cells_in_plain_python(copied):
     cells = notebook(
         ("markdown", "x = 0"),
-        ("code", "if True:\n    !pip list"),
+        ("code", "here = !pwd"),
         ("code", "%%bash\nls"),
         ("code", "def ("),
-        ("code", "%%time\n" + PLAY),
+        ("code", "%%capture\n%%time\n" + PLAY),
+        ("code", "%%writefile deck.py\n" + DECK),
     )
-    assert copied({"a.ipynb": cells, "a.py": DECK}) == (
-        {"a.py": DECK, "a notebook.py": f"if True:\n    pass\npass\n{PLAY}\n"},
-        ["a.ipynb, cell 4 was skipped: line 1: invalid syntax"],
-    )
+    graded, notes = copied({"a.ipynb": cells})
+    shell = "here = get_ipython().getoutput('pwd')\n"
+    assert [cell.strip() for cell in json.loads(graded["a.ipynb.cells"])] == [
+        *["", shell.strip(), "", ""],
+        *[PLAY.strip(), ""],
+    ]
+    assert graded["deck.py"] == DECK.encode()
+    assert notes == ["a.ipynb, cell 4 was skipped: line 1: invalid syntax"]
+
+
+def test_an_archive_neither_hides_nor_spoils_the_files_beside_it(copied, tmp_path):
+    archive = zipped(tmp_path / "a.zip", {"game.py": DECK}).read_bytes()
+    graded, notes = copied({"game.py": PLAY, "old.zip": archive, "bad.zip": "no zip"})
+    assert graded == {"game.py": PLAY.encode(), "again/game.py": DECK.encode()}
+    assert notes == ["bad.zip: it cannot be unpacked: File is not a zip file"]
 
 
 def test_archives_are_opened_two_deep(copied, tmp_path):
@@ -287,7 +304,7 @@ def test_only_a_students_own_folder_may_be_a_link(copied, tmp_path):
             {"a.ipynb": json.dumps({"cells": [{}]})},
             "a.ipynb: it is not a notebook that can be read",
         ),
-        ({"a.zip": "no zip"}, "it cannot be unpacked: File is not a zip file"),
+        ({"a.zip": "no zip"}, "a.zip: it cannot be unpacked: File is not a zip file"),
         ({f"{number}.py": "" for number in range(201)}, "it has more than 200 Python files"),
     ],
     ids=["no code", "a syntax error", "a bad notebook", "a bad archive", "too many files"],

@@ -12,7 +12,7 @@ import pytest
 from tests.checker.submissions import SUIT_OF, lay_out, mistake, notebook, zipped
 from tests.contracts.package import DEFINED
 from tests.gallery.habits import HABITS, STDIN, Habit
-from tests.gallery.scripts import SCRIPT, UNSTEERED
+from tests.gallery.scripts import RIGHT, SCRIPT, UNSTEERED
 from tests.gallery.wrong import MISTAKES, PLAIN, SOLVER, SOLVER_MISTAKES, changed
 from tests.support import ENDLESS, EXAMPLE, ROOT, python
 
@@ -97,9 +97,19 @@ def test_each_clause_of_the_checker_and_the_commands_is_evaluated(tmp_path):
         "strong.py": "import icontract\n@icontract.ensure(lambda: 0)\ndef compute_score(d): ...",
         "class/c.pdf": "",
         "large.py": changed(PLAIN, "sum((len(deck) - place)", "sum(min(9, len(deck) - place)"),
-        "slow.py": changed(
-            PLAIN, "    middle = ", "    __import__('time').sleep(0.1)\n    middle = "
-        ),
+        "slow.py": changed(PLAIN, "    middle = ", "    sum(range(5 * 10**6))\n    middle = "),
+        "suits/asks.py": "input()\n" + SCRIPT.replace(*RIGHT["a fraction"]),
+        "suits/own/main.py": SCRIPT.replace(*RIGHT["a deck of its own, by ranks"]),
+        "suits/lacks.py": "import no_such_module, random",
+        "suits/cells.ipynb": notebook(("code", "%%writefile a.txt\n"), ("code", SCRIPT + "x")),
+        "class/d/starter.py": "class Stack:\n    def draw(self, n): pass",
+        "class/d/stack.py": "import no_such_module as n\nclass Stack(n.A): ...",
+        "class/d/data.txt": "",
+        "exports/canvas/al_101_9001_a.txt": "",
+        "exports/dodona/a/Ann Lee/1002.txt": "",
+        "exports/dodona/info.csv": "filename,id,full_name\na/Ann Lee/1002.txt,1,Ann Lee",
+        "exports/shape/a/Ann Lee.py": "def (",
+        "exports/shape/a/Bob Ray.py": "def (",
         "crashes.py": script.replace("    for last", "    1 / (card - 52)\n    for last"),
         "class/a.ipynb": notebook(("code", "%time x = 1\n" + mistake("wrong message"))),
         "class/b.zip": zipped(
@@ -123,7 +133,7 @@ def test_each_clause_of_the_checker_and_the_commands_is_evaluated(tmp_path):
         f"check {shlex.quote(str(PLAIN))} history.py stack.py asks.py large.py crashes.py",
         "check docs/examples/off_by_one.py docs/examples/class/wrong.py",
         "check both.py shuffles.py texts.py miscounts.py",
-        "grade suits exits.py",
+        "grade suits exits.py suits exports/canvas exports/dodona exports/shape",
         "grade combat slow.py --timeout 2",
         "check --command 'exit 1'",
         "check --command 'echo no deck >&2; exit 1'",

@@ -1,5 +1,7 @@
 """Suit-count scripts, in the ways that students write them. Each is one change to ``SCRIPT``."""
 
+from textwrap import indent
+
 SCRIPT = """import random
 names, counts = ["Clubs", "Diamonds", "Hearts", "Spades"], [0, 0, 0, 0]
 for deal in range(1000):
@@ -32,6 +34,31 @@ RIGHT = {
         "    print(deal, names[(n - 1) // 13], n); deal or input()\n    counts[",
     ),
     "an exit": (_REPORT, _REPORT + "input('Press Enter'); raise SystemExit"),
+    "other questions first": (
+        "import random",
+        "[int(input('Mark? ')) for _ in 'abcd']\nimport random",
+    ),
+    "asks whether to start": (
+        "import random",
+        "import random\nif input('Deal? (y/n) ') != 'y': exit()",
+    ),
+    "again and again": (
+        SCRIPT,
+        "while True:\n" + indent(SCRIPT, "    ") + "    if input() == 'n': break",
+    ),
+    "an error after the counts": (_REPORT, _REPORT + "print(next_question)"),
+    "a chart by a library that we lack": (
+        _REPORT,
+        "import no_charts\n" + _REPORT + "no_charts.bar(counts)",
+    ),
+    "a stream of its own": (
+        "import random",
+        "import io, random, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer, 'utf-8')",
+    ),
+    "a deck of its own, by ranks": (
+        f"{_DRAW}\n    counts[{_SUIT}]",
+        "random.choice([(r, suit) for r in range(13) for suit in range(4)])\n    counts[n[1]]",
+    ),
     "from 0": (_DRAW, "random.randrange(52) + 1"),
     "a fraction": (_DRAW, "int(random.random() * 52) + 1"),
     "a generator of its own": (_DRAW, "random.Random(deal).choice(range(1, 53))"),
@@ -52,6 +79,12 @@ WRONG = {
     "52 raises IndexError": (_SUIT, f"{_SUIT} + (n == 52)", "suits"),
     "draws from 0 to 52": (_DRAW, "max(1, random.randint(0, 52))", "range"),
     "draws from 1 to 51": (_DRAW, "random.randrange(1, 52)", "range"),
+    "rounds its fractions": (_DRAW, "round(random.random() * 51) + 1", "range"),
+    "its deck counts as Clubs: 14": (
+        f"{_DRAW}\n    counts[{_SUIT}]",
+        "random.choice([0] * 14 + [1] * 12 + [2, 3] * 13)\n    counts[n]",
+        "suits",
+    ),
     "999 deals": ("range(1000)", "range(1, 1000)", "deals"),
     "Clubs: 2": ("[0, 0, 0, 0]", "[1, 0, 0, 0]", "counts"),
 }
