@@ -152,6 +152,7 @@ CORE = {
         "package_depth": {"tree": facts.TREES},
         "is_stub": {"function": facts.FUNCTIONS},
     },
+    "checker.scripts.interruptions": {"after": {"raised": facts.RAISED}},
     "checker.scripts.answers": {"answer_to": {"question": st.sampled_from(["", "Go (y/n)?"])}},
     "checker.grading.libraries": {
         "excused": {

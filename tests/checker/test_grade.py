@@ -163,5 +163,5 @@ def test_gradescope_takes_the_paths_as_one_submission(tmp_path):
 
 def test_without_ipython_a_notebook_is_not_judged(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "IPython.core.inputtransformer2", None)
-    (marks,) = grade("suits", lay_out(tmp_path, {"a.ipynb": notebook(("code", "1"))}))
+    (marks,) = grade("suits", lay_out(tmp_path, {"a.ipynb": notebook(("code", "%time 1"))}))
     assert (marks.out_of, "install crabcards[testing]" in marks.notes[0]) == (0, True)

@@ -21,7 +21,9 @@ EXPORTS = {
         },
         ("raybob", "102"): {
             "raybob_LATE_102_9003_stack-1.py": "stack.py",
-            "raybob_LATE_102_9000_stack.py": "raybob_LATE_102_9000_stack.py",
+            "raybob_LATE_102_9000_stack.py": "",
+            "raybob_LATE_102_9004_part-1.py": "raybob_LATE_102_9004_part-1.py",
+            "raybob_LATE_102_9005_part-2.py": "part.py",
         },
         ("slate", "103"): {"slate_103_text.html": "slate_103_text.html"},
     },
@@ -56,6 +58,7 @@ EXPORTS = {
             "101-555 - Ann Lee - Oct 1, 2026 1205 AM/stack.py": "",
             "101-555 - Ann Lee - Oct 1, 2026 1230 PM/stack.py": "",
             "101-555 - Ann Lee - Oct 1, 2026 105 PM/stack.py": "stack.py",
+            "101-555 - Ann Lee - Oct 1, 2026 106 PM/remarks.txt": "",
         },
         ("Bob Ray - Jr", "102"): {"102-555 - Bob Ray - Jr - 2 October, 2026 2359 - a.py": "a.py"},
     },
@@ -129,6 +132,8 @@ def test_work_that_came_by_mail_is_a_student_too(tmp_path):
         ["lab_1_12345_ann.py", "lab_1_23456_bob.py"],
         ["Ann Lee.py", "Bob Ray.py"],
         ["1001.py", "1002.py"],
+        ["Lab One/1001.py", "Lab One/1002.py"],
+        ["monday/1001.py", "monday/1002.py", "tuesday/1003.py"],
         ["ann/main.py", "ann/helper.py"],
         ["ann/101.py", "ann/102.py", "bob/101.py"],
         ["ann/My Work.py", "bob/My Work.py"],
@@ -168,12 +173,14 @@ test_dodona = generated_tests(
         "by_shape": {"folder": st.just(Path("/export")), "files": _SOME_PATHS},
         "_are_exercises": {"files": _SOME_PATHS},
     },
-    skip=["listed_in", "_student_of", "_upload"],
+    skip=["listed_in", "_are_attempts", "_student_of", "_upload"],
     time_limit=None,
 )
 test_uploads = generated_tests(
     uploads,
-    strategies={"latest": {"uploads": st.lists(_UPLOADS, max_size=5)}},
+    strategies={
+        "latest": {"uploads": st.lists(_UPLOADS, max_size=5), "with_code": st.sets(_PATHS)}
+    },
     skip=[uploads.Upload],
     time_limit=None,
 )

@@ -40,7 +40,7 @@ _CODE_PATHS = st.sampled_from(["a.py", "a.ipynb", "a.PY", "x/a.py", "y/x/a.py", 
 _NAMES = st.sampled_from(["a", "a.py", "b", "x/a.py (1)"])
 _STUDENTS = st.builds(Student, _NAMES, st.tuples(_CODE_PATHS))
 _DEFINITIONS = st.frozensets(st.sampled_from(["Deck", "play", "Split"]), max_size=2)
-_CELLS = joined("x = (1\n% 2)\n", "%%time\n", "%%sh\n", "if x:\n", "  !ls\n", PLAY, "\\\n")
+_CELLS = joined("x = (1\n% 2)\n", "%%time\n", "%%sh\n", "if x:\n", "  \n", "  !ls\n", PLAY, "\\\n")
 _POSITIONS = st.tuples(st.just("a.py"), st.none() | st.integers(0, 9), st.just(1), st.just(""))
 
 # Without a time limit, no example is tried in a child process first.
@@ -77,9 +77,9 @@ test_notebooks = _generated(
     notebooks,
     strategies={
         "notebook_of": {"cells": st.lists(_CELLS, max_size=3)},
-        "_as_python": {"cell": joined("%%writefile ../a.py\n", PLAY), "files": st.builds(dict)},
+        "_as_python": {"cell": joined("%%writefile ../a.py\n", "%%file /a/b\n", PLAY)},
     },
-    skip=[notebooks.Notebook],
+    skip=[notebooks.Notebook, "_Saved"],
     examples=30,
 )
 test_students = _generated(
@@ -235,6 +235,10 @@ def test_the_file_that_is_filled_in_wins_over_the_starter(copied):
     assert notes == ["a.py is less filled in than my answer.py, and is not graded"]
 
 
+def test_of_two_whole_files_the_one_that_is_called_a_draft_loses(copied):
+    assert list(copied({"old.py": PLAY, "combat.py": PLAY})[0]) == ["combat.py"]
+
+
 def test_a_script_may_get_its_chance_from_a_helper(tmp_path):
     files = {"a.py": SUIT_OF, "dice.py": "import random", "main.py": "from count import *"}
     student = Student("al", (lay_out(tmp_path / "al", files | {"count.py": SCRIPT}),))
@@ -260,7 +264,7 @@ def test_a_notebook_becomes_its_cells_in_plain_python(copied):
         ("code", "%%bash\nls"),
         ("code", "def ("),
         ("code", "%%capture\n%%time\n" + PLAY),
-        ("code", "%%writefile deck.py\n" + DECK),
+        ("code", "%%writefile src/deck.py\n" + DECK),
     )
     graded, notes = copied({"a.ipynb": cells})
     shell = "here = get_ipython().getoutput('pwd')\n"
@@ -268,7 +272,7 @@ def test_a_notebook_becomes_its_cells_in_plain_python(copied):
         *["", shell.strip(), "", ""],
         *[PLAY.strip(), ""],
     ]
-    assert graded["deck.py"] == DECK.encode()
+    assert graded["src/deck.py"] == DECK.encode()
     assert notes == ["a.ipynb, cell 4 was skipped: line 1: invalid syntax"]
 
 

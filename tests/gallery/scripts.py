@@ -59,6 +59,11 @@ RIGHT = {
         f"{_DRAW}\n    counts[{_SUIT}]",
         "random.choice([(r, suit) for r in range(13) for suit in range(4)])\n    counts[n[1]]",
     ),
+    "shuffles before it chooses": (
+        _DRAW,
+        "random.choice((deck := list(range(1, 53)), random.shuffle(deck))[0])",
+    ),
+    "another exercise afterwards": (_REPORT, _REPORT + "print('A die:', random.randint(1, 6))"),
     "from 0": (_DRAW, "random.randrange(52) + 1"),
     "a fraction": (_DRAW, "int(random.random() * 52) + 1"),
     "a generator of its own": (_DRAW, "random.Random(deal).choice(range(1, 53))"),

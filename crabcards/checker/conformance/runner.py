@@ -140,7 +140,6 @@ class Runner:
         self.journal.begin_case(self.prelude_for(case), case)
         self.history.append(case)
         made = []
-        subjects = []
 
         def may_run(count: int) -> bool:
             call = case[count - 1]
@@ -149,24 +148,35 @@ class Runner:
             if subject in self.barred:
                 return False
             made.append(call)
-            subjects.append(subject)
             # The time for shrinking is ours.
             self._stopwatch.switch_to(None if self.is_shrinking else subject)
             return True
 
         breaches = run_case(case, self._conventions[name], may_run)
         self._stopwatch.switch_to(None)
+        self._note_calls(case, made, breaches)
+        if self.settings.by_item:
+            self._bar_what_is_too_slow(case)
+        return breaches
+
+    @ensure(
+        lambda self, made: all(self.calls_made[self.subject_of(call)] for call in made[-1:]),
+        "The call that ended the case counts too",
+    )
+    def _note_calls(self, case: Case, made: list[Call], breaches: list[Breach]) -> None:
+        subjects = list(map(self.subject_of, made))
         self.calls_made.update(subjects)
         self.accepting.update(call.operation for call in accepted(made, breaches))
         if could_fail(case):
             self.reached.update(subjects)
             self.cut_off.update(map(self.subject_of, case[len(made) :]))
-        if self.settings.by_item:
-            for subject, seconds in self._stopwatch.seconds().items():
-                if seconds > self.settings.timeout and seconds > self.time_for(subject):
-                    self.barred.add(subject)
-                    self.out_of_time.setdefault(subject, case)
-        return breaches
+
+    @ensure(lambda self: self.out_of_time.keys() <= self.barred, "What is out of time runs no more")
+    def _bar_what_is_too_slow(self, case: Case) -> None:
+        for subject, seconds in self._stopwatch.seconds().items():
+            if seconds > self.settings.timeout and seconds > self.time_for(subject):
+                self.barred.add(subject)
+                self.out_of_time.setdefault(subject, case)
 
     @ensure(lambda self, result: result >= self.settings.timeout, "At least the user's limit")
     def time_for(self, item: str) -> float:

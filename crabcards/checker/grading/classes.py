@@ -82,7 +82,7 @@ def _grade_or_not(job: GradeJob, student: Student, limits: Limits) -> Grade:
         grade = unjudged(student.name, ASSIGNMENTS[job.assignment].item_names, grade)
     notes = grade.notes
     if student.has_earlier_attempts:
-        notes = [*notes, "Only the latest attempt is graded."]
+        notes = [*notes, "Only the latest attempt with code is graded."]
     return replace(grade, notes=notes, id=student.id, platform=student.platform)
 
 

@@ -2,12 +2,11 @@
 
 import ast
 import json
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from icontract import ensure, invariant
+from icontract import ensure, invariant, require
 
 from crabcards import InputError
 from crabcards.checker.grading.folders import CODE_SUFFIXES
@@ -47,8 +46,8 @@ class Copy:
 
 
 @invariant(
-    lambda self: all(self.top in path.parents for path in self.trees),
-    "It writes only into its own folder",
+    lambda self: self.data_megabytes <= _MAX_DATA_MEGABYTES,
+    "The data stays within its limit",
     check_on=WHEN_BUILT,
 )
 @dataclass
@@ -67,12 +66,10 @@ class _Copier:
 
         :raises InputError: if it is code that cannot be read.
         """
-        copy = self.top / relative
-        copy.parent.mkdir(parents=True, exist_ok=True)
         megabytes = original.stat().st_size / 2**20
         suffix = relative.suffix.lower()
         if suffix not in CODE_SUFFIXES:
-            self._add_data(original, copy, megabytes)
+            self._add_data(relative, original, megabytes)
         elif megabytes > _MAX_CODE_MEGABYTES:
             raise InputError(f"it is larger than {_MAX_CODE_MEGABYTES} MB")
         elif suffix == ".ipynb":
@@ -80,17 +77,16 @@ class _Copier:
         else:
             self._add_python(relative.with_suffix(".py"), original.read_bytes())
 
-    @ensure(lambda self: self.data_megabytes <= _MAX_DATA_MEGABYTES, "Within the limit")
-    def _add_data(self, original: Path, copy: Path, megabytes: float) -> None:
+    def _add_data(self, relative: Path, original: Path, megabytes: float) -> None:
         if self.data_megabytes + megabytes <= _MAX_DATA_MEGABYTES:
             self.data_megabytes += megabytes
-            shutil.copyfile(original, copy)
+            self._write(relative, original.read_bytes())
         else:
-            self.notes.append(f"{copy.relative_to(self.top)} is too large, and was not copied")
+            self.notes.append(f"{relative} is too large, and was not copied")
 
     def _add_python(self, relative: Path, data: bytes) -> None:
         source = importable(data)
-        (self.top / relative).write_bytes(source)
+        self._write(relative, source)
         if error := syntax_error_in(source):
             self.errors.append(f"{relative}, {error}")
         else:
@@ -99,16 +95,25 @@ class _Copier:
     def _add_notebook(self, relative: Path, data: bytes) -> None:
         notebook = read_notebook(importable(data))
         self.notes += [f"{relative}, {note}" for note in notebook.notes]
-        copy = self.top / f"{relative}{CELLS}"
-        copy.write_text(json.dumps(notebook.cells))
+        copy = Path(f"{relative}{CELLS}")
+        self._write(copy, json.dumps(notebook.cells).encode())
         nodes = [node for cell in notebook.cells for node in parse(cell).body]
-        self.trees[copy] = ast.Module(nodes, [])
+        self.trees[self.top / copy] = ast.Module(nodes, [])
         for name, text in notebook.files.items():
             written = relative.parent / name
             if written.suffix == ".py":
                 self._add_python(written, text.encode(errors="replace"))
             else:
-                (self.top / written).write_bytes(text.encode(errors="replace"))
+                self._write(written, text.encode(errors="replace"))
+
+    @require(
+        lambda self, relative: (self.top / relative).resolve().is_relative_to(self.top.resolve()),
+        "Nothing is written outside the copy",
+        enabled=True,
+    )
+    def _write(self, relative: Path, data: bytes) -> None:
+        (self.top / relative).parent.mkdir(parents=True, exist_ok=True)
+        (self.top / relative).write_bytes(data)
 
 
 @ensure(lambda folder, result: folder in result.top.parents, "The copy lies in the given folder")

@@ -45,3 +45,8 @@ def files_below(folder: Path) -> list[Path]:
 def may_hold_code(path: Path) -> bool:
     """Tell whether a path is a folder, an archive, a Python file or a notebook."""
     return path.suffix.lower() in (*CODE_SUFFIXES, ".zip") or path.is_dir()
+
+
+def holds_code(path: Path) -> bool:
+    """Tell whether a path is an archive, a Python file or a notebook, or a folder with one."""
+    return any(map(may_hold_code, files_below(path) if path.is_dir() else [path]))

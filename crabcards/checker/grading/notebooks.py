@@ -4,7 +4,7 @@ import ast
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 
 from icontract import ensure, invariant
 
@@ -28,10 +28,24 @@ class Notebook:
 
     #: The Python of each cell. It is empty for text, and for a cell that is left out.
     cells: list[str]
-    #: The files that cells write, by their names.
-    files: dict[str, str]
+    #: The files that cells write, by their paths from the notebook's folder.
+    files: dict[Path, str]
     #: A note on each cell that is left out.
     notes: list[str]
+
+
+@invariant(
+    lambda self: not self.path.is_absolute() and ".." not in self.path.parts,
+    "It stays below the notebook's folder",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class _Saved:
+    """A file that a cell writes."""
+
+    path: Path
+    text: str
+    is_appended: bool
 
 
 def read_notebook(data: bytes) -> Notebook:
@@ -52,9 +66,8 @@ def read_notebook(data: bytes) -> Notebook:
 @ensure(lambda cells, result: len(result.cells) == len(cells), "Each cell keeps its number")
 @ensure(
     lambda cells, result: all(
-        cell.strip() in python or syntax_error_in(cell)
+        python == cell or syntax_error_in(cell)
         for cell, python in zip(cells, result.cells, strict=True)
-        if cell.isascii() and cell.replace("\n", "").isprintable() and ">>>" not in cell
     ),
     "A cell of plain Python is kept as it is",
 )
@@ -63,10 +76,14 @@ def notebook_of(cells: Sequence[str]) -> Notebook:
     notebook = Notebook([], {}, [])
     for number, cell in enumerate(cells, start=1):
         try:
-            python = _as_python(cell, notebook.files)
-            error = syntax_error_in(python)
+            python = _as_python(cell)
+            error = syntax_error_in(python) if isinstance(python, str) else None
         except (SyntaxError, RuntimeError) as refusal:
-            error = describe_parse_error(refusal)
+            python, error = "", describe_parse_error(refusal)
+        if isinstance(python, _Saved):
+            earlier = notebook.files.get(python.path, "") if python.is_appended else ""
+            notebook.files[python.path] = earlier + python.text
+            python = ""
         notebook.cells.append("" if error else python)
         if error:
             notebook.notes.append(f"cell {number} was skipped: {error}")
@@ -74,12 +91,13 @@ def notebook_of(cells: Sequence[str]) -> Notebook:
 
 
 @ensure(
-    lambda files: all(PureWindowsPath(name).name == name for name in files),
-    "No file is written to another folder",
+    lambda cell, result: isinstance(result, str) or "%%" in cell, "Only a cell magic saves a file"
 )
-def _as_python(cell: str, files: dict[str, str]) -> str:
-    """Transform one cell. If it writes a file, add that to ``files`` instead."""
-    # Only now, since it is slow to import and most classes have no notebook.
+def _as_python(cell: str) -> str | _Saved:
+    """Give the Python that a cell runs, or the file that it saves."""
+    if syntax_error_in(cell) is None:
+        return cell
+    # Only now, since it is slow to import and most classes have no magics.
     from IPython.core.inputtransformer2 import TransformerManager
 
     python: str = TransformerManager().transform_cell(cell)  # type: ignore[no-untyped-call]
@@ -88,10 +106,12 @@ def _as_python(cell: str, files: dict[str, str]) -> str:
         return python
     magic, line, body = ast.literal_eval(call)
     if magic in _RUNNING:
-        return _as_python(body, files)
-    if magic in _SAVING and line.split():
-        *options, path = line.split()
-        name = PureWindowsPath(path.strip("'\"")).name
-        earlier = files.get(name, "") if {"-a", "--append"} & set(options) else ""
-        files[name] = earlier + body
-    return ""
+        return _as_python(body)
+    if magic not in _SAVING or not line.split():
+        return ""
+    *options, name = line.split()
+    # Windows' rules, since they also know backslashes and drives.
+    path = PureWindowsPath(name.strip("'\""))
+    inside = [part for part in path.parts if part not in (path.anchor, "..")]
+    kept = inside[-1:] if path.anchor else inside
+    return _Saved(Path(*kept), body, is_appended=bool({"-a", "--append"} & set(options)))

@@ -1,6 +1,7 @@
 """Chooses which of a student's files to grade."""
 
 import ast
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,9 @@ from crabcards.checker.scripts.experiment import looks_like_script, uses_chance
 from crabcards.checker.worker.statements import CELLS
 from crabcards.checker.worker.syntax import defined_names, imported_modules, is_stub
 from crabcards.contracts import WHEN_BUILT
+
+_DRAFT = {"backup", "bak", "copy", "draft", "old", "scratch", "starter", "template", "test", "tmp"}
+_FINAL = {"answer", "final", "fixed", "solution"}
 
 
 @invariant(
@@ -85,6 +89,13 @@ def candidate_for(path: Path, tree: ast.Module, assignment: Assignment) -> Candi
     return Candidate(path, names, len(asked_for & written))
 
 
+@ensure(lambda path, result: result[-1] == path, "No two files tie")
+def _precedence(path: Path) -> tuple[bool, bool, int, Path]:
+    """Order files that seem equally good: by what their names say, and then the shorter first."""
+    words = set(re.findall("[a-z]+", f"{path.parent.name} {path.stem}".lower()))
+    return not words.isdisjoint(_DRAFT), words.isdisjoint(_FINAL), len(str(path)), path
+
+
 @ensure(
     lambda candidates, result: all(
         file in result.graded or file in result.repeating for file in candidates if file.defines
@@ -121,12 +132,11 @@ def candidate_for(path: Path, tree: ast.Module, assignment: Assignment) -> Candi
 def select_files(candidates: Collection[Candidate]) -> Selection:
     """Choose the main file, and each other file that adds something to it.
 
-    The one that is most filled in comes first, then the one that defines the most, and then the
-    shorter path.
+    The one that is most filled in comes first, then the one that defines the most.
     """
     main, *others = sorted(
         candidates,
-        key=lambda file: (-file.filled_in, -len(file.defines), len(str(file.path)), file.path),
+        key=lambda file: (-file.filled_in, -len(file.defines), _precedence(file.path)),
     )
     graded = [main]
     repeating = []
@@ -158,5 +168,5 @@ def scripts_among(trees: Mapping[Path, ast.Module]) -> list[Path]:
             with_helpers[path] = " ".join([texts[path], *helpers])
     return sorted(
         with_helpers,
-        key=lambda path: (not looks_like_script(with_helpers[path]), len(str(path)), path),
+        key=lambda path: (not looks_like_script(with_helpers[path]), _precedence(path)),
     )

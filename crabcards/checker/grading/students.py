@@ -11,7 +11,7 @@ from icontract import ensure, invariant, require
 
 from crabcards import InputError
 from crabcards.checker.grading.archives import is_archive, unpack
-from crabcards.checker.grading.folders import contents_of
+from crabcards.checker.grading.folders import contents_of, holds_code
 from crabcards.checker.grading.platforms.recognition import Export, export_in
 from crabcards.checker.grading.platforms.uploads import Upload, latest
 from crabcards.contracts import WHEN_BUILT
@@ -118,7 +118,8 @@ def students_of(export: Export) -> list[Student]:
         by_student.setdefault(upload.id or upload.student, []).append(upload)
     students = []
     for uploads in by_student.values():
-        own_names = {upload.path: upload.own_name for upload in latest(uploads)}
+        with_code = [upload.path for upload in uploads if holds_code(upload.path)]
+        own_names = {upload.path: upload.own_name for upload in latest(uploads, with_code)}
         first = uploads[0]
         students.append(
             Student(

@@ -20,7 +20,11 @@ _MAX_MEGABYTES = 8
 _MAX_QUESTIONS = 100
 
 
-@invariant(lambda self: self.file.fileno() > 2, "No standard stream itself", check_on=WHEN_BUILT)
+@invariant(
+    lambda self: os.path.sameopenfile(self.file.fileno(), self.stdout.fileno()),
+    "It reads the file that the script prints to",
+    check_on=WHEN_BUILT,
+)
 class Console:
     """What one run of a script has printed and asked since its last draw."""
 

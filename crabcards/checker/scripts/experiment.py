@@ -12,7 +12,14 @@ from crabcards import Suit
 from crabcards.checker.boundary import Raised
 from crabcards.checker.interface.suits import SINGULARS
 from crabcards.checker.outcomes import NotJudged
-from crabcards.checker.scripts.steering import FRACTIONS, Choose, Run
+from crabcards.checker.scripts.steering import (
+    ENDS,
+    FRACTIONS,
+    STARTS,
+    Choose,
+    Run,
+    needs_what_is_missing,
+)
 from crabcards.checker.scripts.tallies import Counts, Tallies, has_counts, read_tallies
 from crabcards.contracts import WHEN_BUILT
 
@@ -60,7 +67,10 @@ class Experiment:
     is_uniform: bool = True
 
 
-@ensure(lambda text, result: result or "import random" not in text, "The usual import counts")
+@ensure(
+    lambda text, result: result or "import random" not in text.splitlines(),
+    "The usual import counts",
+)
 def uses_chance(text: str) -> bool:
     """Tell whether source code names a source of chance."""
     return _USES_CHANCE.search(text) is not None
@@ -131,6 +141,8 @@ def _each_number(run: RunScript, first: Run, numbers: list[int]) -> Experiment |
 
     runs = [run(_each_then_always(places, place)) for place in places]
     draws = runs[0].draws
+    if any(other.domains != first.domains for other in runs):
+        return cannot_steer("what it draws from changes from run to run")
     if any(other.draws != draws for other in runs):
         return cannot_steer("how often it draws depends on what it gets")
     raised = next((other.raised for other in runs if other.raised), None)
@@ -168,7 +180,7 @@ def _on_mixed_draws(
 
     counts = counts_with(0)
     # The fractions at both ends of a part must give the same number as that in its middle.
-    is_uniform = not has_fractions or counts == counts_with(52) == counts_with(2 * 52)
+    is_uniform = not has_fractions or counts == counts_with(STARTS) == counts_with(ENDS)
     numbers = [experiment.numbers[place] for place in mixed]
     return replace(experiment, mixed_numbers=numbers, mixed_counts=counts, is_uniform=is_uniform)
 
@@ -177,7 +189,7 @@ def _on_mixed_draws(
 def _lack_in(run: Run) -> NotJudged | None:
     """Say what a script lacks here, if anything."""
     for error in run.skipped:
-        if error.is_for_want_of_ours():
+        if needs_what_is_missing(error.raised):
             return NotJudged(f"It cannot run here, so it is not judged: it {error.raised}")
     return None
 

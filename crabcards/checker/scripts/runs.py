@@ -3,15 +3,19 @@
 import random
 import sys
 import time
+from dataclasses import replace
 from typing import Any
 
-from icontract import ensure, snapshot
+from icontract import ensure, invariant, snapshot
 
 from crabcards.checker.boundary import Raised, TheirError, TheyStopped
 from crabcards.checker.scripts.console import Console, own_console
-from crabcards.checker.scripts.steering import Choose, Run, Skipped, Steering, TooManyDraws
+from crabcards.checker.scripts.experiment import DEALS
+from crabcards.checker.scripts.interruptions import Next, after
+from crabcards.checker.scripts.steering import Choose, Run, Skipped, Steering
 from crabcards.checker.worker.loading import Source, forget_modules
 from crabcards.checker.worker.statements import Statement, statements_in
+from crabcards.contracts import WHEN_BUILT
 
 
 @snapshot(lambda: (random.randint, time.sleep, sys.stdout), name="python")
@@ -26,45 +30,65 @@ def steered_run(source: Source, choose: Choose) -> Run:
     source.enter()
     sys.argv = [str(source.path)]
     with own_console() as console:
-        steering = Steering(f"{source.top}/", choose, console.note_draw)
-        with steering.in_place_of_random():
-            crash, skipped = _run_all(statements, source.main_names(), steering, console)
-        output = console.output()
-    return Run(steering.domains, steering.draws, output, crash, skipped, console.has_asked)
+        script = _RunningScript(console, f"{source.top}/", choose)
+        with script.steering.in_place_of_random():
+            crash = script.run(statements, source.main_names())
+        return script.result(crash)
 
 
-@ensure(
-    lambda result: result[0] is None or isinstance(result[0].error, Exception),
-    "To exit, or to wait for input, is an ordinary end",
+@invariant(
+    lambda self: self.console.last_draw is None, "Each run has a new console", check_on=WHEN_BUILT
 )
-def _run_all(
-    statements: list[Statement], names: dict[str, Any], steering: Steering, console: Console
-) -> tuple[Raised | None, tuple[Skipped, ...]]:
-    """Give the crash that kept the script from counting, if any, and the harmless errors."""
-    skipped: list[Skipped] = []
-    bad_cells = set()
-    for statement in statements:
-        if statement.cell in bad_cells:
-            continue
-        draws_before = steering.draws
-        ended = statement.run(names)
-        if ended is None:
-            continue
-        is_in_notebook = statement.cell is not None
-        has_drawn = steering.draws > draws_before
-        if not isinstance(ended.error, Exception):
-            if is_in_notebook and not isinstance(ended.error, TooManyDraws):
-                bad_cells.add(statement.cell)
+class _RunningScript:
+    def __init__(self, console: Console, folder: str, choose: Choose) -> None:
+        self.console = console
+        self.steering = Steering(folder, choose, self._before_draw)
+        self.skipped: list[Skipped] = []
+        #: The run up to the last counts that it printed before it went on to draw more.
+        self.finished: Run | None = None
+
+    @ensure(
+        lambda result: result is None or isinstance(result.error, Exception),
+        "To exit, or to wait for input, is an ordinary end",
+    )
+    def run(self, statements: list[Statement], names: dict[str, Any]) -> Raised | None:
+        """Give the crash that kept the script from counting, if any."""
+        bad_cells = set()
+        for statement in statements:
+            if statement.cell in bad_cells:
                 continue
-            break
-        error = Skipped(statement.place(), ended)
-        if error.is_for_want_of_ours() and not has_drawn:
-            skipped.append(error)
-        elif is_in_notebook and (not has_drawn or console.has_printed_counts()):
-            skipped.append(error)
-            bad_cells.add(statement.cell)
-        elif console.has_printed_counts():
-            return None, (*skipped, error)
-        else:
-            return ended, tuple(skipped)
-    return None, tuple(skipped)
+            draws_before = self.steering.draws
+            raised = statement.run(names)
+            if raised is None:
+                continue
+            step = after(
+                raised,
+                is_in_notebook=statement.cell is not None,
+                has_drawn=self.steering.draws > draws_before,
+                has_counted=self.console.has_printed_counts(),
+            )
+            if step is Next.CRASH:
+                return raised
+            if isinstance(raised.error, Exception):
+                self.skipped.append(Skipped(statement.place(), raised))
+            if step is Next.END:
+                break
+            if step is Next.CELL:
+                bad_cells.add(statement.cell)
+        return None
+
+    @ensure(lambda self, result: result.draws <= self.steering.draws, "No draw is made up")
+    def result(self, crash: Raised | None) -> Run:
+        """Describe the run. What a script does after its counts is another exercise."""
+        run = replace(self._so_far(), raised=crash)
+        if self.finished and not self.console.has_printed_counts():
+            run = self.finished
+        return replace(run, skipped=tuple(self.skipped), has_asked=self.console.has_asked)
+
+    def _so_far(self) -> Run:
+        return Run(list(self.steering.domains), self.steering.draws, self.console.output())
+
+    def _before_draw(self) -> None:
+        if self.steering.draws >= DEALS and self.console.has_printed_counts():
+            self.finished = self._so_far()
+        self.console.note_draw()

@@ -20,11 +20,12 @@ Choose: TypeAlias = Callable[[int], int]
 #: What ``random()`` draws from: the middles of 52 equal parts of its range, then values at the
 #: start of each part, and then values at its end.
 FRACTIONS = tuple((part + within) / 52 for within in (0.5, 0.001, 0.999) for part in range(52))
+STARTS, ENDS = 52, 2 * 52
 # A script that draws again until it likes the number would never stop.
 _MAX_DRAWS = 200_000
 # To notice that a script draws from several rows of values, a few of them are enough.
 _MAX_DOMAINS = 5
-_STEERED = "randint", "randrange", "choice", "choices", "random"
+_STEERED = "randint", "randrange", "choice", "choices", "random", "shuffle"
 
 
 class TooManyDraws(BaseException):
@@ -41,14 +42,15 @@ class Skipped:
     place: str
     raised: Raised
 
-    @ensure(
-        lambda self, result: result or not isinstance(self.raised.error, ModuleNotFoundError),
-        "A library that we lack is not the student's fault",
-    )
-    def is_for_want_of_ours(self) -> bool:
-        """Tell whether it needs what the author's machine had: a library, or a screen."""
-        error = self.raised.error
-        return isinstance(error, ModuleNotFoundError) or type(error).__name__ == "TclError"
+
+@ensure(
+    lambda raised, result: result or not isinstance(raised.error, ModuleNotFoundError),
+    "A library that we lack is not the student's fault",
+)
+def needs_what_is_missing(raised: Raised) -> bool:
+    """Tell whether an error is for want of a library, or of a screen."""
+    error = raised.error
+    return isinstance(error, ModuleNotFoundError) or type(error).__name__ == "TclError"
 
 
 @invariant(
@@ -80,10 +82,10 @@ class Run:
 class Steering:
     """Stands in for the functions of ``random``, for calls from the script's own folder."""
 
-    def __init__(self, folder: str, choose: Choose, on_draw: Callable[[], None]) -> None:
+    def __init__(self, folder: str, choose: Choose, before_draw: Callable[[], None]) -> None:
         self.folder = folder
         self.choose = choose
-        self.on_draw = on_draw
+        self.before_draw = before_draw
         self.domains: list[Sequence[object]] = []
         self.draws = 0
 
@@ -92,10 +94,10 @@ class Steering:
         draw = self.draws
         if draw >= _MAX_DRAWS:
             raise TooManyDraws
+        self.before_draw()
         if len(self.domains) < _MAX_DOMAINS and domain not in self.domains:
             self.domains.append(domain)
         self.draws += 1
-        self.on_draw()
         # Python cannot tell the length of a huge range.
         return self.choose(draw) % len(domain[:_MAX_DRAWS])
 
@@ -134,15 +136,17 @@ class Steering:
     def _stand_in(self, owner: Any, name: str) -> Callable[..., Any]:
         """Give the replacement for a function of the module ``random``, or of a class in it."""
         real = getattr(owner, name)
-        steered = called_back(getattr(self, name))
+        steered = called_back(getattr(self, name, real))
 
         def replacement(*args: Any, **kwargs: Any) -> Any:
-            # First, so that bad arguments raise what Python raises, and that is the script's fault.
-            unsteered = real(*args, **kwargs)
             caller = sys._getframe(1).f_code.co_filename
             # Python itself may be installed below the script's folder.
             if not caller.startswith(self.folder) or caller == random.__file__:
-                return unsteered
+                return real(*args, **kwargs)
+            if name == "shuffle":
+                return None  # So that a place means the same card in each run.
+            # First, so that bad arguments raise what Python raises, and that is the script's fault.
+            unsteered = real(*args, **kwargs)
             arguments = args if owner is random else args[1:]
             has_weights = name == "choices" and (len(arguments) > 1 or kwargs.keys() - {"k"})
             return unsteered if has_weights else steered(*arguments, **kwargs)

@@ -14,7 +14,11 @@ class WantsInput(BaseException):
     """Their code reads its standard input. No ``except Exception`` of theirs swallows this."""
 
 
-@invariant(lambda self: callable(self.answer), "It types when it is asked", check_on=WHEN_BUILT)
+@invariant(
+    lambda self: self.readable() and not self.isatty(),
+    "No terminal, or `input` would pass it by and read the real one",
+    check_on=WHEN_BUILT,
+)
 class _Keyboard(io.RawIOBase):
     def __init__(self, answer: Callable[[], str]) -> None:
         self.answer = answer

@@ -24,7 +24,7 @@ from crabcards.checker.worker.syntax import imported_modules, parse_file
 def steer(
     sources: Sequence[Source], items: Sequence[ScriptItem], seed: int, journal: Journal
 ) -> dict[str, CheckOutcome]:
-    """Judge the first script that is filled in. There are no outcomes if no file is a script."""
+    """Judge the first script that prints its counts. If no file is a script, give nothing."""
     best: dict[str, CheckOutcome] = {}
     notes: list[str] = []
     for source in sources:
@@ -33,14 +33,14 @@ def steer(
         outcomes = judge_script(
             items, partial(_run, source, journal, runs), text_with_helpers(source), seed
         )
-        is_filled_in = isinstance(outcomes.get("counts"), Passed)
-        if is_filled_in or (outcomes and not best):
+        prints_counts = isinstance(outcomes.get("counts"), Passed)
+        if prints_counts or (outcomes and not best):
             best = outcomes
             skipped = runs[0].skipped if runs else ()
             notes = [f"{error.place} was skipped: it {error.raised}" for error in skipped]
             if len(sources) > 1:
                 notes.append(f"{source.path.name.removesuffix(CELLS)} is graded as the suit count")
-        if is_filled_in:
+        if prints_counts:
             break
     for note in notes:
         journal.write(Note(note))
@@ -52,8 +52,7 @@ def _run(source: Source, journal: Journal, runs: list[Run], choose: Choose) -> R
     journal.begin_step(Activity.SCRIPT, SCRIPT)
     run = steered_run(source, choose)
     journal.begin_step(Activity.OUR_OWN_WORK)
-    if not runs:
-        runs.append(run)
+    runs.append(run)
     return run
 
 

@@ -41,7 +41,7 @@ _BRIGHTSPACE = re.compile(
 
 
 @ensure(
-    lambda result: len({(upload.id, upload.own_name) for upload in result}) == len(result),
+    lambda result: len({(one.id, one.own_name, one.attempt) for one in result}) == len(result),
     "No file takes the place of another",
 )
 @ensure(
@@ -64,11 +64,15 @@ def canvas(entries: Sequence[Path]) -> list[Upload]:
         match = matches[path]
         user = match["id"] or match["alias"]
         own_name = _CANVAS_REPEAT.sub("", match["file"] or path.name)
-        # Of two files that had one name, the later gets it back.
+        attempt = 0
         if (user, own_name) in taken:
-            own_name = path.name
+            # stack.py was an earlier try at stack-1.py, but part-1.py is none at part-2.py.
+            if match["file"] == own_name:
+                attempt = -1
+            else:
+                own_name = path.name
         taken.add((user, own_name))
-        uploads.append(Upload(path, match["student"] or user, user, own_name))
+        uploads.append(Upload(path, match["student"] or user, user, own_name, attempt, own_name))
     return uploads
 
 
@@ -105,8 +109,13 @@ def blackboard(entries: Sequence[Path]) -> list[Upload]:
 
 
 @ensure(
-    lambda result: all(upload.attempt % 10_000 < 2400 for upload in result),
-    "An attempt ends in a time of day",
+    lambda result: all(
+        (upload.attempt % 10_000 >= 1200) == (half == "PM")
+        for upload in result
+        for half in ("AM", "PM")
+        if upload.path.name.endswith(f" {half}") and upload.own_name == upload.path.name
+    ),
+    "The afternoon comes after the morning",
 )
 def brightspace(entries: Sequence[Path]) -> list[Upload]:
     """Read ``101-555 - Ann Lee - Oct 1, 2026 1159 PM``, a folder or the start of a file's name."""

@@ -48,21 +48,34 @@ def by_shape(folder: Path, files: Sequence[Path]) -> list[Upload]:
     """Read the files below ``folder``, if they are not rather a folder for each student."""
     if not files or any(path.parent == folder for path in files):
         return []
+    has_numbers = any(_ATTEMPT.fullmatch(path.stem) for path in files)
+    is_dodona = _are_attempts(folder, files) if has_numbers else _are_exercises(files)
+    return [_upload(path, _student_of(path, folder), None) for path in files] if is_dodona else []
+
+
+@ensure(
+    lambda folder, files, result: (
+        not result
+        or {path.parent.parent for path in files} != {folder}
+        or len({path.parent for path in files}) > 1
+    ),
+    "One folder of numbered files is a class whose students go by numbers",
+)
+def _are_attempts(folder: Path, files: Sequence[Path]) -> bool:
+    """Tell whether numbered files are the attempts of the students that their folders name."""
     numbered = [path for path in files if _ATTEMPT.fullmatch(path.stem)]
+    # A student without an attempt may have one file, which is named after them.
     named = [path for path in files if path not in numbered]
-    if numbered:
-        # A student without an attempt may have one file, which is named after them.
-        students = {_student_of(path, folder) for path in files}
-        has_attempts = (
-            len({path.stem for path in numbered}) == len(numbered)
-            and all(_is_a_person(path.stem) for path in named)
-            and (len(students) > 1 or _is_a_person(min(students)))
-        )
-        if not has_attempts:
-            return []
-    elif not _are_exercises(named):
-        return []
-    return [_upload(path, _student_of(path, folder), None) for path in files]
+    students = {_student_of(path, folder) for path in files}
+    are_people = sum(map(_is_a_person, students)) > len(students) / 2
+    has_exercises = all(path.parent.parent != folder for path in numbered)
+    # Any two of these signs will do.
+    signs = [are_people, has_exercises, len({path.parent for path in files}) > 1]
+    return (
+        len({path.stem for path in numbered}) == len(numbered)
+        and all(_is_a_person(path.stem) for path in named)
+        and sum(signs) >= 2
+    )
 
 
 @ensure(
@@ -83,7 +96,9 @@ def _are_exercises(files: Sequence[Path]) -> bool:
     )
 
 
-@ensure(lambda name, result: not result or " " in name, "A first name and a last")
+@ensure(
+    lambda name, result: not (result and _EXERCISE.fullmatch(name)), "No exercise is taken for one"
+)
 def _is_a_person(name: str) -> bool:
     is_capitalised = name != name.lower()
     return bool(_TWO_WORDS.fullmatch(name)) and is_capitalised and not _WORD_OF_A_FILE.search(name)

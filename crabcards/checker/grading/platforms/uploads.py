@@ -1,6 +1,6 @@
 """One file or folder of an export, and which of a student's attempts counts."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,18 +30,25 @@ class Upload:
 
 
 @ensure(
-    lambda uploads, result: all(
-        (upload in result)
-        != any(
-            other.exercise == upload.exercise and other.attempt > upload.attempt
-            for other in uploads
+    lambda uploads, with_code, result: all(
+        upload in result
+        or any(
+            other.exercise == upload.exercise and other.attempt > upload.attempt for other in result
         )
         for upload in uploads
+        if upload.path in with_code
     ),
-    "An upload is left out just if its exercise has a later attempt",
+    "Code is left out only for a later attempt at its exercise",
 )
-def latest(uploads: Sequence[Upload]) -> list[Upload]:
-    """Give those of one student's uploads that belong to the last attempt at an exercise."""
-    in_order = sorted(uploads, key=lambda upload: upload.attempt)
+@ensure(
+    lambda uploads, result: (
+        len({(upload.exercise, upload.attempt) for upload in result})
+        == len({upload.exercise for upload in uploads})
+    ),
+    "One attempt at each exercise",
+)
+def latest(uploads: Sequence[Upload], with_code: Collection[Path]) -> list[Upload]:
+    """Give the uploads of one student's last attempt at each exercise. One without code is none."""
+    in_order = sorted(uploads, key=lambda upload: (upload.path in with_code, upload.attempt))
     last_attempts = {upload.exercise: upload.attempt for upload in in_order}
     return [upload for upload in uploads if upload.attempt == last_attempts[upload.exercise]]
