@@ -21,8 +21,8 @@ _MAX_QUESTIONS = 100
 
 
 @invariant(
-    lambda self: os.path.sameopenfile(self.file.fileno(), self.stdout.fileno()),
-    "It reads the file that the script prints to",
+    lambda self: self.has_asked or not self.questions,
+    "No answer of ours is forgotten, since it may be what the script fails on",
     check_on=WHEN_BUILT,
 )
 class Console:

@@ -37,7 +37,9 @@ def steered_run(source: Source, choose: Choose) -> Run:
 
 
 @invariant(
-    lambda self: self.console.last_draw is None, "Each run has a new console", check_on=WHEN_BUILT
+    lambda self: self.finished is None or self.finished.draws >= DEALS,
+    "Counts along the way do not finish a run",
+    check_on=WHEN_BUILT,
 )
 class _RunningScript:
     def __init__(self, console: Console, folder: str, choose: Choose) -> None:
