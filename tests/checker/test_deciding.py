@@ -101,6 +101,10 @@ CORE = {
         "has_counts": {"text": facts.OUTPUTS | TEXTS},
         "_by_label": {"found": facts.TOKENS, "offset": st.integers(-2, 2)},
         "_by_order": {"found": facts.TOKENS, "stride": _SMALL, "skipped": _SMALL},
+        "_with_a_slip": {
+            "reading": st.lists(st.fixed_dictionaries(dict.fromkeys(Suit, st.integers(0, 1)))),
+            "draws": _SMALL,
+        },
         "read_tallies": {"outputs": st.lists(facts.OUTPUTS, max_size=4)},
     },
     "checker.scripts.experiment": {

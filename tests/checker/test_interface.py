@@ -9,7 +9,7 @@ import pytest
 from crabcards import Deck, Split, Stack, Suit, contracts, play
 from crabcards.checker.boundary import TheirError
 from crabcards.checker.interface import kinds, readers
-from crabcards.checker.interface.clauses import Broken, postconditions_for_others
+from crabcards.checker.interface.clauses import Broken, cards_in_repr, postconditions_for_others
 from crabcards.checker.interface.kinds import Conventions
 from crabcards.checker.interface.submission import Submission
 from crabcards.checker.interface.table import ASSIGNMENTS, AUDITED, DEFINITIONS, OPERATIONS
@@ -140,3 +140,18 @@ def test_the_library_itself_passes_each_row(row):
     cases = [case for case in cases_of(row.name) if any(call.operation is row for call in case)]
     work = examined("from crabcards import *", row.name, cases[:8], strict=True)
     assert isinstance(work.outcomes[row.name], Passed), work.outcomes
+
+
+@pytest.mark.parametrize(
+    ("text", "cards"),
+    [
+        ('Stack(["2C","AS"])', ["2C", "AS"]),
+        ("Stack(cards=[])", []),
+        ("Stack(('2C',))", None),
+        ("Stack([2C])", None),
+        ("Pile([])", None),
+        ("Stack([], [])", None),
+    ],
+)
+def test_a_repr_may_be_any_expression_that_builds_the_stack_from_a_list(text, cards):
+    assert cards_in_repr(text) == cards

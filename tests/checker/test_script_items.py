@@ -25,6 +25,7 @@ def test_a_right_script_passes_every_item():
         (suit_count(), "deals", "120 deals"),
         (suit_count(range(1, 52)), "range", "draws from 1 to 51"),
         (suit_count(place_of=lambda n: min(n // 13, 3)), "suits", "13 is counted as a diamond; "),
+        (suit_count(layout="C {0} D {1} H {2} S {2}"), "suits", "27 is counted as a heart and as"),
         (suit_count(layout="Done."), "counts", "prints 'Done.'"),
     ],
 )

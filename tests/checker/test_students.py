@@ -213,7 +213,7 @@ def test_the_files_that_add_something_are_graded(copied, tmp_path):
     graded, notes = copied(files)
     assert list(graded) == ["game.py", "lib/deck.py"]
     assert notes == [
-        "game (1).py defines the same as game.py, and is not graded",
+        "game (1).py defines the same names as game.py, and is not graded",
         "b.py, line 1: invalid syntax",
     ]
     assert (tmp_path / "code/al/a.py").exists()
@@ -237,6 +237,10 @@ def test_the_file_that_is_filled_in_wins_over_the_starter(copied):
 
 def test_of_two_whole_files_the_one_that_is_called_a_draft_loses(copied):
     assert list(copied({"old.py": PLAY, "combat.py": PLAY})[0]) == ["combat.py"]
+
+
+def test_of_two_whole_files_the_higher_version_wins(copied):
+    assert list(copied({"a_v2.py": PLAY, "a_v10.py": PLAY})[0]) == ["a_v10.py"]
 
 
 def test_a_script_may_get_its_chance_from_a_helper(tmp_path):

@@ -87,7 +87,7 @@ def test_each_clause_of_the_checker_and_the_commands_is_evaluated(tmp_path):
     files = {
         "sitecustomize.py": SITECUSTOMIZE,
         "history.py": next(each for each in MISTAKES.values() if "terms=[]" in each.new).source(),
-        "stack.py": MISTAKES["wrong message"].source(),
+        "stack.py": MISTAKES["wrong message"].source().replace("({self.pile})", "({self.pile} )"),
         "asks.py": "input()",
         "both.py": script + SUIT_OF,
         "shuffles.py": SCRIPT.replace(*UNSTEERED["a shuffle"]),
@@ -100,6 +100,7 @@ def test_each_clause_of_the_checker_and_the_commands_is_evaluated(tmp_path):
         "slow.py": changed(PLAIN, "    middle = ", "    sum(range(5 * 10**6))\n    middle = "),
         "suits/asks.py": "input()\n" + SCRIPT.replace(*RIGHT["a fraction"]),
         "suits/own/main.py": SCRIPT.replace(*RIGHT["a deck of its own, by ranks"]),
+        "suits/twice.py": SCRIPT.replace("names, counts):", "names, counts[:3] + counts[2:]):"),
         "suits/lacks.py": "import no_such_module, random",
         "suits/cells.ipynb": notebook(("code", "%%writefile a.txt\n"), ("code", SCRIPT + "x")),
         "class/d/starter.py": "class Stack:\n    def draw(self, n): pass",

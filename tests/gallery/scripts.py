@@ -64,6 +64,11 @@ RIGHT = {
         "random.choice((deck := list(range(1, 53)), random.shuffle(deck))[0])",
     ),
     "another exercise afterwards": (_REPORT, _REPORT + "print('A die:', random.randint(1, 6))"),
+    "logged, and uniform": (
+        SCRIPT,
+        "import logging\n"
+        + SCRIPT.replace("print", "logging.warning").replace(_DRAW, "int(random.uniform(1, 53))"),
+    ),
     "from 0": (_DRAW, "random.randrange(52) + 1"),
     "a fraction": (_DRAW, "int(random.random() * 52) + 1"),
     "a generator of its own": (_DRAW, "random.Random(deal).choice(range(1, 53))"),

@@ -15,6 +15,7 @@ from crabcards.checker.worker.syntax import defined_names, imported_modules, is_
 from crabcards.contracts import WHEN_BUILT
 
 _DRAFT = {"backup", "bak", "copy", "draft", "old", "scratch", "starter", "template", "test", "tmp"}
+_VERSION = re.compile(r"(?<![a-z])v([0-9]{1,3})")
 _FINAL = {"answer", "final", "fixed", "solution"}
 
 
@@ -62,7 +63,7 @@ class Selection:
         for file in self.repeating:
             taken = next(other for other in self.graded if other.defines & file.defines)
             is_starter = file.filled_in < taken.filled_in and file.defines >= taken.defines
-            reason = "is less filled in than" if is_starter else "defines the same as"
+            reason = "is less filled in than" if is_starter else "defines the same names as"
             name, other = (shown(one.path, top) for one in (file, taken))
             notes.append(f"{name} {reason} {other}, and is not graded")
         return notes
@@ -90,10 +91,11 @@ def candidate_for(path: Path, tree: ast.Module, assignment: Assignment) -> Candi
 
 
 @ensure(lambda path, result: result[-1] == path, "No two files tie")
-def _precedence(path: Path) -> tuple[bool, bool, int, Path]:
+def _precedence(path: Path) -> tuple[bool, bool, int, int, Path]:
     """Order files that seem equally good: by what their names say, and then the shorter first."""
     words = set(re.findall("[a-z]+", f"{path.parent.name} {path.stem}".lower()))
-    return not words.isdisjoint(_DRAFT), words.isdisjoint(_FINAL), len(str(path)), path
+    version = max(map(int, _VERSION.findall(path.stem.lower())), default=0)
+    return not words.isdisjoint(_DRAFT), words.isdisjoint(_FINAL), -version, len(str(path)), path
 
 
 @ensure(

@@ -1,10 +1,11 @@
 """The clauses of the library to which other people's code is held."""
 
+import ast
 from collections.abc import Mapping, Sequence
 
 from icontract import ensure
 
-from crabcards import contracts, play
+from crabcards import Stack, contracts, play
 from crabcards.combat.reference import replayed
 from crabcards.contracts import Clause, Function
 
@@ -25,11 +26,38 @@ class Broken(Exception):
 
 
 @ensure(
+    lambda text, result: result is None or ("Stack" in text and "[" in text),
+    "Only a list, and no tuple",
+)
+def cards_in_repr(text: str) -> list[object] | None:
+    """Give the list from which an expression builds a stack, or None if it does not."""
+    try:
+        call = ast.parse(text, mode="eval").body
+        if not isinstance(call, ast.Call) or ast.unparse(call.func) != "Stack":
+            return None
+        (argument,) = [*call.args, *(keyword.value for keyword in call.keywords)]
+        cards = ast.literal_eval(argument)
+    except (SyntaxError, ValueError, TypeError, RecursionError):
+        return None
+    return cards if isinstance(cards, list) else None
+
+
+# Ours fixes the quotes and the spaces too. The exercise asks for any such expression.
+_ANY_REPR = Clause(
+    "Builds an equal stack from a list",
+    lambda self, result: result == f"Stack({list(self)})" or cards_in_repr(result) == list(self),
+    ("self", "result"),
+)
+
+
+@ensure(
     lambda function, result: len(result) >= len(contracts.postconditions(function)) - 1,
     "At most one clause is left out",
 )
 def postconditions_for_others(function: Function) -> list[Clause]:
     """Give the postconditions that somebody else's version of our function must meet."""
+    if function is Stack.__repr__:
+        return [_ANY_REPR]
     clauses = [
         clause
         for clause in contracts.postconditions(function)

@@ -3,6 +3,7 @@
 import os
 import resource
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from tempfile import TemporaryFile
@@ -81,10 +82,13 @@ def own_console() -> Iterator[Console]:
     """
     with ExitStack() as restore:
         file = restore.enter_context(TemporaryFile())
-        ours = os.dup(1)
-        restore.callback(os.close, ours)
-        restore.callback(os.dup2, ours, 1)
-        os.dup2(file.fileno(), 1)
+        # As on a terminal, both streams show. Python's warnings would add numbers of their own.
+        restore.enter_context(warnings.catch_warnings(action="ignore"))
+        for stream in 1, 2:
+            ours = os.dup(stream)
+            restore.callback(os.close, ours)
+            restore.callback(os.dup2, ours, stream)
+            os.dup2(file.fileno(), stream)
         limits = resource.getrlimit(resource.RLIMIT_FSIZE)
         restore.callback(resource.setrlimit, resource.RLIMIT_FSIZE, limits)
         resource.setrlimit(resource.RLIMIT_FSIZE, (_MAX_MEGABYTES * 2**20, limits[1]))

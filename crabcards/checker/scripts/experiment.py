@@ -88,7 +88,8 @@ def looks_like_script(text: str) -> bool:
 def cannot_steer(cause: str) -> NotJudged:
     """Say why a script is not judged, and what it should use."""
     return NotJudged(
-        f"Its draws cannot be steered, so it is not judged: {cause}. Use random.randint(1, 52)."
+        f"Its draws cannot be steered, so it is not judged: {cause}."
+        " Call random.randint(1, 52) once for each card."
     )
 
 
@@ -203,7 +204,9 @@ def without_draws(run: Run, text: str) -> NotJudged | Raised | None:
     if not uses_chance(text):
         return None
     if has_counts(run.output) and not run.has_asked:
-        return cannot_steer("it calls none of randint, randrange, choice, choices and random")
+        return cannot_steer(
+            "it calls none of randint, randrange, choice, choices, random and uniform"
+        )
     if lack := _lack_in(run):
         return lack
     if run.has_asked:

@@ -25,7 +25,7 @@ STARTS, ENDS = 52, 2 * 52
 _MAX_DRAWS = 200_000
 # To notice that a script draws from several rows of values, a few of them are enough.
 _MAX_DOMAINS = 5
-_STEERED = "randint", "randrange", "choice", "choices", "random", "shuffle"
+_STEERED = "randint", "randrange", "choice", "choices", "random", "uniform", "shuffle"
 
 
 class TooManyDraws(BaseException):
@@ -120,6 +120,9 @@ class Steering:
 
     def random(self) -> float:
         return FRACTIONS[self._choose_place(FRACTIONS)]
+
+    def uniform(self, a: float, b: float) -> float:
+        return a + (b - a) * self.random()
 
     @contextmanager
     def in_place_of_random(self) -> Iterator[None]:

@@ -130,4 +130,17 @@ def read_tallies(outputs: Sequence[str], draws: int) -> Tallies | None:
         if total > 0 and rank > best_rank:
             best = Tallies(reading, total, is_labelled)
             best_rank = rank
-    return best
+    return best or _with_a_slip(readings[0][1], draws)
+
+
+@ensure(
+    lambda draws, result: result is None or (result.total == draws and all(result.counts)),
+    "Only if every output has its four counts, and some add up to the draws",
+)
+def _with_a_slip(reading: list[Counts | None], draws: int) -> Tallies | None:
+    """Accept named counts that add up for only two suits, as when one is printed twice."""
+    rows = [tuple(counts.values()) for counts in reading if counts]
+    adding_up = {row for row in rows if sum(row) == draws}
+    if len(rows) < len(reading) or len(adding_up) < 2 or draws <= 0:
+        return None
+    return Tallies(reading, draws, is_labelled=True)
