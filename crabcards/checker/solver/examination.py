@@ -121,7 +121,14 @@ class Examination:
                 return replace(shortfall, rounds=long_deal.rounds[max(self.places)])
             self.runs[long_deal.deal] = run
             self.standing = after_run(self.standing, long_deal.deal, run)
+            if self.standing.wrong.get(Part.TWO) == long_deal.deal and self._hides_part_1(run):
+                # The crash may as well have come in part 1, so that does not pass.
+                self.standing = replace(self.standing, part_1_is_hidden=True)
         return None
+
+    @ensure(lambda run, result: not result or run.trouble, "A run that ended well hides nothing")
+    def _hides_part_1(self, run: Finished) -> bool:
+        return Part.ONE in self.places and answers_in(self.places, Part.ONE, run) is None
 
     def _run(self, deal: Position, *, may_hang: bool = False) -> Finished:
         """Run the solver, unless it has had this deal. Once it is wrong, it gets less time."""
@@ -169,7 +176,7 @@ class Examination:
             example = self._shrunk(example, scope)
         # The runs that shrank the deal may refute the mistake too.
         evidence = with_answers(evidence, all_observed(self.places, part, self.runs))
-        suspect = example.suspect and culprit(evidence)
+        suspect = culprit(evidence) if example.suspect else None
         overflows = not evidence.suspects and fails_only_by_overflow(self.places, part, self.runs)
         return replace(example, suspect=suspect, overflows=overflows)
 

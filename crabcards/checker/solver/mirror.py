@@ -99,8 +99,12 @@ class Mirror:
                 " or have it read standard input"
             )
         self.working_folder()
+        folder = path.parent
+        # A link that was copied leads to a copy, which must not give way to links again.
+        if self.of(folder).resolve().is_relative_to(self.root.resolve()):
+            folder = Path("/", self.of(folder).resolve().relative_to(self.root.resolve()))
         with suppress(OSError):
-            file = self._own_folder(path.parent) / path.name
+            file = self._own_folder(folder) / path.name
             file.unlink(missing_ok=True)  # It may be a link to the real file.
             with file.open("xb") as stream:
                 stream.write(text.encode())

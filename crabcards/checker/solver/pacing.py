@@ -14,6 +14,8 @@ from crabcards.contracts import WHEN_BUILT
 _MARGIN = 2
 # A run that takes this many times its forecast is as likely endless as slow.
 _STALL = 100
+# So is one that floods us, although it should have printed no more characters than this.
+_QUIET = 2**16
 
 
 @invariant(
@@ -80,12 +82,18 @@ def shortfall_before(needs: Forecast, limits: Limits) -> Shortfall | None:
     "Only a run that ended by itself is judged",
 )
 @ensure(
-    lambda needs, run, result: not (result and result.may_hang) or run.seconds > 10 * needs.seconds,
-    "A solver that is merely slow is not suspected of a hang",
+    lambda needs, run, result: (
+        not (result and result.may_hang)
+        or run.seconds > 10 * needs.seconds
+        or needs.characters < _QUIET
+    ),
+    "A solver that is merely slow or wordy is not suspected of a hang",
 )
 def shortfall_after(needs: Forecast, run: Finished) -> Shortfall | None:
     """Give the reason not to judge the run on a long deal, if there is one."""
     if run.trouble is None or not ran_out_of_means(run):
         return None
-    may_hang = run.trouble.verdict is Verdict.TIMEOUT and run.seconds > _STALL * needs.seconds
-    return Shortfall(needs.rounds, f"its run on one was cut short ({run.trouble.cause})", may_hang)
+    stalls = run.trouble.verdict is Verdict.TIMEOUT and run.seconds > _STALL * needs.seconds
+    floods = run.trouble.verdict is Verdict.FLOOD and needs.characters < _QUIET
+    cause = f"its run on one was cut short ({run.trouble.cause})"
+    return Shortfall(needs.rounds, cause, may_hang=stalls or floods)

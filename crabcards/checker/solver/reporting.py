@@ -216,7 +216,7 @@ def _length_notes(results: Results) -> list[str]:
     if shortfall := results.shortfall:
         note = f"Games of {shortfall.rounds:,} rounds or more were not judged: {shortfall.cause}."
         if shortfall.may_hang:
-            note += " Its speed on shorter games does not explain that, so it may never end."
+            note += " Its runs on shorter games do not explain that, so it may never end."
         if Part.TWO in results.longest and results.longest[Part.TWO] < _ROUNDS_OF_A_REAL_INPUT:
             note += " Real inputs take a million rounds or more."
         notes.append(note)

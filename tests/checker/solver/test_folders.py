@@ -83,6 +83,16 @@ def test_what_a_solver_writes_in_the_copy_reaches_no_file_of_the_users(day, mirr
     assert {path: path.is_file() and path.read_text() for path in users} == before
 
 
+def test_a_linked_folder_stays_a_copy_when_its_input_is_replaced(day, mirror_for, tmp_path):
+    far = lay_out(tmp_path / "far", {"22": "mine", "log": "mine"})
+    (day / "linked").symlink_to(far)
+    mirror = mirror_for("python solve.py")
+    mirror.write(day / "linked/22", "a deal")
+    (mirror.of(day) / "linked/log").write_text("changed")
+    assert (mirror.of(day) / "linked/22").read_text() == "a deal"
+    assert [file.read_text() for file in far.iterdir()] == ["mine", "mine"]
+
+
 def test_a_solver_behind_a_link_is_copied(day, mirror_for):
     (day.parent / "link").symlink_to("lib")
     copy = mirror_for("python ../link/cards.py").working_folder()

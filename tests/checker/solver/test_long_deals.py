@@ -6,6 +6,7 @@ import pytest
 
 from crabcards import compute_score, game_length, play, play_recursive
 from crabcards.checker.process import Limits
+from crabcards.checker.reports import Trouble, Verdict
 from crabcards.checker.solver.exhaustion import overflowed_its_stack, ran_out_of_means
 from crabcards.checker.solver.long_deals import long_deals
 from crabcards.checker.solver.observations import fails_only_by_overflow, longest_game
@@ -72,6 +73,12 @@ def test_the_time_to_start_is_not_scaled_up():
 def test_a_deal_is_tried_only_with_room_to_spare(seconds, characters, words):
     shortfall = shortfall_before(Forecast(10**6, seconds, characters), Limits(30))
     assert shortfall is None if words is None else words in shortfall.cause
+
+
+def test_a_quiet_solver_that_floods_us_may_hang():
+    flooded = printed(trouble=Trouble(Verdict.FLOOD, "prints too much"))
+    assert shortfall_after(Forecast(10**6, 2, 50), flooded).may_hang
+    assert not shortfall_after(Forecast(10**6, 2, 10**7), flooded).may_hang
 
 
 def test_only_a_stop_far_beyond_the_forecast_may_be_a_hang():
