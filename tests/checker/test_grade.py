@@ -21,17 +21,17 @@ def grade(assignment, *paths, seconds=60, **options):
     return grade_class(assignment, paths, Limits(seconds), 0, **options)
 
 
-@pytest.mark.parametrize("name", STACKS)
 @pytest.mark.slow
-def test_a_fault_costs_only_the_items_that_it_touches(tmp_path, name):
-    source, lost = STACKS[name]
-    (marks,) = grade(
-        "stack", lay_out(tmp_path, {"s.py": source}), seconds=6 if "hangs" in name else 120
-    )
-    assert [each.name for each in marks.failures] == lost.split()
-    assert (marks.total, marks.out_of) == (10 - len(lost.split()), 10)
+def test_a_fault_costs_only_the_items_that_it_touches(tmp_path):
+    lay_out(tmp_path, {f"{name}.py": source for name, (source, _) in STACKS.items()})
+    grades = grade("stack", tmp_path, seconds=8)
+    assert {marks.student: [each.name for each in marks.failures] for marks in grades} == {
+        name: lost.split() for name, (_, lost) in STACKS.items()
+    }
     without_example = UNREACHED, "Refuses only what is forbidden"
-    assert all(each.input or each.clause in without_example for each in marks.failures)
+    for marks in grades:
+        assert (marks.total, marks.out_of) == (10 - len(marks.failures), 10)
+        assert all(each.input or each.clause in without_example for each in marks.failures)
 
 
 @pytest.mark.slow

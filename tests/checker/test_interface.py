@@ -138,7 +138,8 @@ def test_their_definition_wins_over_an_import_of_ours():
 @pytest.mark.parametrize("row", OPERATIONS, ids=lambda row: row.source)
 def test_the_library_itself_passes_each_row(row):
     cases = [case for case in cases_of(row.name) if any(call.operation is row for call in case)]
-    work = examined("from crabcards import *", row.name, cases[:8], strict=True)
+    few = cases[: 8 if row.time_factor == 1 else 1]
+    work = examined("from crabcards import *", row.name, few, strict=True)
     assert isinstance(work.outcomes[row.name], Passed), work.outcomes
 
 

@@ -53,10 +53,14 @@ def test_both_parts(cli):
     )
 
 
-def test_one_part_is_the_score_alone(cli):
-    for file, *answers in [(EXAMPLE, 306, 291), *corpus()]:
-        for part, score in enumerate(answers, start=1):
-            assert cli("combat", file, "--part", part) == (0, f"{score}\n", "")
+@pytest.mark.parametrize(
+    "known",
+    [(EXAMPLE, 306, 291), *(pytest.param(real, marks=pytest.mark.slow) for real in corpus())],
+)
+def test_one_part_is_the_score_alone(cli, known):
+    file, *answers = known
+    for part, score in enumerate(answers, start=1):
+        assert cli("combat", file, "--part", part) == (0, f"{score}\n", "")
 
 
 def test_an_endless_part_1_has_no_score_but_part_2_has(cli):
