@@ -188,7 +188,7 @@ def solver_check(folder):
     line = f"tee -a {shlex.quote(str(log))} | {solver}"
     shares = []
     for seed in range(5):
-        log.write_text("")
+        log.unlink(missing_ok=True)  # A file that exists would be written in the checker's copy.
         check = "-m", "crabcards", "check", "--command", line, "--part", 2, "--seed", seed
         (whole,) = best_times(1, partial(python, *check, check=True))
         deals = re.findall(r"Player 1:[^P]*Player 2:[^P]*", log.read_text())

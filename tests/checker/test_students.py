@@ -97,6 +97,7 @@ test_students = _generated(
 test_selection = _generated(
     selection,
     strategies={
+        "_precedence": {"path": _CODE_PATHS},
         "select_files": {
             "candidates": st.lists(
                 st.builds(Candidate, _CODE_PATHS, _DEFINITIONS),
@@ -104,7 +105,7 @@ test_selection = _generated(
                 max_size=4,
                 unique_by=lambda file: file.path,
             )
-        }
+        },
     },
     skip=[
         Candidate,

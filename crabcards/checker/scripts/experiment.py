@@ -28,6 +28,7 @@ RunScript: TypeAlias = Callable[[Choose], Run]
 
 DEALS = 1000
 _USES_CHANCE = re.compile(r"\b(random|secrets|urandom)\b")
+_WAYS_TO_PRINT = "print", "logging", "stdout"
 # A script that draws from more numbers than this does not draw a card.
 _MOST_NUMBERS = 70
 
@@ -76,12 +77,15 @@ def uses_chance(text: str) -> bool:
     return _USES_CHANCE.search(text) is not None
 
 
-@ensure(lambda text, result: not result or "print" in text, "Only if it prints")
+@ensure(
+    lambda text, result: not result or any(word in text for word in _WAYS_TO_PRINT),
+    "Only if it prints",
+)
 def looks_like_script(text: str) -> bool:
     """Tell whether source code is about random cards and their suits."""
     suits_named = [name for name in SINGULARS.values() if name.lower() in text.lower()]
     is_about_suits = len(suits_named) > 1 or re.search(r"\b13\b", text) is not None
-    return is_about_suits and uses_chance(text) and "print" in text
+    return is_about_suits and uses_chance(text) and any(word in text for word in _WAYS_TO_PRINT)
 
 
 @ensure(lambda result: not result.is_our_fault, "It is a limit of the checker, and no fault")
