@@ -19,7 +19,7 @@ from crabcards.generation.strategies import splits
 # isort: split
 from hypothesis import Phase, Verbosity, find, settings
 from hypothesis import strategies as st
-from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
+from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import Flaky, NoSuchExample
 
 # The search for a smaller case may draw this many times the usual count.
@@ -33,12 +33,11 @@ class _OutOfTime(KeyboardInterrupt):
 @contextmanager
 def storing_in(folder: Path) -> Iterator[None]:
     """Keep Hypothesis from leaving its caches in the present folder."""
-    usual = storage_directory(intent_to_write=False)
     set_hypothesis_home_dir(folder)
     try:
         yield
     finally:
-        set_hypothesis_home_dir(usual)
+        set_hypothesis_home_dir(None)
 
 
 @st.composite
