@@ -108,10 +108,15 @@ def test_short_full_size_games_against_the_reference(seed):
 
 
 @pytest.mark.usefixtures("without_replay")
-def test_real_inputs_or_seeded_deals():
-    for path, part1, part2 in corpus():
-        deal = read_split(path)
-        assert (classic_score(deal), play_recursive(deal).score) == (part1, part2)
+@pytest.mark.slow
+@pytest.mark.parametrize(("path", "part1", "part2"), corpus())
+def test_real_inputs(path, part1, part2):
+    deal = read_split(path)
+    assert (classic_score(deal), play_recursive(deal).score) == (part1, part2)
+
+
+@pytest.mark.usefixtures("without_replay")
+def test_seeded_deals():
     for deal in (seeded_deal(30, seed) for seed in range(10)):
         assert position(play_recursive(deal).split) == textbook.game(*position(deal), True)[:2]
 
