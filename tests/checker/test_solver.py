@@ -137,7 +137,7 @@ def test_a_cap_on_rounds_is_found_on_a_long_deal_and_named(verdict, few_deals, m
         ("(again := lambda: again())()", "crash", "The call stack overflows in a long game"),
         ("[][0]", "crash", "look for a limit on the rounds"),
         ("raise MemoryError", "conforms", "rounds or more were not judged"),
-        ("while True: print('.' * 10**6)", "conforms", "prints more than 64 MB"),
+        ("while True: print('.' * 10**6)", "not judged", "prints more than 64 MB"),
     ],
 )
 @pytest.mark.slow

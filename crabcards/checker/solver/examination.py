@@ -121,7 +121,7 @@ class Examination:
                 return replace(shortfall, rounds=long_deal.rounds[max(self.places)])
             self.runs[long_deal.deal] = run
             self.standing = after_run(self.standing, long_deal.deal, run)
-            if self.standing.wrong.get(Part.TWO) == long_deal.deal and self._hides_part_1(run):
+            if self._hides_part_1(run) and self.standing.wrong.get(Part.TWO) == long_deal.deal:
                 # The crash may as well have come in part 1, so that does not pass.
                 self.standing = replace(self.standing, part_1_is_hidden=True)
         return None
