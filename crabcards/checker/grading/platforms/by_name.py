@@ -3,9 +3,9 @@
 Each reader takes the entries of one folder, and gives an upload for those that are named its way.
 """
 
-import os
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from icontract import ensure
@@ -98,8 +98,9 @@ def blackboard(entries: Sequence[Path]) -> list[Upload]:
     """Read ``Task_alee_attempt_2026-10-01-12-00-00_stack.py``, and each attempt's receipt."""
     matches = _matching(_BLACKBOARD, entries)
     # Both may have underscores, so the task is what all have in common.
-    shared = os.path.commonprefix([match["task_and_user"][:-1] for match in matches.values()])
-    task = shared[: shared.rfind("_") + 1]
+    words = [match["task_and_user"].split("_")[:-1] for match in matches.values()]
+    shared = takewhile(lambda column: len(set(column)) == 1, zip(*words, strict=False))
+    task = "".join(f"{column[0]}_" for column in shared)
     uploads = []
     for path, match in matches.items():
         user = match["task_and_user"].removeprefix(task)
