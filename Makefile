@@ -9,7 +9,7 @@ PYTEST := $(DEV)/python -m pytest -q -n auto --dist worksteal
 export CRABCARDS_INPUT := $(value INPUT)
 unexport INPUT
 
-.PHONY: help run test test-slow test-install lint docs prove mutate verify bench clean
+.PHONY: help run test test-slow test-install lint docs prove mutate verify bench clean bytecode
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
@@ -17,10 +17,10 @@ help: ## List these targets
 run: $(RUN)/.ready ## Play both parts on an input file; INPUT=path for your own
 	@$(RUN)/crabcards combat -- "$$CRABCARDS_INPUT"
 
-test: $(DEV)/.ready ## Run the generated tests, the proofs and all other quick tests
+test: bytecode ## Run the generated tests, the proofs and all other quick tests
 	$(PYTEST)
 
-test-slow: $(DEV)/.ready ## Run the long tests: end to end, more examples, planted faults, exhaustive checks
+test-slow: bytecode ## Run the long tests: end to end, more examples, planted faults, exhaustive checks
 	$(PYTEST) -m slow
 
 test-install: $(DEV)/.ready ## Install from a wheel and from git, and try the newest Hypothesis
@@ -52,6 +52,10 @@ bench: $(DEV)/.ready ## Measure speed and generated tests; see CRABCARDS_CORPUS 
 
 clean: ## Remove the virtual environments and all that was built
 	rm -rf .venv build dist crabcards.egg-info
+
+# As pip does. Where Python may not write bytecode, each child process would compile it all again.
+bytecode: $(DEV)/.ready
+	@$(DEV)/python -m compileall -q crabcards
 
 $(DEV)/.ready: EXTRAS := [dev]
 $(VENV)/%/bin/.ready: setup.cfg pyproject.toml
