@@ -110,7 +110,7 @@ def test_what_raises_as_it_is_read_is_theirs():
 def test_two_readers_outvote_a_wrong_one_and_a_broken_one():
     stack = THEIRS["Stack"](["10H", "2C"])
     voters = [lambda stack: ["AS"], readers.by_iterating, readers.by_attributes, readers.by_drawing]
-    assert readers.by_vote([*voters, lambda stack: []], stack) == ["10H", "2C"]
+    assert readers.by_vote([*voters, lambda stack: []])(stack) == ["10H", "2C"]
     assert len(stack) == 2
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import strategies as st
 
+from crabcards.checker import clocks
 from crabcards.checker.process import Limits, crashes, family, limits, run, running
 from crabcards.checker.process.crashes import cause_of_crash
 from crabcards.checker.process.family import with_descendants
@@ -40,9 +41,14 @@ test_limits = _generated(
     strategies={
         "exceeded_limit": {"usage": _USAGES, "limits": _LIMITS},
         "timed_out": {"limits": _LIMITS},
-        "time_used": {"processor_time": st.integers(0, 9), "clock_time": st.integers(0, 99)},
     },
     skip=[Limits, Usage],
+)
+test_clocks = _generated(
+    clocks,
+    strategies={
+        "time_used": {"processor_time": st.integers(0, 9), "clock_time": st.integers(0, 99)},
+    },
 )
 test_crashes = _generated(
     crashes,
@@ -158,7 +164,7 @@ def test_a_new_step_restarts_the_clock_only_on_request(per_step):
 
 
 def test_waiting_counts_for_a_tenth_against_processor_time():
-    assert (limits.time_used(2, 19), limits.time_used(2, 50)) == (2, 5)
+    assert (clocks.time_used(2, 19), clocks.time_used(2, 50)) == (2, 5)
     assert shell("sleep 9", seconds=0.01, per_step=True).trouble.verdict is Verdict.TIMEOUT
 
 

@@ -53,7 +53,10 @@ def run_case(
             break
         before = dict(run.stacks)
         try:
-            run.make(call)
+            if call.operation.is_query:
+                run.ask(call)
+            else:
+                run.make(call)
             continue
         except Broken as broken:
             is_unguarded = isinstance(broken, NotRefused)
@@ -104,6 +107,18 @@ class _CaseInProgress:
                 now = KINDS[type(ours)].read(theirs, self.conventions)
                 if now != ours:
                     raise Broken(NO_SIDE_EFFECT, f"{_shown(got)}, and an argument became {now!r}")
+
+    @require(lambda query: query.operation.is_query, "It changes nothing", enabled=True)
+    def ask(self, query: Call) -> None:
+        """Make a call that is a query. It raises as ``make`` does."""
+        asking = _compiled(query.expression)
+        answer = result_of(lambda: eval(asking, self.variables))
+        stacks = [self.stacks[source] for source in query.sources]
+        ours = query.operation.body(*stacks)
+        # Most calls are queries, and the library's own answer needs no judging.
+        if type(answer) is not type(ours) or answer != ours:
+            answer = self._judge_result(query, self._our_arguments(query), answer)
+        self._see_that_stacks_agree(answer)
 
     def _our_arguments(self, call: Call) -> dict[str, Any]:
         return call.operation.named(value_of(argument, self.stacks) for argument in call.arguments)

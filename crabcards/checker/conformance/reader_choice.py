@@ -1,7 +1,6 @@
 """Finds out how to see the cards of a submission's decks and stacks, so that a fault costs once."""
 
 from collections.abc import Collection
-from functools import partial
 
 from icontract import ensure
 
@@ -37,7 +36,7 @@ _STACK_READERS: dict[Reader, Call | None] = {
 def choose_reader(runner: Runner, definition: Definition, suspect: Collection[str]) -> Reader:
     """Give the reader for the results of a definition. ``suspect`` has what may have failed."""
     if definition.name == "Stack":
-        return partial(readers.by_vote, _stack_readers(runner))
+        return readers.by_vote(_stack_readers(runner))
     # If iterating is broken, that is the deck's fault and nobody else's.
     uses_their_deck = "Deck" in definition.needs and "Deck" not in runner.submission.borrowed(
         definition

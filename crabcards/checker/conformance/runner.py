@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from icontract import ensure, invariant
@@ -93,12 +93,16 @@ class Runner:
         self._conventions.clear()
 
     @ensure(
-        lambda self, call, result: self.settings.by_item or result in DEFINITIONS,
+        lambda self, result: self.settings.by_item or DEFINITIONS.keys() >= set(result),
         "A check speaks of the specified names",
     )
+    def subjects_of(self, calls: Sequence[Call]) -> list[str]:
+        """Give what each call counts for."""
+        return [call.item if self.settings.by_item else call.operation.name for call in calls]
+
     def subject_of(self, call: Call) -> str:
-        """Give what a call counts for."""
-        return call.item if self.settings.by_item else call.operation.name
+        """Give what one call counts for."""
+        return self.subjects_of([call])[0]
 
     @ensure(lambda self, result: result.startswith(self.prelude), "It loads the file first")
     def prelude_for(self, case: Case) -> str:
@@ -139,11 +143,12 @@ class Runner:
             self._conventions[name] = Conventions(namespace, self.readers[name])
         self.journal.begin_case(self.prelude_for(case), case)
         self.history.append(case)
+        subjects = self.subjects_of(case)
         made = []
 
         def may_run(count: int) -> bool:
             call = case[count - 1]
-            subject = self.subject_of(call)
+            subject = subjects[count - 1]
             self.journal.begin_step(Activity.CALL, subject, count, call.operation.time_factor)
             if subject in self.barred:
                 return False
@@ -164,17 +169,17 @@ class Runner:
         "The call that ended the case counts too",
     )
     def _note_calls(self, case: Case, made: list[Call], breaches: list[Breach]) -> None:
-        subjects = list(map(self.subject_of, made))
+        subjects = self.subjects_of(made)
         self.calls_made.update(subjects)
         self.accepting.update(call.operation for call in accepted(made, breaches))
         if could_fail(case):
             self.reached.update(subjects)
-            self.cut_off.update(map(self.subject_of, case[len(made) :]))
+            self.cut_off.update(self.subjects_of(case[len(made) :]))
 
     @ensure(lambda self: self.out_of_time.keys() <= self.barred, "What is out of time runs no more")
     def _bar_what_is_too_slow(self, case: Case) -> None:
-        for subject, seconds in self._stopwatch.seconds().items():
-            if seconds > self.settings.timeout and seconds > self.time_for(subject):
+        for subject, seconds in self._stopwatch.over(self.settings.timeout).items():
+            if seconds > self.time_for(subject):
                 self.barred.add(subject)
                 self.out_of_time.setdefault(subject, case)
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from icontract import ensure, invariant
 
-from crabcards.checker.process.limits import time_used
+from crabcards.checker.clocks import time_used
 from crabcards.contracts import WHEN_BUILT
 
 
@@ -20,25 +20,34 @@ class Stopwatch:
     def __init__(self) -> None:
         self._processor_time: dict[str, float] = defaultdict(float)
         self._clock_time: dict[str, float] = defaultdict(float)
-        self._subject: str | None = None
-        self._since = 0.0, 0.0
+        #: The subject that is being charged, with the processor time and the clock at its start.
+        self._running: tuple[str | None, float, float] = None, 0.0, 0.0
 
     def switch_to(self, subject: str | None) -> None:
         """Charge the time from now on to ``subject``, or to nobody."""
         processor_time, clock_time = time.process_time(), time.monotonic()
-        if self._subject is not None:
-            self._processor_time[self._subject] += processor_time - self._since[0]
-            self._clock_time[self._subject] += clock_time - self._since[1]
-        self._subject = subject
-        self._since = processor_time, clock_time
+        last, processor_start, clock_start = self._running
+        if last is not None:
+            self._processor_time[last] += processor_time - processor_start
+            self._clock_time[last] += clock_time - clock_start
+        self._running = subject, processor_time, clock_time
 
     @ensure(
-        lambda self, result: all(result[one] >= self._processor_time[one] for one in result),
+        lambda self, limit, result: all(
+            subject in result
+            for subject, seconds in self._processor_time.items()
+            if seconds > limit
+        ),
         "No processor time goes uncounted",
     )
-    def seconds(self) -> dict[str, float]:
-        """Give the time that counts against each subject's limit."""
-        return {
-            subject: time_used(processor_time, self._clock_time[subject])
-            for subject, processor_time in self._processor_time.items()
-        }
+    def over(self, limit: float) -> dict[str, float]:
+        """Give the subjects that have used more than ``limit`` seconds, each with its time."""
+        found = {}
+        for subject, processor_time in self._processor_time.items():
+            clock_time = self._clock_time[subject]
+            if max(processor_time, clock_time) <= limit:
+                continue
+            seconds = time_used(processor_time, clock_time)
+            if seconds > limit:
+                found[subject] = seconds
+        return found

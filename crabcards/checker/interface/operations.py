@@ -94,6 +94,8 @@ class Operation:
         self.is_constructor = function.__name__ == "__init__"
         #: A query takes a stack and changes nothing, so a case can go on after one goes wrong.
         self.is_query = examples is None
+        #: The library's own code for it, without the clauses.
+        self.body = contracts.bare(function)
         self.preconditions = contracts.preconditions(function)
         self.snapshots = contracts.snapshots(function)
         self.postconditions = postconditions_for_others(function)

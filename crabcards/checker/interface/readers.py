@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Sequence
 from copy import deepcopy
+from functools import partial
 from itertools import islice
 from typing import Any, TypeAlias
 
@@ -78,8 +79,12 @@ def by_drawing(stack: Any) -> list[str]:
 
 
 @require(lambda readers: len(readers) > 0, "Some reader", enabled=True)
-def by_vote(readers: Sequence[Reader], stack: Any) -> list[Any]:
-    """Give the cards that two readers agree on, or else those of the last reader that works."""
+def by_vote(readers: Sequence[Reader]) -> Reader:
+    """Give a reader of what two readers agree on, or else of what the last that works shows."""
+    return partial(_ask_in_turn, readers)
+
+
+def _ask_in_turn(readers: Sequence[Reader], stack: Any) -> list[Any]:
     readings: list[list[Any]] = []
     for reader in readers:
         try:

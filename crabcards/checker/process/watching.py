@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 
 from icontract import ensure, invariant
 
+from crabcards.checker.clocks import time_used
 from crabcards.checker.process.family import Family
-from crabcards.checker.process.limits import Limits, Usage, exceeded_limit, time_used, timed_out
+from crabcards.checker.process.limits import Limits, Usage, exceeded_limit, timed_out
 from crabcards.checker.reports import Trouble, Verdict
 from crabcards.contracts import WHEN_BUILT
 

@@ -1,8 +1,11 @@
 """The child interpreter that checks, grades or audits one submission."""
 
+import gc
 import os
 import pickle
 import sys
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -17,20 +20,27 @@ from crabcards.checker.worker.messages import Ended
 from crabcards.checker.worker.troubles import trouble_of
 
 
+def _task_for(job: Job) -> Callable[[Journal], None]:
+    """Import what a job needs, before the submission's own modules can stand in for any of it."""
+    match job:
+        case CheckJob():
+            import_module("crabcards.checker.conformance.generated")
+            return partial(tasks.do_check, job)
+        case GradeJob():
+            return partial(tasks.do_grade, job)
+        case AuditJob():
+            from crabcards.checker.worker.auditing import do_audit
+
+            return partial(do_audit, job)
+
+
 def _do(job: Job, journal: Journal) -> None:
-    if isinstance(job, CheckJob):
-        # Now, before the submission's own modules can stand in for those that Hypothesis needs.
-        import_module("crabcards.checker.conformance.generated")
+    task = _task_for(job)
+    gc.freeze()  # Our modules stay to the end, so the collector need not go through them again.
     vars(icontract)["SLOW"] = True  # For the submission's clauses. Ours are attached already.
     sys.dont_write_bytecode = True  # Leave nothing in the submission's folder.
     sys.path[:] = job.import_path
-    match job:
-        case CheckJob():
-            tasks.do_check(job, journal)
-        case GradeJob():
-            tasks.do_grade(job, journal)
-        case AuditJob():
-            tasks.do_audit(job, journal)
+    task(journal)
 
 
 def main() -> None:

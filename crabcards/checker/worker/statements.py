@@ -3,7 +3,6 @@
 import __future__
 
 import ast
-import asyncio
 import json
 from dataclasses import dataclass
 from inspect import CO_COROUTINE
@@ -52,6 +51,8 @@ class Statement:
         if isinstance(code, Raised):
             return code
         if code.co_flags & CO_COROUTINE:
+            import asyncio  # It is slow to import, and seldom needed.
+
             ended = call_theirs(lambda: asyncio.run(eval(code, names)), also=(BaseException,))
         else:
             ended = call_theirs(lambda: eval(code, names), also=(BaseException,))

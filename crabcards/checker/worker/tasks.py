@@ -1,27 +1,25 @@
-"""What a worker does for each kind of job."""
+"""What a worker does to check or to grade."""
 
 import pickle
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
-from crabcards.checker.audit.auditor import audit_function, function_in
-from crabcards.checker.audit.quick_decks import make_decks_quick
 from crabcards.checker.boundary import Raised, TheyStopped
 from crabcards.checker.conformance.examiner import Cases, Examiner, cases_for
 from crabcards.checker.conformance.runner import Runner, Settings
 from crabcards.checker.interface.operations import Definition
-from crabcards.checker.interface.submission import OURS, Submission
-from crabcards.checker.interface.table import ASSIGNMENTS, AUDITED, DEFINITIONS, SCRIPT_ITEMS
+from crabcards.checker.interface.submission import Submission
+from crabcards.checker.interface.table import ASSIGNMENTS, DEFINITIONS, SCRIPT_ITEMS
 from crabcards.checker.outcomes import CheckOutcome, for_want_of
 from crabcards.checker.scripts.experiment import looks_like_script
 from crabcards.checker.scripts.items import is_beyond_us
-from crabcards.checker.worker.jobs import AuditJob, CheckJob, GradeJob
+from crabcards.checker.worker.jobs import CheckJob, GradeJob
 from crabcards.checker.worker.journal import SCRIPT, Activity, Journal
 from crabcards.checker.worker.keyboard import type_in
 from crabcards.checker.worker.leniency import Leniency
 from crabcards.checker.worker.loading import Source, forget_modules
-from crabcards.checker.worker.messages import Audited, Found, Judged
+from crabcards.checker.worker.messages import Found, Judged
 from crabcards.checker.worker.scripts import steer, text_with_helpers
 from crabcards.checker.worker.syntax import defined_names, parse_file
 
@@ -70,20 +68,6 @@ def do_grade(job: GradeJob, journal: Journal) -> None:
             _write({item.name: for_want_of(module) for item in definition.items}, journal)
 
 
-def do_audit(job: AuditJob, journal: Journal) -> None:
-    """Audit each function that the file has, and that can be audited."""
-    source = Source(job.file)
-    submission = _load([source], journal)
-    if job.is_ours and source.name == "crabcards":
-        submission = Submission([OURS])  # The package itself imports some names only on demand.
-    make_decks_quick()
-    for name, operation in AUDITED.items():
-        journal.begin_step(Activity.CALL, name)
-        function = function_in(submission, operation)
-        if function and (job.is_ours or function is not operation.function):
-            journal.write(Audited(audit_function(operation, function, submission)))
-
-
 def _write(outcomes: dict[str, CheckOutcome], journal: Journal) -> None:
     for item, outcome in outcomes.items():
         journal.write(Judged(item, outcome))
@@ -94,7 +78,8 @@ def _saved_cases(job: GradeJob, definition: Definition) -> Cases:
     return pickle.loads(file.read_bytes()) if file.exists() else cases_for(definition, job.seed)
 
 
-def _load(sources: Sequence[Source], journal: Journal) -> Submission:
+def load(sources: Sequence[Source], journal: Journal) -> Submission:
+    """Import the files anew, as one submission."""
     forget_modules()
     type_in()
     journal.begin_case(sources[0].prelude())
@@ -110,7 +95,7 @@ def _examine(
     journal: Journal,
 ) -> list[str]:
     """Examine those of the definitions that the files have, and give their names."""
-    runner = Runner(settings, journal, partial(_load, sources, journal), sources[0].prelude())
+    runner = Runner(settings, journal, partial(load, sources, journal), sources[0].prelude())
     found = [definition for definition in definitions if runner.submission.defines(definition.name)]
     for definition in found:
         journal.write(Found(definition.name))
