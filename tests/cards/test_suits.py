@@ -1,5 +1,4 @@
 import random
-import tracemalloc
 from collections import Counter
 
 import numpy
@@ -9,6 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from crabcards import Suit, count_suits, suit_fairness, suit_of
+from tests.support import python
 
 
 def test_each_suit_has_thirteen_numbers():
@@ -35,12 +35,12 @@ def test_the_global_random_state_is_untouched():
 
 
 def test_memory_is_constant():
-    tracemalloc.start()
-    try:
-        count_suits(50_000)
-        assert tracemalloc.get_traced_memory()[1] < 50_000
-    finally:
-        tracemalloc.stop()
+    # In this process, tracemalloc would also count what pytest and its threads allocate.
+    code = (
+        "import tracemalloc; from crabcards import count_suits; tracemalloc.start();"
+        "count_suits(50_000); print(tracemalloc.get_traced_memory()[1])"
+    )
+    assert int(python("-c", code, env={"ICONTRACT_SLOW": "1"}).stdout) < 50_000
 
 
 @given(

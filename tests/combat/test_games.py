@@ -1,6 +1,5 @@
 import pickle
 import sys
-import tracemalloc
 from itertools import islice
 
 import pytest
@@ -22,7 +21,7 @@ from crabcards.combat.reference import Opening, events
 from crabcards.combat.words import position
 from crabcards.testing import splits
 from tests import textbook
-from tests.support import corpus, seeded_deal, split
+from tests.support import corpus, python, seeded_deal, split
 
 EXAMPLE = split([9, 2, 6, 3, 1], [5, 8, 4, 7, 10])
 
@@ -187,19 +186,27 @@ def test_deep_nesting_needs_no_call_stack():
         play_recursive(deal, max_rounds=10_000)
 
 
+_PEAK_MEMORY = """
+import tracemalloc
+from crabcards import RoundLimitError, {game}
+from tests.support import seeded_deal
+
+deal = seeded_deal({size}, 1)
+tracemalloc.start()
+try:
+    {game}(deal, max_rounds={max_rounds})
+except RoundLimitError:
+    print(tracemalloc.get_traced_memory()[1])
+"""
+
+
 @pytest.mark.slow
-@pytest.mark.usefixtures("without_replay")
-@pytest.mark.parametrize(("game", "size"), [(play, 2000), (play_recursive, 70)])
+@pytest.mark.parametrize(("game", "size"), [("play", 2000), ("play_recursive", 70)])
 def test_memory_does_not_grow_with_the_rounds(game, size):
     def peak(max_rounds):
-        deal = seeded_deal(size, 1)
-        tracemalloc.start()
-        try:
-            with pytest.raises(RoundLimitError):
-                game(deal, max_rounds=max_rounds)
-            return tracemalloc.get_traced_memory()[1]
-        finally:
-            tracemalloc.stop()
+        # In this process, tracemalloc would also count what pytest and its threads allocate.
+        code = _PEAK_MEMORY.format(game=game, size=size, max_rounds=max_rounds)
+        return int(python("-c", code).stdout)
 
     # Keeping even one pointer for each round would take 1,600,000 bytes.
     assert peak(200_000) < min(peak(20_000) + 150_000, 500_000)
