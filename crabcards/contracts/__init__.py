@@ -1,6 +1,7 @@
 """All that touches icontract's private parts.
 
 ``repairs`` mends it, ``clauses`` reads contracts back, and ``calls`` judges a call as it does.
+``rehearsal`` asks the clauses about an ending that no body gave.
 """
 
 # First, so that every contract of ours is attached by the repaired icontract.

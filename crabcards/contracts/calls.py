@@ -21,6 +21,7 @@ from crabcards.contracts.clauses import (
     preconditions,
 )
 from crabcards.contracts.private import Contract, checkers, find_checker
+from crabcards.contracts.rehearsal import values_of
 
 
 @ensure(
@@ -42,9 +43,7 @@ def refusing_clause(
     checker = find_checker(function)
     if checker is None:
         return None
-    signature = inspect.signature(checker)
-    defaults = checkers.resolve_kwdefaults(signature)
-    values = checkers.kwargs_from_call(list(signature.parameters), defaults, (*args,), {**kwargs})
+    values = values_of(checker, args, kwargs)
     refusal = None
     for group in listed(function, "preconditions"):
         if checker.__name__ == "__init__":

@@ -40,6 +40,7 @@ from crabcards.combat.reference import Opening, Referee, Table
 from crabcards.combat.steps import play_a_round
 from crabcards.combat.words import pool, position
 from crabcards.contracts.calls import BrokenInvariant, broken_invariant
+from crabcards.contracts.rehearsal import Rehearsal
 from crabcards.generation.calls import check_preconditions, code_of
 from crabcards.generation.discovery import targets_of
 from crabcards.generation.errors import Rejected
@@ -194,6 +195,17 @@ def _referees(draw):
     return referee
 
 
+@st.composite
+def _rehearsals(draw):
+    """Generate a call of ``Stack.draw`` that has ended."""
+    stack = draw(stacks(max_size=4))
+    count = draw(st.integers(0, len(stack)))
+    rehearsal = Rehearsal(stack.draw, [count], {})
+    rehearsal.take_snapshots()
+    rehearsal.values["result"] = stack.draw(count)
+    return rehearsal
+
+
 def _tampered():
     stack = Stack(["AS"])
     stack._cards = ("AS", "AS")
@@ -236,6 +248,7 @@ _NOISE = st.text('Player 12:,;"[]\n x0')
 _ROWS = st.text('12,; "\tx', min_size=1)
 _FUNCTIONS = st.sampled_from([Stack.draw, Stack.deal, play_a_round, Deck.__len__, position, len])
 _CLAUSES = st.sampled_from(contracts.preconditions(Stack.draw))
+_DRAW_ENSURES = st.sampled_from(contracts.postconditions(Stack.draw))
 _ERRORS = st.sampled_from([_tampered, partial(Stack, "AS"), partial(int, "x")]).map(_error_of)
 _DRAW = st.builds(lambda data: data.draw, st.data())
 _ANYTHING = st.sampled_from([0, True, 1.5, "a", b"a", [1], (), range(2), {1}, {}, None, Deck([1])])
@@ -253,6 +266,14 @@ STRATEGIES = {
         "args": st.tuples(stacks(max_size=3), st.integers(-1, 4)),
         "kwargs": st.just({}),
     },
+    "Rehearsal.__init__": {
+        "function": stacks(max_size=3).map(lambda stack: stack.draw),
+        "args": st.tuples(st.integers(0, 3)),
+        "kwargs": st.just({}),
+    },
+    "Rehearsal.holds": {"clause": _CLAUSES | _DRAW_ENSURES},
+    "Rehearsal._evaluate": {"clause": _CLAUSES | _DRAW_ENSURES},
+    "_checks_invariants": {"function": _FUNCTIONS},
     "noting_checks": {"function": st.sampled_from([Stack.draw, play_a_round])},
     "broken_invariant": {"error": _ERRORS},
     "is_from_postcondition_or_invariant": {"error": _ERRORS},
@@ -384,6 +405,7 @@ TYPES = {
     Referee: _referees(),
     Table: _referees().map(lambda referee: referee.table),
     BrokenInvariant: st.builds(lambda: broken_invariant(_error_of(_tampered))),
+    Rehearsal: _rehearsals(),
     layouts.Section: _SECTIONS.flatmap(st.sampled_from),
     contracts.Clause: _CLAUSES.map(lambda each: contracts.Clause(**vars(each))),
 }

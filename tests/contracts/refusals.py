@@ -37,6 +37,9 @@ def _sized(function):
 
 _BOTH = "Both players have a card"
 PRECONDITIONS = {
+    "Rehearsal._stand_in": {
+        "A body, and no wrapper": ["Rehearsal(suit_of, [1], {})._stand_in(suit_of, 1)"]
+    },
     "Deck.__init__": {
         "A sequence of cards": [
             f"Deck({cards})"

@@ -1,5 +1,6 @@
 """The library's own generated tests. A new function joins them by itself."""
 
+import asyncio
 import inspect
 from contextlib import nullcontext, suppress
 from copy import copy
@@ -76,6 +77,8 @@ MUST_OCCUR = {
 ALSO_WATCHED = {"play": ["EndlessGameError.__init__"], "rounds": ["Round"]}
 
 _STACK = Stack(["AS"])
+_COROUTINE = asyncio.sleep(0)
+_COROUTINE.close()
 _JUNK = [
     -1,
     0,
@@ -115,6 +118,10 @@ WRONG = {
     ("expression_of", "Only of a lambda"): {"clause": contracts.Clause("", len, ()), "result": "0"},
     ("bare", "No wrapper on top"): {"result": Stack.draw},
     ("snapshots", "Distinct names"): {"result": contracts.snapshots(Stack.draw) * 2},
+    ("Rehearsal", "A bound method's instance is among the arguments"): {
+        "self": SimpleNamespace(function=_STACK.draw)
+    },
+    ("Rehearsal._evaluate", "Awaited, or it would count as true"): {"result": _COROUTINE},
     ("Stack.draw", "A new stack"): {"self": _STACK, "result": _STACK},
     ("Stack.shuffled", "A new stack"): {"self": _STACK, "result": _STACK},
     ("Stack.__add__", "A new stack"): {"self": Stack([]), "other": _STACK, "result": _STACK},
