@@ -97,6 +97,16 @@ def hint_of(target: Target, name: str) -> Hint:
     return get_args(hint)[0] if class_of(hint) is typing.Final else hint
 
 
+@cached
+@ensure(lambda result: not isinstance(result, str), "Resolved")
+def result_hint_of(target: Target) -> Hint:
+    """Give the annotation of the result, or ``Any`` if there is none that can be resolved."""
+    try:
+        return _evaluated(inspect.unwrap(target.function).__annotations__["return"], target)
+    except (KeyError, NameError, AttributeError, TypeError, SyntaxError):
+        return Any
+
+
 @ensure(lambda hint, meanings, result: meanings or result == hint, "Only those variables change")
 def filled_in(hint: Hint, meanings: Mapping[Hint, Hint]) -> Hint:
     """Replace type variables and ``Self``, at any depth."""

@@ -80,6 +80,12 @@ class Limit:
         self._child: Child | None = None  # Only the child process has one.
         self._report: ChildReport | None = None
 
+    @property
+    @ensure(lambda self, result: self.seconds is not None or not result, "Only under a limit")
+    def is_in_child(self) -> bool:
+        """Whether this process only tries the example first, to see if it keeps the limit."""
+        return self._child is not None
+
     @contextmanager
     def enforced(self) -> Iterator[None]:
         """Borrow the alarm signal, which pytest-timeout uses too, and then give it back."""

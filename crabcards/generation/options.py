@@ -20,6 +20,8 @@ Allowed: TypeAlias = (
     type[Exception] | tuple[type[Exception], ...] | Callable[[Exception, dict[str, Any]], bool]
 )
 T = TypeVar("T")
+#: The seconds that one call may take, unless the user says otherwise.
+TIME_LIMIT = 2.0
 
 
 @invariant(
@@ -115,3 +117,22 @@ def by_name(table: Mapping[Any, T], known: Collection[str]) -> dict[str, T]:
             f"{sorted(unknown)} are not among the contracted functions: {sorted(known)}"
         )
     return named
+
+
+@ensure(
+    lambda known, result: all(
+        name in known or "." in name for name in (*result.strategies, *result.raises, *result.skip)
+    ),
+    "Each table is keyed by names",
+)
+def options_of(
+    module: ModuleType,
+    known: Collection[str],
+    strategies: Mapping[Any, Given],
+    raises: Mapping[Any, Allowed],
+    skip: Collection[Any],
+    time_limit: float | None = TIME_LIMIT,
+) -> Options:
+    """Gather what the user says, with each function given as itself or by its name."""
+    skipped = frozenset(by_name(dict.fromkeys(skip), known))
+    return Options(module, by_name(strategies, known), by_name(raises, known), skipped, time_limit)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from types import FrameType, TracebackType
-from typing import Any
+from typing import Any, TypeAlias
 
 from hypothesis import HealthCheck, Phase, note, reject, settings
 from hypothesis import strategies as st
@@ -28,11 +28,14 @@ from crabcards.generation.values.foreign import TooLarge
 
 __tracebackhide__ = True  # pytest shows the user's frames, and none of these.
 
+#: Tries one example of a target.
+Attempt: TypeAlias = Callable[[Example, Target], Trial]
+
 _INTRODUCTIONS = {
     End.FAILED: "Failing call",
     End.PRECONDITION_RAISED: "A precondition raised, and so neither allowed nor refused this call",
 }
-_ON_TIME_LIMITS = "If that is no fault, raise the time_limit of generated_tests, or set it to None."
+ON_TIME_LIMITS = "If that is no fault, raise the time_limit of generated_tests, or set it to None."
 _TOOLS = "crabcards.generation.", "crabcards.contracts.", "icontract.", "asyncio."
 # Our own message on rejections says more, and a busy machine is no fault.
 _REPLACED_CHECKS = {
@@ -107,14 +110,16 @@ def is_hopeless(rejected: int, calls: int, max_rejected: float) -> bool:
 
 @snapshot(lambda tally: tally.ends.total(), name="calls")
 @ensure(lambda tally, OLD: tally.ends.total() == OLD.calls + 1, "Each call is counted once")
-def _counted_trial(target: Target, plan: Plan, tally: _Tally, draw: st.DrawFn) -> Trial:
+def _counted_trial(
+    attempt: Attempt, target: Target, plan: Plan, tally: _Tally, draw: st.DrawFn
+) -> Trial:
     """Try one example and count it. If it gets no call, have Hypothesis drop it, or stop."""
     seconds = plan.options.time_limit if can_interrupt() else None
     limit = Limit(seconds, may_fork=tally.may_fork)
     has_failed = any(tally.ends[end] for end in FAILURES)
     try:
         with limit.enforced():
-            trial = try_once(Example(draw, plan, limit), target)
+            trial = attempt(Example(draw, plan, limit), target)
     except Rejected as rejection:
         tally.rejections[rejection.cause, rejection.advice] += 1
         if not has_failed and is_hopeless(
@@ -140,9 +145,9 @@ def _counted_trial(target: Target, plan: Plan, tally: _Tally, draw: st.DrawFn) -
     return trial
 
 
-def _visit(target: Target, plan: Plan, tally: _Tally, draw: st.DrawFn) -> None:
+def _visit(attempt: Attempt, target: Target, plan: Plan, tally: _Tally, draw: st.DrawFn) -> None:
     """Try one example, and raise the user's own error if it fails."""
-    trial = _counted_trial(target, plan, tally, draw)
+    trial = _counted_trial(attempt, target, plan, tally, draw)
     if trial.error is not None and trial.end in FAILURES:
         note(f"{_INTRODUCTIONS[trial.end]}:\n{trial.code.indented()}")
         raise trial.error.with_traceback(_users_frames(trial.error.__traceback__))
@@ -211,7 +216,7 @@ def _reduced_plan(over_limit: CallOverLimit, plan: Plan, target: Target) -> Plan
         plan.notes.add(f"no state was reached through {over_limit.step}, since {over_limit}")
         options = replace(plan.options, skip=plan.options.skip | {str(over_limit.step)})
         return replace(plan, options=options)
-    raise SmallCallOverLimit(f"{target.name} fails: {over_limit}\n{_ON_TIME_LIMITS}")
+    raise SmallCallOverLimit(f"{target.name} fails: {over_limit}\n{ON_TIME_LIMITS}")
 
 
 def run(
@@ -220,6 +225,7 @@ def run(
     options: Options,
     examples: int | None,
     max_rejected: float,
+    attempt: Attempt = try_once,
 ) -> list[str]:
     """Test one target, and give the notes on its pass. A failure raises the user's own error.
 
@@ -234,7 +240,9 @@ def run(
     while True:
         tally = _Tally(max_rejected)
         try:
-            run_as(test, key, partial(_visit, target, plan, tally), chosen, tally.statistics)
+            run_as(
+                test, key, partial(_visit, attempt, target, plan, tally), chosen, tally.statistics
+            )
         except Unsatisfiable:
             pass  # The tally says why.
         except _Stop as stop:
@@ -250,7 +258,7 @@ def run(
     if tally.too_large and not tally.ends:
         raise NotTested(
             f"{target.name} is not tested: its strategies give no small arguments, and"
-            f" {why_smaller}\n{_ON_TIME_LIMITS}"
+            f" {why_smaller}\n{ON_TIME_LIMITS}"
         )
     if why_smaller:
         plan.notes.add(f"it was tested only on {DESCRIPTIONS[plan.largest]}, since {why_smaller}")

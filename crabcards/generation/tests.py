@@ -12,7 +12,7 @@ from crabcards import contracts
 from crabcards.generation.discovery import classes_of, targets_of
 from crabcards.generation.errors import NotTested, SmallCallOverLimit
 from crabcards.generation.internals import mark_as_given
-from crabcards.generation.options import Allowed, Options, by_name, is_among, known_names
+from crabcards.generation.options import TIME_LIMIT, Allowed, is_among, known_names, options_of
 from crabcards.generation.untestable import untestable_in
 
 __tracebackhide__ = True  # pytest shows the user's frames, and none of these.
@@ -39,7 +39,7 @@ def generated_tests(
     skip: Collection[Any] = (),
     examples: int | None = None,
     max_rejected: float = 0.9,
-    time_limit: float | None = 2.0,
+    time_limit: float | None = TIME_LIMIT,
 ) -> Callable[[str], None]:
     """Give pytest one test for each contracted function and method of ``module``.
 
@@ -72,13 +72,7 @@ def generated_tests(
         raise ValueError(f"{module.__name__} has no contracts to test, or `python -O` removed them")
     untestable = untestable_in(module, targets.values())
     known = known_names(module, [*targets, *untestable])
-    options = Options(
-        module,
-        strategies=by_name(strategies or {}, known),
-        raises=by_name(raises or {}, known),
-        skip=frozenset(by_name(dict.fromkeys(skip), known)),
-        time_limit=time_limit,
-    )
+    options = options_of(module, known, strategies or {}, raises or {}, skip, time_limit)
     for cls in classes_of(module):
         register(cls, options)
     ids = [name for name, target in targets.items() if not is_among(target, options.skip)]

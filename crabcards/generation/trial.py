@@ -1,9 +1,11 @@
 """One example of one target: draws a call, makes it, and decides what its outcome means."""
 
 import inspect
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
+from typing import Any
 
 from icontract import ViolationError, ensure, invariant
 
@@ -66,13 +68,15 @@ FAILURES = End.FAILED, End.PRECONDITION_RAISED
     "It has an error unless it returned",
     check_on=WHEN_BUILT,
 )
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Trial:
     """A call as code, and how it ended."""
 
     code: Code
     end: End
     error: BaseException | None = None
+    #: What it returned.
+    value: Any = None
 
 
 @ensure(lambda result: len(result) > 0, "Something to call")
@@ -179,9 +183,12 @@ def _may_raise(allowed: Allowed, error: BaseException, call: Call) -> bool:
     lambda result: result.end in FAILURES or not isinstance(result.error, ViolationError),
     "A violation never passes",
 )
-def try_once(example: Example, target: Target) -> Trial:
+def try_once(
+    example: Example, target: Target, before: Callable[[Call, Code], None] | None = None
+) -> Trial:
     """Draw one call and make it. The contracts are the assertions.
 
+    :param before: is told of the call just before it is made.
     :raises Rejected: if the arguments are not allowed.
     """
     options = example.plan.options
@@ -202,15 +209,18 @@ def try_once(example: Example, target: Target) -> Trial:
         check_preconditions(example, call, code)
     except PreconditionRaised as raised:
         return Trial(code, End.PRECONDITION_RAISED, raised.__cause__)
+    if before:
+        before(call, code)
     if has_clauses(contracts.bare(target.function)):  # Somebody's decorator is on top of them.
         with noting_checks(target.function) as checks:
-            error = make(example, call, code).error
-        if error is None and not checks:
+            outcome = make(example, call, code)
+        if outcome.error is None and not checks:
             return Trial(code, End.UNCHECKED)
     else:
-        error = make(example, call, code).error
+        outcome = make(example, call, code)
+    error = outcome.error
     if error is None:
-        return Trial(code, End.RETURNED)
+        return Trial(code, End.RETURNED, value=outcome.value)
     refusal = _invariant_that_refused(example, call, error) if is_guarded else None
     if refusal is not None:
         raise Rejected(

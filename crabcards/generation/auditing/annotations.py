@@ -1,0 +1,79 @@
+"""What an annotation says about the values that could stand in a result's place."""
+
+from contextlib import suppress
+from enum import Enum
+from types import NoneType
+from typing import Annotated, Any, Literal, get_args, get_type_hints
+
+from icontract import ensure
+
+from crabcards.generation.hints import Hint, class_of, is_union
+
+# Calling one of these gives its simplest value.
+_BUILT_IN = bool, int, float, str, bytes, NoneType, list, set, frozenset, dict
+
+
+@ensure(
+    lambda result: class_of(result) is not Annotated and not hasattr(result, "__supertype__"),
+    "No wrapper is left",
+)
+def unwrapped(hint: Hint) -> Hint:
+    """Look through ``Annotated``, ``NewType`` and a ``type`` statement."""
+    if class_of(hint) is Annotated:
+        return unwrapped(get_args(hint)[0])
+    if type(hint).__name__ == "TypeAliasType":
+        return unwrapped(hint.__value__)
+    return unwrapped(hint.__supertype__) if hasattr(hint, "__supertype__") else hint
+
+
+@ensure(lambda result: not any(map(is_union, result)), "No union is left")
+def alternatives(hint: Hint) -> list[Hint]:
+    """Give the members of a union, or else the one type."""
+    hint = unwrapped(hint)
+    if not is_union(hint):
+        return [hint]
+    return [found for member in get_args(hint) for found in alternatives(member)]
+
+
+@ensure(lambda hint, result: result is Any or result in alternatives(hint), "One of them, or Any")
+def alternative_for(value: object, hint: Hint) -> Hint:
+    """Give the member of a union that a value belongs to, or ``Any`` if that cannot be told."""
+    members = alternatives(hint)
+    if len(members) == 1:
+        return members[0]
+    for member in members:
+        if class_of(member) is Literal and value in get_args(member):
+            return member
+        with suppress(TypeError):  # A protocol or a type variable is no class to ask.
+            if isinstance(value, class_of(member)):
+                return member
+    return Any
+
+
+@ensure(
+    lambda hint, result: (None in result) or NoneType not in alternatives(hint), "None, if it may"
+)
+def simplest_values(hint: Hint) -> list[Any]:
+    """Give a value or a few for each member of a type, where that needs none of the user's code."""
+    values: list[Any] = []
+    for member in alternatives(hint):
+        cls = class_of(member)
+        if cls is Literal:
+            values += get_args(member)
+        elif cls is tuple and get_args(member) and ... not in get_args(member):
+            parts = [simplest_values(part) for part in get_args(member)]
+            values += [tuple(part[0] for part in parts)] if all(parts) else []
+        elif isinstance(cls, type) and issubclass(cls, Enum):
+            values += list(cls)[:1]
+        elif cls in _BUILT_IN:
+            values.append(cls())
+    return values
+
+
+@ensure(lambda result: not any(isinstance(hint, str) for hint in result.values()), "Resolved")
+def hints_in(annotated: Any) -> dict[str, Hint]:
+    """Give the annotations of a class or a function, or none if some cannot be resolved."""
+    try:
+        return get_type_hints(annotated)
+    except (NameError, AttributeError, TypeError, SyntaxError):
+        return {}

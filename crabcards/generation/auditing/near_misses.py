@@ -1,0 +1,257 @@
+"""Values that are one slip from a given one, and that its annotation allows.
+
+Nothing here changes the value. A near miss shares with it each part that has no slip.
+"""
+
+from collections import deque
+from collections.abc import Iterable
+from copy import copy
+from datetime import date, timedelta
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from functools import partial
+from itertools import pairwise
+from typing import Any, Literal, get_args, is_typeddict
+
+from icontract import ensure
+
+from crabcards.generation.auditing.anatomy import SEQUENCES, SETS, differs, fields_of, state_of
+from crabcards.generation.auditing.annotations import (
+    alternative_for,
+    alternatives,
+    hints_in,
+    simplest_values,
+)
+from crabcards.generation.auditing.objects import REFUSED, built, original
+from crabcards.generation.auditing.slips import (
+    other_floats,
+    other_texts,
+    places_in,
+    rearranged,
+    thinned,
+)
+from crabcards.generation.hints import Hint, class_of
+
+#: How many near misses are made of a whole value, and of each part of it.
+MOST = 100
+_MOST_OF_A_PART = 12
+_DEEPEST = 5
+
+
+@ensure(
+    lambda value, result: all(miss is REFUSED or differs(miss, value) for miss in result),
+    "One that equals the value is no miss",
+)
+@ensure(lambda result: len(result) <= MOST, "Not too many")
+def near_misses(value: object, hint: Hint = Any, others: Iterable[object] = ()) -> list[Any]:
+    """Give the near misses of a value, the plainest first. Some may be ``REFUSED``.
+
+    :param others: values that a body could confuse with it, such as the items of an argument.
+    """
+    misses = _misses(value, hint, depth=0)
+    # The class of a container does not tell what it may hold, nor that of a float how near it is.
+    is_told_by_class = not isinstance(value, (*SEQUENCES, *SETS, dict, float))
+    if is_told_by_class and class_of(alternative_for(value, hint)) is not Literal:
+        misses += [
+            other for other in others if type(other) is type(value) and differs(other, value)
+        ]
+    distinct = {
+        place if miss is REFUSED else state_of(miss): miss for place, miss in enumerate(misses)
+    }
+    return thinned(list(distinct.values()), MOST)
+
+
+@ensure(
+    lambda value, hint, depth, result: (
+        any(miss is None for miss in result)
+        == (value is not None and None in simplest_values(hint) and depth <= _DEEPEST)
+    ),
+    "None is among them just where it is allowed",
+)
+def _misses(value: Any, hint: Hint, depth: int) -> list[Any]:
+    if depth > _DEEPEST:
+        return []
+    own = alternative_for(value, hint)
+    misses = [] if class_of(own) is Literal else _of_its_own_type(value, own, depth)
+    if depth > 0:
+        misses = thinned(misses, _MOST_OF_A_PART)
+    for other in alternatives(hint):
+        if other is not own or class_of(own) is Literal or other is type(None):
+            misses += simplest_values(other)
+    return [miss for miss in misses if miss is REFUSED or differs(miss, value)]
+
+
+@ensure(
+    lambda value, result: all(miss is REFUSED or isinstance(miss, type(value)) for miss in result),
+    "Each is of the value's class",
+)
+def _of_its_own_type(value: Any, hint: Hint, depth: int) -> list[Any]:
+    if isinstance(value, Enum):
+        return list(type(value))
+    if isinstance(value, bool):
+        return [not value]
+    if isinstance(value, int):
+        number = int.__int__(value)
+        return _in_class_of(value, [number + 1, number - 1, -number, 0, 2 * number])
+    if isinstance(value, float):
+        return _in_class_of(value, other_floats(float.__float__(value)))
+    if isinstance(value, Fraction | Decimal | complex):
+        return [built(type(value), lambda: value + 1), built(type(value), lambda: -value)]
+    if isinstance(value, date | timedelta):
+        return [built(type(value), partial(value.__add__, timedelta(days))) for days in (1, -1)]
+    if isinstance(value, str):
+        return _in_class_of(value, other_texts(str.__str__(value)))
+    if isinstance(value, bytes | bytearray):
+        texts = other_texts(value.decode("latin-1"))
+        return _in_class_of(value, [text.encode("latin-1") for text in texts])
+    if isinstance(value, dict):
+        return _of_mapping(value, hint, depth)
+    if isinstance(value, tuple) and (hasattr(value, "_fields") or ... not in get_args(hint)):
+        return _of_record(value, hint, depth)
+    if isinstance(value, (*SEQUENCES, *SETS)):
+        return _of_collection(value, hint, depth)
+    return _of_object(value, depth) if fields_of(value) else []
+
+
+@ensure(lambda plain_values, result: len(result) == len(plain_values), "One for each")
+def _in_class_of(value: Any, plain_values: list[Any]) -> list[Any]:
+    """Give each plain value in the class of ``value``, whose constructor may refuse it."""
+    cls: Any = type(value)
+    make = cls
+    if cls is deque:
+        make = partial(deque, maxlen=value.maxlen)
+    elif isinstance(value, tuple) and hasattr(value, "_fields"):
+        make = lambda items: cls(*items)  # noqa: E731
+    return [
+        plain if plain is REFUSED or type(plain) is cls else built(cls, partial(make, plain))
+        for plain in plain_values
+    ]
+
+
+@ensure(lambda size, result: set(result) <= set(places_in(size)), "Some of the usual places")
+def _places_to_change(size: int, depth: int) -> list[int]:
+    """Deep inside a value, change only the ends, or the near misses would multiply."""
+    places = places_in(size)
+    return places if depth < 2 or size <= 2 else [places[0], places[-1]]
+
+
+@ensure(
+    lambda items, place, result: all(
+        other is REFUSED or list(map(id, other[:place])) == list(map(id, items[:place]))
+        for other in result
+    ),
+    "The items before it stay",
+)
+@ensure(
+    lambda items, result: all(other is REFUSED or len(other) == len(items) for other in result),
+    "No item is lost",
+)
+def _with_item_changed(items: list[Any], place: int, hint: Hint, depth: int) -> list[Any]:
+    return [
+        REFUSED if miss is REFUSED else [*items[:place], miss, *items[place + 1 :]]
+        for miss in _misses(items[place], hint, depth + 1)
+    ]
+
+
+@ensure(lambda value, result: len(result) > 0 or len(value) == 0, "Some, unless it is empty")
+def _of_collection(value: Any, hint: Hint, depth: int) -> list[Any]:
+    """Lose, move, repeat, change or add an item."""
+    items = sorted(value, key=repr) if isinstance(value, SETS) else list(value)
+    item_hint = get_args(hint)[0] if get_args(hint) else Any
+    others = rearranged(items)
+    for place in _places_to_change(len(items), depth):
+        changed = _with_item_changed(items, place, item_hint, depth)
+        others += changed
+        if place == len(items) - 1:
+            others += [[*items, other[-1]] for other in changed[:2] if other is not REFUSED]
+    others += [[*items, item] for item in simplest_values(item_hint)]
+    return _in_class_of(value, thinned(others, MOST))
+
+
+@ensure(
+    lambda value, result: all(miss is REFUSED or len(miss) == len(value) for miss in result),
+    "The length is fixed",
+)
+def _of_record(value: tuple[Any, ...], hint: Hint, depth: int) -> list[Any]:
+    """Change one item of a tuple whose length is fixed, or swap two of one type."""
+    items = list(value)
+    names = getattr(value, "_fields", ())
+    hints = [hints_in(type(value)).get(name, Any) for name in names] or list(get_args(hint))
+    places: Iterable[int] = range(len(items))
+    if len(hints) != len(items):
+        hints = [Any] * len(items)
+        places = _places_to_change(len(items), depth)
+    others = []
+    for place in places:
+        others += _with_item_changed(items, place, hints[place], depth)
+    for left, right in pairwise(range(len(items))):
+        if hints[left] == hints[right] and type(items[left]) is type(items[right]):
+            others.append([*items[:left], items[right], items[left], *items[right + 1 :]])
+    return _in_class_of(value, thinned(others, MOST))
+
+
+@ensure(
+    lambda value, hint, result: (
+        not is_typeddict(hint)
+        or all(miss is REFUSED or miss.keys() == value.keys() for miss in result)
+    ),
+    "A typed dictionary keeps its keys",
+)
+def _of_mapping(value: dict[Any, Any], hint: Hint, depth: int) -> list[Any]:
+    """Change a value, or lose, add or change a key."""
+    key_hint, item_hint = get_args(hint) if len(get_args(hint)) == 2 else (Any, Any)
+    keys = list(value)
+    chosen = [keys[place] for place in _places_to_change(len(keys), depth)]
+    misses = []
+    for key in keys if is_typeddict(hint) else chosen:
+        item_hint = hints_in(hint).get(key, Any) if is_typeddict(hint) else item_hint
+        for miss in _misses(value[key], item_hint, depth + 1):
+            misses.append(REFUSED if miss is REFUSED else _edited(value, [], [(key, miss)]))
+    if is_typeddict(hint):
+        return misses
+    misses += [_edited(value, [key], []) for key in chosen]
+    new_keys = _misses(keys[-1], key_hint, depth + 1)[:2] if keys else simplest_values(key_hint)
+    items = [value[keys[-1]]] if keys else simplest_values(item_hint)
+    for key in new_keys:
+        if key is not REFUSED and items:
+            misses.append(_edited(value, [], [(key, items[0])]))
+            misses.append(_edited(value, keys[-1:], [(key, items[0])]))
+    return misses
+
+
+@ensure(lambda mapping, result: result is not mapping, "A copy")
+@ensure(
+    lambda new, result: result is REFUSED or all(key in result for key, _ in new),
+    "Has the new keys",
+)
+def _edited(mapping: dict[Any, Any], lost: list[Any], new: list[tuple[Any, Any]]) -> Any:
+    def edit() -> dict[Any, Any]:
+        other = copy(mapping)
+        for key in lost:
+            del other[key]
+        for key, item in new:
+            other[key] = item
+        return other
+
+    return built(type(mapping), edit)
+
+
+@ensure(lambda value, result: not any(miss is value for miss in result), "Each is a new object")
+def _of_object(value: object, depth: int) -> list[Any]:
+    """Change one field."""
+    source = original(value)
+    hints = hints_in(type(value).__init__) | hints_in(type(value))
+    misses = []
+    for name in source.free_fields():
+        hint = hints.get(name, hints.get(name.lstrip("_"), Any))
+        field = source.fields[name]
+        if type(field) is tuple and class_of(alternative_for(field, hint)) is not tuple:
+            # Unless it is declared as a record, it mostly stands for a list that must not change.
+            item_hint = get_args(hint)[0] if len(get_args(hint)) == 1 else Any
+            hint = tuple[item_hint, ...]  # type: ignore[valid-type]
+        # An object of one field stands for that field, which so gets all of its near misses.
+        is_wrapper = depth == 0 and len(source.fields) == 1 and not fields_of(field)
+        for miss in _misses(field, hint, depth if is_wrapper else depth + 1):
+            misses.append(REFUSED if miss is REFUSED else source.with_field(name, miss))
+    return misses

@@ -1,0 +1,177 @@
+"""Functions for the audit that runs bodies. Each docstring is the verdict that is due."""
+
+import asyncio
+import enum
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from icontract import ensure, invariant, require, snapshot
+
+
+@ensure(lambda result: result >= 0)
+def distance(a: int, b: int) -> int:
+    """too weak"""
+    return abs(a - b)
+
+
+@ensure(lambda a, b, result: result >= 0 and result in (a - b, b - a))
+def exact_distance(a: int, b: int) -> int:
+    """no weakness found"""
+    return abs(a - b)
+
+
+@require(lambda number: number > 0)
+def successor(number: int) -> int:
+    """too weak"""
+    return number + 1
+
+
+@ensure(lambda *, number, result: result >= number)
+def by_keyword(number: int) -> int:
+    """too weak"""
+    return number
+
+
+@ensure(lambda number, result: result == by_itself(number))
+def by_itself(number: int) -> int:
+    """too weak"""
+    return 2 * number
+
+
+@require(lambda number: 0 <= number <= 100)
+@ensure(lambda number, result: result >= 0 and math.isclose(result * result, number, abs_tol=1e-9))
+def root(number: float) -> float:
+    """no weakness found"""
+    return math.sqrt(number)
+
+
+@ensure(lambda number, result: not result or number % 2 == 0)
+def is_even(number: int) -> bool:
+    """too weak"""
+    return number % 2 == 0
+
+
+class Sign(enum.Enum):
+    MINUS = -1
+    ZERO = 0
+    PLUS = 1
+
+
+@ensure(lambda number, result: (result is Sign.PLUS) == (number > 0))
+def sign(number: int) -> Sign:
+    """too weak"""
+    return Sign((number > 0) - (number < 0))
+
+
+@ensure(lambda text, result: len(result) == len(text))
+def reverse(text: str) -> str:
+    """too weak"""
+    return text[::-1]
+
+
+@ensure(lambda items, result: result is None or result == max(items, default=None))
+def largest(items: list[int]) -> int | None:
+    """too weak"""
+    return max(items, default=None)
+
+
+@ensure(lambda items, result: set(result) == set(items) and result == sorted(result))
+def ordered(items: list[int]) -> list[int]:
+    """too weak"""
+    return sorted(items)
+
+
+@ensure(lambda items, result: result.keys() == set(items))
+def counts(items: list[bool]) -> dict[bool, int]:
+    """too weak"""
+    return {item: items.count(item) for item in items}
+
+
+@ensure(lambda number, result: sum(result) == number)
+def halves(number: int) -> tuple[int, int]:
+    """too weak"""
+    return number // 2, number - number // 2
+
+
+@invariant(lambda self: self.end == self.start + 1)
+@dataclass(frozen=True)
+class Step:
+    start: int
+    end: int
+
+
+@ensure(lambda start, result: result.start == start)
+def step_from(start: int) -> Step:
+    """no weakness found"""
+    return Step(start, start + 1)
+
+
+@dataclass
+class Point:
+    x: int
+    y: int
+
+
+@ensure(lambda point, result: result.x == point.y)
+def mirrored(point: Point) -> Point:
+    """too weak"""
+    return Point(point.y, point.x)
+
+
+@snapshot(lambda items: list(items), name="items")
+@ensure(lambda items, item, OLD: items == [*OLD.items, item])
+def push(items: list[int], item: int, untouched: list[int]) -> None:
+    """no weakness found"""
+    items.append(item)
+
+
+@snapshot(lambda items: items, name="items")
+@ensure(lambda items, OLD: items == OLD.items[: len(items)])
+def drop_last(items: list[int]) -> None:
+    """too weak"""
+    del items[-1:]
+
+
+class Counter:
+    @ensure(lambda self: self.count == 0)
+    def __init__(self) -> None:
+        """no weakness found"""
+        self.count = 0
+
+    @snapshot(lambda self: self.count, name="count")
+    @ensure(lambda self, OLD: self.count > OLD.count)
+    def tick(self) -> None:
+        """too weak"""
+        self.count += 1
+
+
+@ensure(lambda number, result: result > number)
+async def later(number: int) -> int:
+    """too weak"""
+    await asyncio.sleep(0)
+    return number + 1
+
+
+@ensure(lambda number, result: result == abs(number))
+def broken(number: int) -> int:
+    """not judged"""
+    return number
+
+
+@require(lambda count: 0 <= count < 5)
+def log(count: int) -> None:
+    """not judged"""
+
+
+@require(lambda count: 0 <= count < 5)
+@ensure(lambda result: result is not None)
+def countdown(count: int) -> Iterator[int]:
+    """not judged"""
+    return reversed(range(count))
+
+
+@ensure(lambda thing, result: result == 1)
+def unannotated(thing) -> int:
+    """not judged"""
+    return 1
