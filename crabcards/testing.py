@@ -4,7 +4,8 @@
 from crabcards.generation import requirements  # noqa: F401
 
 # isort: split
-from crabcards.checker.files import audit, check
+from crabcards.checker.audits import audit
+from crabcards.checker.files import check
 from crabcards.generation.small_splits import all_splits
 from crabcards.generation.strategies import card_names, decks, input_texts, splits, stacks
 from crabcards.generation.tests import generated_tests

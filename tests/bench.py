@@ -213,6 +213,18 @@ def class_of_200(folder, assignment):
     show(f"Grading 200 students, {assignment}", f"{seconds:.0f} s", "under 180 s", seconds < 180)
 
 
+def audit_of_ten(folder):
+    """Time the audit of ten functions. Five have strong contracts, and so get every call."""
+    sources = [(ROOT / f"docs/examples/tutorial/unique{n}.py").read_text() for n in (1, 2)] * 5
+    renamed = [text.replace("def unique", f"def unique{n}") for n, text in enumerate(sources)]
+    (file := Path(folder, "ten.py")).write_text("\n".join(renamed))
+    started = time.perf_counter()
+    done = python("-m", "crabcards", "audit", "--all", file)
+    seconds = time.perf_counter() - started
+    assert done.stdout.count("no weakness found") == done.stdout.count("is too weak") == 5
+    show("Auditing ten functions", f"{seconds:.1f} s", "under 10 s", seconds < 10)
+
+
 def main():
     if SLOW:
         raise SystemExit("run this with ICONTRACT_SLOW set to the empty string")
@@ -237,6 +249,7 @@ def main():
         whole_process(deals[0], folder)
         checked_round(deals[0])
         solver_check(folder)
+        audit_of_ten(folder)
         for assignment in "stack", "combat":
             class_of_200(folder, assignment)
 

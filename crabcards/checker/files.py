@@ -1,6 +1,5 @@
-"""Checks or audits a Python file in a child interpreter."""
+"""Checks a Python file in a child interpreter."""
 
-import inspect
 import os
 from pathlib import Path
 from types import ModuleType
@@ -8,17 +7,12 @@ from types import ModuleType
 from icontract import ensure, require
 
 from crabcards import InputError
-from crabcards.checker.audit.auditor import audit_function, function_in
-from crabcards.checker.interface.submission import Submission
-from crabcards.checker.interface.table import AUDITED
 from crabcards.checker.outcomes import NotJudged, or_not_judged
 from crabcards.checker.process import Limits
-from crabcards.checker.reports import Audit, Report, State, Verdict
-from crabcards.checker.verdicts import audit_of, report_of, unjudged_file
-from crabcards.checker.worker.children import OUR_PACKAGE, import_path, work_on
-from crabcards.checker.worker.jobs import AuditJob, CheckJob
-from crabcards.checker.worker.work import Work
-from crabcards.contracts import Function
+from crabcards.checker.reports import Report, State, Verdict
+from crabcards.checker.verdicts import report_of
+from crabcards.checker.worker.children import import_path, work_on
+from crabcards.checker.worker.jobs import CheckJob
 
 
 @ensure(lambda result: len(result) > 0, "Something was checked")
@@ -51,50 +45,6 @@ def check(
     return tuple(name for name, state in report.checked.items() if state == State.PASSED)
 
 
-@ensure(
-    lambda result: len(result) > 0 and all(result.values()), "Something is complete, up to a bound"
-)
-@require(lambda timeout: timeout > 0, "Some time to run", enabled=True)
-@require(
-    lambda target: isinstance(target, ModuleType | str | os.PathLike) or inspect.isfunction(target),
-    "A module, a path or a function",
-    enabled=True,
-)
-def audit(
-    target: ModuleType | str | os.PathLike[str] | Function, *, timeout: float = 30.0
-) -> dict[str, str]:
-    """Require that your own contracts are complete, and give for each function up to what bound.
-
-    A module or a path is audited in a child interpreter, as by :doc:`crabcards audit </tutorial>`.
-    A single function is known by its name, and is audited in this process.
-
-    :raises AssertionError: with the findings, if a contract is too weak or too strong. Also if
-        there is nothing to audit, or something could not be judged.
-    :raises ~crabcards.InputError: if there is no such file, or the function has another name.
-    """
-    __tracebackhide__ = True
-    if callable(target):
-        report = _audit_here(target)
-    else:
-        report = audit_file(find_file(target), Limits(timeout), from_program=True)
-    if report.verdict != Verdict.COMPLETE:
-        raise AssertionError(str(report))
-    return {finding.name: finding.bound for finding in report.functions}
-
-
-def _audit_here(function: Function) -> Audit:
-    names = [name for name in AUDITED if f".{function.__qualname__}".endswith(f".{name}")]
-    if not names:
-        raise InputError(f"{function.__qualname__} is none of {', '.join(AUDITED)}")
-    operation = AUDITED[names[0]]
-    submission = Submission([inspect.unwrap(function).__globals__])
-    is_method = names[0] != operation.name
-    if is_method and function_in(submission, operation) is not function:
-        raise InputError(f"{function.__qualname__} is not of its module's own class Stack")
-    finding = audit_function(operation, function, submission)
-    return audit_of(function.__qualname__, Work(findings=[finding]))
-
-
 def find_file(target: ModuleType | str | os.PathLike[str]) -> Path:
     """Give the file of a module or a path.
 
@@ -120,13 +70,3 @@ def check_file(
     if isinstance(report, NotJudged):
         return Report(str(path), Verdict.NOT_JUDGED, {}, [], notes=[report.cause])
     return report
-
-
-def audit_file(path: Path, limits: Limits, *, from_program: bool = False) -> Audit:
-    """Give the findings on the contracts in one file."""
-    places = import_path(with_present_folder=from_program)
-    job = AuditJob(path, places, is_ours=path.resolve().is_relative_to(OUR_PACKAGE))
-    audited = or_not_judged(lambda: audit_of(str(path), work_on(job, limits)))
-    if isinstance(audited, NotJudged):
-        return Audit(str(path), Verdict.NOT_JUDGED, [unjudged_file(audited)], [])
-    return audited

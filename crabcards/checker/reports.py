@@ -25,6 +25,9 @@ class Verdict(StrEnum):
     COMPLETE = "complete"
     TOO_WEAK = "too weak"
     TOO_STRONG = "too strong"
+    NO_WEAKNESS = "no weakness found"
+    SEVERAL = "allowed several results"
+    PARTLY_JUDGED = "partly judged"
     TIMEOUT = "timeout"
     FLOOD = "flood"
     MEMORY = "memory"
@@ -32,6 +35,13 @@ class Verdict(StrEnum):
     EXIT = "exit"
     SYNTAX_ERROR = "syntax error"
     CRASH = "crash"
+
+
+#: The verdicts on a function that need no reason.
+WITHOUT_FAULT = Verdict.COMPLETE, Verdict.NO_WEAKNESS, Verdict.SEVERAL
+#: The verdicts on a file with which an audit passes.
+GOOD_AUDITS = Verdict.COMPLETE, Verdict.NO_WEAKNESS, Verdict.PARTLY_JUDGED
+NO_COPY = "the snapshot OLD.{} is no copy: it changes with the argument"
 
 
 class State(StrEnum):
@@ -178,12 +188,12 @@ class SolverReport(Report):
 
 
 @invariant(
-    lambda self: (self.verdict == Verdict.COMPLETE) == (self.bound != ""),
-    "Complete only up to a bound",
+    lambda self: (self.verdict in (Verdict.COMPLETE, Verdict.NO_WEAKNESS)) == (self.bound != ""),
+    "Complete, or without a weakness, only up to a bound",
     check_on=WHEN_BUILT,
 )
 @invariant(
-    lambda self: (self.verdict == Verdict.COMPLETE) == (self.reason == ""),
+    lambda self: (self.verdict in WITHOUT_FAULT) == (self.reason == ""),
     "Any other verdict has a reason",
     check_on=WHEN_BUILT,
 )
@@ -204,13 +214,17 @@ class Finding:
     #: Postconditions of which any one could go, since the others refuse all that it does.
     redundant: tuple[str, ...] = ()
     note: str = ""
+    #: A call on which the body violates a contract, and the error.
+    violation: str = ""
 
     @ensure(
         lambda self, result: all(plain(line) in result for line in self.bound.splitlines()),
         "Never says complete without the bound",
     )
     def __str__(self) -> str:
-        heading = f"{self.name} is {self.verdict}"
+        heading = f"{plain(self.name)} is {self.verdict}"
+        if self.verdict == Verdict.NO_WEAKNESS:
+            heading = f"{plain(self.name)}: {self.verdict}"
         if self.reason:
             heading += f": {plain(self.reason)}"
         redundant = "; ".join(f'"{plain(label)}"' for label in self.redundant)
@@ -223,6 +237,7 @@ class Finding:
             right=self.right,
             bound=self.bound,
             redundant=redundant,
+            violation=self.violation,
             note=self.note,
         )
         return "\n".join([heading, *details])
@@ -247,6 +262,8 @@ class Audit:
     verdict: Verdict
     functions: list[Finding]
     failures: list[Failure]
+    #: The contracted functions that only an audit of all functions would try.
+    not_audited: tuple[str, ...] = ()
 
     @ensure(
         lambda self, result: all(str(part) in result for part in [*self.functions, *self.failures]),
@@ -256,4 +273,6 @@ class Audit:
         lines = [f"{plain(self.target)}: {self.verdict}"]
         lines += map(str, self.functions)
         lines += map(str, self.failures)
+        if self.not_audited:
+            lines.append(f"Not audited without --all: {plain(', '.join(self.not_audited))}")
         return "\n".join(lines)

@@ -1,12 +1,24 @@
 """Turns what a worker has found in one file into the verdict on that file."""
 
+from dataclasses import replace
+
 from icontract import ensure
 
-from crabcards.checker.outcomes import Failed, NotJudged, Passed
-from crabcards.checker.reports import Audit, Finding, Report, State, Verdict
+from crabcards.checker.outcomes import OUR_FAULT, Failed, NotJudged, Passed
+from crabcards.checker.reports import (
+    GOOD_AUDITS,
+    WITHOUT_FAULT,
+    Audit,
+    Finding,
+    Report,
+    State,
+    Verdict,
+)
+from crabcards.checker.worker.journal import Activity
 from crabcards.checker.worker.work import StoppedByTheirCode, Work
 
 _NOTHING = "It defines none of the specified names. Those imported from us do not count."
+_FLAWED = Verdict.TOO_WEAK, Verdict.TOO_STRONG
 _STATES = {
     Passed: State.PASSED,
     Failed: State.FAILED,
@@ -74,9 +86,62 @@ def audit_of(target: str, work: Work) -> Audit:
     if isinstance(work.early_end, NotJudged):
         findings.append(unjudged_file(work.early_end))
     if not findings:
-        return Audit(target, Verdict.NOTHING, [], [])
+        return Audit(target, Verdict.NOTHING, [], [], work.not_audited)
     wanting = [finding.verdict for finding in findings if finding.verdict != Verdict.COMPLETE]
-    return Audit(target, wanting[0] if wanting else Verdict.COMPLETE, findings, [])
+    verdict = wanting[0] if wanting else Verdict.COMPLETE
+    return Audit(target, verdict, findings, [], work.not_audited)
+
+
+@ensure(
+    lambda result: (
+        result.verdict not in GOOD_AUDITS
+        or not any(
+            finding.violation or finding.verdict in _FLAWED or OUR_FAULT in finding.reason
+            for finding in result.functions
+        )
+    ),
+    "It passes with no flawed contract, no violation and no fault of ours",
+)
+@ensure(
+    lambda result: (
+        result.verdict != Verdict.NO_WEAKNESS
+        or all(finding.verdict in WITHOUT_FAULT for finding in result.functions)
+    ),
+    "No weakness is found in a file only if all of it is judged",
+)
+def audit_of_all(target: str, work: Work) -> Audit:
+    """Give the verdict of an audit of all functions. It passes if only some are not judged."""
+    audit = audit_of(target, work)
+    if audit.failures or not audit.functions:
+        return audit
+    verdicts = [finding.verdict for finding in audit.functions]
+    flaws = [verdict for verdict in verdicts if verdict in _FLAWED]
+    is_our_fault = any(OUR_FAULT in finding.reason for finding in audit.functions)
+    if flaws:
+        verdict = flaws[0]
+    elif any(finding.violation for finding in audit.functions):
+        verdict = Verdict.FAILS
+    elif is_our_fault or work.early_end or set(verdicts) == {Verdict.NOT_JUDGED}:
+        verdict = Verdict.NOT_JUDGED
+    elif Verdict.NOT_JUDGED in verdicts:
+        verdict = Verdict.PARTLY_JUDGED
+    elif set(verdicts) == {Verdict.COMPLETE}:
+        verdict = Verdict.COMPLETE
+    else:
+        verdict = Verdict.NO_WEAKNESS
+    return replace(audit, verdict=verdict)
+
+
+@ensure(
+    lambda work, result: result is None or work.early_end.failure.got in result.reason,
+    "Gives what happened as the cause",
+)
+def lost_function(work: Work) -> Finding | None:
+    """Give the finding on the function that was running when their code ended the worker."""
+    end = work.early_end
+    if not isinstance(end, StoppedByTheirCode) or end.activity is not Activity.CALL:
+        return None
+    return Finding(end.failure.name, Verdict.NOT_JUDGED, f"it {end.failure.got}")
 
 
 @ensure(lambda outcome, result: outcome.cause in result.reason, "Gives the cause")

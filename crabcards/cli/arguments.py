@@ -207,7 +207,19 @@ def _build_parser() -> _Parser:
     audit = _add_command(
         commands, "audit", "tell whether a file's own contracts leave exactly one result"
     )
-    _add_limits(audit, seconds=30, scope="for each file")
+    audit.add_argument(
+        "--all",
+        action="store_true",
+        help="audit every contracted function. This runs their bodies on made-up arguments",
+    )
+    audit.add_argument(
+        "--several",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="with --all, a function that rightly allows several results; may be repeated",
+    )
+    _add_limits(audit, seconds=30, scope="for each file, or with --all for each function")
     audit.add_argument(
         "files", nargs="+", metavar="FILE", help="Python files with icontract's decorators"
     )

@@ -2,10 +2,13 @@
 
 from argparse import Namespace
 from dataclasses import asdict
+from functools import partial
 
-from crabcards.checker.files import audit_file, find_file
+from crabcards import InputError
+from crabcards.checker.audits import audit_all_in, audit_file, refuse_unknown
+from crabcards.checker.files import find_file
 from crabcards.checker.interface.table import AUDITED
-from crabcards.checker.reports import Verdict
+from crabcards.checker.reports import GOOD_AUDITS
 from crabcards.checker.worker.children import in_parallel
 from crabcards.cli import checking
 from crabcards.cli.terminal import BAD_INPUT, complain, print_json, progress
@@ -13,15 +16,22 @@ from crabcards.cli.terminal import BAD_INPUT, complain, print_json, progress
 
 def run(options: Namespace) -> int:
     """Audit each file, and print the findings."""
+    if options.several and not options.all:
+        raise InputError("--several needs --all")
     paths = [find_file(file) for file in options.files]
+    several = frozenset(options.several)
+    auditing = partial(audit_all_in, several=several) if options.all else audit_file
     checking.stop_children_on_signals()
     with progress("files", len(paths)) as report:
-        audits = in_parallel(audit_file, paths, checking.limits_of(options), report)
+        audits = in_parallel(auditing, paths, checking.limits_of(options), report)
     if options.json:
         print_json({"reports": list(map(asdict, audits))})
     else:
         print(*audits, sep="\n\n")
-    status = checking.status_of([audit.verdict for audit in audits], Verdict.COMPLETE)
-    if status == BAD_INPUT:
+    refuse_unknown(several, audits)
+    status = checking.status_of([audit.verdict for audit in audits], GOOD_AUDITS)
+    if status == BAD_INPUT and options.all:
+        complain("nothing to audit: no file has a function with a contract")
+    elif status == BAD_INPUT:
         complain(f"nothing to audit: no file defines any of {', '.join(AUDITED)}")
     return status

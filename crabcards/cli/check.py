@@ -29,7 +29,7 @@ def run(options: Namespace) -> int:
         print_json({"seed": seed, "reports": [asdict(report) for report in reports]})
     else:
         _show(reports, headings, seed)
-    status = checking.status_of([report.verdict for report in reports], Verdict.CONFORMS)
+    status = checking.status_of([report.verdict for report in reports], [Verdict.CONFORMS])
     if status == BAD_INPUT:
         complain(
             f"nothing to check: no file defines any of {', '.join(headings)},"

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from icontract import ensure, require
 
 from crabcards.checker.process import Limits
-from crabcards.checker.reports import Verdict
+from crabcards.checker.reports import GOOD_AUDITS, Verdict
 from crabcards.cli.terminal import BAD_INPUT, DONE, NO_ANSWER
 
 #: A terminal with fewer columns gets the short headings, with which each table fits 80.
@@ -39,13 +39,13 @@ def seed_of(options: Namespace) -> int:
 
 
 @ensure(
-    lambda verdicts, good, result: (result == DONE) == all(verdict == good for verdict in verdicts),
+    lambda verdicts, good, result: (result == DONE) == all(verdict in good for verdict in verdicts),
     "It exits with 0 if all is well, and only then",
 )
-@require(lambda good: good in (Verdict.CONFORMS, Verdict.COMPLETE), "A good verdict", enabled=True)
+@require(lambda good: set(good) <= {Verdict.CONFORMS, *GOOD_AUDITS}, "Good verdicts", enabled=True)
 @require(lambda verdicts: len(verdicts) > 0, "Something was checked", enabled=True)
-def status_of(verdicts: Collection[Verdict], good: Verdict) -> int:
+def status_of(verdicts: Collection[Verdict], good: Collection[Verdict]) -> int:
     """Give the exit status of a check or an audit."""
     if set(verdicts) == {Verdict.NOTHING}:
         return BAD_INPUT
-    return DONE if set(verdicts) == {good} else NO_ANSWER
+    return DONE if set(verdicts) <= set(good) else NO_ANSWER

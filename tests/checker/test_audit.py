@@ -5,7 +5,7 @@ from icontract import ensure
 
 import crabcards
 from crabcards import InputError
-from crabcards.checker.files import audit_file
+from crabcards.checker.audits import audit_file
 from crabcards.checker.process import Limits
 from crabcards.testing import audit
 from tests.gallery.flawed_contracts import CHANGES, COMPLETE, LEFT

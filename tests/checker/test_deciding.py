@@ -54,6 +54,8 @@ CORE = {
     "checker.verdicts": {
         "report_of": {"work": WORK},
         "audit_of": {"work": WORK},
+        "audit_of_all": {"work": WORK},
+        "lost_function": {"work": WORK},
         "unjudged_file": {"outcome": facts.OUR_FAULTS},
     },
     "checker.interface.suits": {"suit_named": {"word": st.sampled_from(["c", "Spade", "cups"])}},
@@ -193,7 +195,7 @@ CORE = {
     "cli.checking": {
         "status_of": {
             "verdicts": st.lists(_GOOD | st.sampled_from(Verdict), min_size=1),
-            "good": _GOOD,
+            "good": st.lists(_GOOD),
         },
         "limits_of": {"options": facts.OPTIONS},
         "seed_of": {"options": facts.OPTIONS},

@@ -41,6 +41,13 @@ _FROM_A_PROGRAM = """
 from crabcards import suit_of
 from crabcards.testing import audit, check
 check("docs/examples/class/right.py"), audit(suit_of)
+
+from hypothesis import strategies as st
+from tests.generation.samples.audited import distance
+try:
+    audit(distance, all_functions=True, strategies={"distance": st.builds(next, st.none())})
+except AssertionError:
+    pass
 """
 _WITH_OUR_FAULTS = """
 from crabcards.checker.solver import connecting
@@ -146,6 +153,8 @@ def test_each_clause_of_the_checker_and_the_commands_is_evaluated(tmp_path):
         "grade combat docs/examples/class/right.py --gradescope results.json",
         f"audit {shlex.quote(str(ROOT / 'tests/gallery/contracts/complete.py'))}",
         "audit docs/examples/tutorial/round1.py strong.py",
+        f"audit --all {shlex.quote(str(ROOT / 'tests/generation/samples/audited.py'))}",
+        "audit --all docs/examples/tutorial/round1.py",
     ]:
         run("-m", "crabcards", *shlex.split(line))
     wrong = changed(SOLVER, *SOLVER_MISTAKES["The sub-game gets the whole remaining deck"])

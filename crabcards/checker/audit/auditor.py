@@ -2,10 +2,9 @@
 
 import inspect
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
-from types import SimpleNamespace
-from typing import Any
 
 from icontract import ensure, invariant, require
 
@@ -13,30 +12,35 @@ from crabcards import contracts
 from crabcards.checker.audit.suit_forms import best_form, forms_among
 from crabcards.checker.audit.their_clauses import (
     Postconditions,
-    Values,
     first_refusal,
     refusing_precondition,
 )
 from crabcards.checker.audit.their_values import TheirValues
-from crabcards.checker.audit.trials import AuditPlan, AuditTrial
-from crabcards.checker.boundary import TheirError, result_of
+from crabcards.checker.audit.trials import AuditPlan, AuditTrial, CallEnding
+from crabcards.checker.boundary import TheirError, call_theirs, result_of
 from crabcards.checker.interface.kinds import SUIT, Conventions, Pair
 from crabcards.checker.interface.operations import Definition, Operation
 from crabcards.checker.interface.submission import OURS, Submission
 from crabcards.checker.outcomes import NotJudged, or_not_judged
-from crabcards.checker.reports import Finding, Verdict
+from crabcards.checker.reports import NO_COPY, Finding, Verdict
 from crabcards.contracts import WHEN_BUILT, Clause, Function
+from crabcards.contracts.rehearsal import Rehearsal
+from crabcards.generation.auditing.anatomy import state_of
 
+_UNKNOWN_SUITS = (
+    "its clauses do not accept all four suits in any form that we know: an enum with their English"
+    " names, or a text with a name, a letter or a symbol"
+)
 _MAY_BE_AN_OPERAND = "the result may be an operand itself, where both hold the same cards"
 
 
-@invariant(lambda self: "OLD" in self.before, "The snapshots are taken", check_on=WHEN_BUILT)
+@invariant(lambda self: "result" in self.call.values, "It was offered", check_on=WHEN_BUILT)
 @dataclass(frozen=True)
 class _Accepted:
-    """A trial whose call and right ending the clauses accept, with the values before the call."""
+    """A trial whose call and right ending the clauses accept."""
 
     trial: AuditTrial
-    before: Values
+    call: Rehearsal
 
 
 @invariant(
@@ -54,7 +58,6 @@ class _Auditor:
         self.plan = plan
         self.values = values
         self.preconditions = contracts.precondition_groups(function)
-        self.snapshots = contracts.snapshots(function)
         self.postconditions = Postconditions(clauses)
 
     @ensure(
@@ -89,28 +92,33 @@ class _Auditor:
     def _offer_right_ending(self, trial: AuditTrial) -> _Accepted | Finding:
         """See that nothing refuses a valid call or its right ending. Otherwise it is too strong."""
         try:
-            before = self.values.before(trial.arguments)
-            if refusal := refusing_precondition(self.preconditions, before):
-                reason = f"a precondition {refusal.how} on a valid input"
-                return self._too_strong(trial, reason, refusal.clause)
-            before["OLD"] = self._take_snapshots(before)
+            call = self.values.before(trial.arguments)
+            with call.running():
+                if refusal := refusing_precondition(self.preconditions, call):
+                    reason = f"a precondition {refusal.how} on a valid input"
+                    return self._too_strong(trial, reason, refusal.clause)
+                result_of(call.take_snapshots)
         except TheirError as error:
             reason = f"a constructor, an invariant or a snapshot {error.raised} on a valid input"
             return self._too_strong(trial, reason, result_of(error.raised.error.__str__))
-        after = self.values.after(before, trial.right)
+        after = self.values.after(call, trial.right)
         if after is None:
             return self._too_strong(trial, "a constructor or an invariant refuses the right result")
-        if refusal := self.postconditions.refusal_of_right(after):
+        with call.running(), after:
+            refusal = self.postconditions.refusal_of_right(call)
+        if refusal:
             reason = f"a postcondition {refusal.how} on the right result"
-            return self._too_strong(trial, reason, refusal.clause)
-        return _Accepted(trial, before)
+            finding = self._too_strong(trial, reason, refusal.clause)
+            return replace(finding, note=self._aliases(call, trial.right))
+        return _Accepted(trial, call)
 
-    def _take_snapshots(self, before: Values) -> SimpleNamespace:
-        old = SimpleNamespace()
-        for snapshot in self.snapshots:
-            named = {name: before[name] for name in snapshot.parameters if name in before}
-            setattr(old, snapshot.label, result_of(partial(snapshot.condition, **named)))
-        return old
+    @ensure(lambda call, result: not result or call.old, "Only of a snapshot")
+    def _aliases(self, call: Rehearsal, ending: CallEnding) -> str:
+        """Name the snapshots that change with the operands, if the call ends so."""
+        before = {name: state_of(value) for name, value in call.old.items()}
+        with self.values.after(call, ending) or nullcontext():
+            changed = [name for name in before if state_of(call.old[name]) != before[name]]
+        return "\n".join(map(NO_COPY.format, changed))
 
     @ensure(lambda result: result.input and result.right, "Shows the call and its right ending")
     def _too_strong(self, trial: AuditTrial, reason: str, clause: str = "") -> Finding:
@@ -125,25 +133,34 @@ class _Auditor:
     def _wrong_ending(self, accepted: Sequence[_Accepted]) -> Finding | None:
         """Find the first wrong ending that every postcondition accepts."""
         for offer in accepted:
-            trial = offer.trial
-            tried = {trial.right}
-            for wrong in trial.wrong:
-                if wrong in tried:
-                    continue
+            wrong = self._first_accepted(offer)
+            if wrong is not None:
+                has_clauses = bool(self.postconditions.clauses)
+                return Finding(
+                    self.name,
+                    Verdict.TOO_WEAK,
+                    "every clause accepts a wrong result"
+                    if has_clauses
+                    else "it has no postcondition",
+                    input=self.values.call_as_code(offer.trial.arguments),
+                    wrong=self.values.ending_as_code(wrong),
+                    right=self.values.ending_as_code(offer.trial.right),
+                    note=self._aliases(offer.call, wrong),
+                )
+        return None
+
+    @ensure(lambda offer, result: result != offer.trial.right, "Never the right ending")
+    def _first_accepted(self, offer: _Accepted) -> CallEnding | None:
+        tried = {offer.trial.right}
+        with offer.call.running():
+            for wrong in offer.trial.wrong:
+                after = None if wrong in tried else self.values.after(offer.call, wrong)
                 tried.add(wrong)
-                after = self.values.after(offer.before, wrong)
-                if after is not None and self.postconditions.all_accept(after):
-                    has_clauses = bool(self.postconditions.clauses)
-                    return Finding(
-                        self.name,
-                        Verdict.TOO_WEAK,
-                        "every clause accepts a wrong result"
-                        if has_clauses
-                        else "it has no postcondition",
-                        input=self.values.call_as_code(trial.arguments),
-                        wrong=self.values.ending_as_code(wrong),
-                        right=self.values.ending_as_code(trial.right),
-                    )
+                if after is None:
+                    continue
+                with after:
+                    if self.postconditions.all_accept(offer.call):
+                        return wrong
         return None
 
     @ensure(
@@ -153,10 +170,12 @@ class _Auditor:
         """Find the first forbidden call that no precondition refuses."""
         for arguments in self.plan.forbidden:
             try:
-                before = self.values.before(arguments)
+                call = self.values.before(arguments)
             except TheirError:
                 continue  # A constructor has refused it.
-            if refusing_precondition(self.preconditions, before) is None:
+            with call.running():
+                refusal = refusing_precondition(self.preconditions, call)
+            if refusal is None:
                 reason = "no precondition refuses a forbidden call"
                 return Finding(
                     self.name, Verdict.TOO_WEAK, reason, self.values.call_as_code(arguments)
@@ -170,12 +189,16 @@ class _Auditor:
         answers = []
         for offer in accepted:
             result, left = self.values.parts_of(offer.trial.right)
-            after: Any = self.values.after(offer.before, offer.trial.right)
+            values = offer.call.values
             for name, cards in zip(self.values.operands, left, strict=False):
-                if cards == (result[0] if gives_a_pair else result):
-                    aliased = (after[name], after["result"][1]) if gives_a_pair else after[name]
+                if cards != (result[0] if gives_a_pair else result):
+                    continue
+                after = self.values.after(offer.call, offer.trial.right)
+                with offer.call.running(), after or nullcontext():
+                    operand = values[name]
+                    values["result"] = (operand, values["result"][1]) if gives_a_pair else operand
                     # All are offered, since a clause may be needed for just one of them.
-                    answers.append(self.postconditions.all_accept(after | {"result": aliased}))
+                    answers.append(self.postconditions.all_accept(offer.call))
         return any(answers)
 
 
@@ -222,9 +245,19 @@ def _audit(
         suits = best_form(
             forms_among(getattr(inspect.unwrap(function), "__globals__", {}).values()),
             plan.trials(),
-            lambda trial, suit: (
-                not first_refusal(clauses, values.before(trial.arguments) | {"result": suit})
-            ),
+            partial(_accepts_suit, values, clauses),
         )
+        if suits is None:
+            return Finding(operation.function.__qualname__, Verdict.NOT_JUDGED, _UNKNOWN_SUITS)
         values = TheirValues(operation, function, replace(conventions, suits=suits))
     return _Auditor(plan, function, values, clauses).audit()
+
+
+def _accepts_suit(
+    values: TheirValues, clauses: Sequence[Clause], trial: AuditTrial, suit: object
+) -> bool:
+    call = values.before(trial.arguments)
+    with call.running():
+        call_theirs(call.take_snapshots)
+        call.values["result"] = suit
+        return first_refusal(clauses, call) is None

@@ -1,14 +1,14 @@
 """Finds the form of a suit that somebody's clauses on ``suit_of`` are written for."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from enum import EnumType
+from enum import Enum, EnumType
 from typing import Any, TypeAlias
 
 from icontract import ensure
 
 from crabcards import Suit
 from crabcards.checker.audit.trials import AuditTrial
-from crabcards.checker.interface.suits import SPELLINGS, suit_named
+from crabcards.checker.interface.suits import SPELLINGS, SYMBOLS, suit_named
 
 #: The value that stands for each suit.
 Form: TypeAlias = Mapping[Suit, Any]
@@ -31,14 +31,22 @@ def forms_among(values: Iterable[object]) -> list[Form]:
     for spelling in SPELLINGS:
         for in_case in str.lower, str.title, str.upper:
             forms.append({suit: in_case(name) for suit, name in spelling.items()})
+    for style in range(2):  # Filled, and hollow.
+        forms.append({suit: symbols[style] for suit, symbols in SYMBOLS.items()})
     return forms
 
 
-@ensure(lambda forms, result: any(result is form for form in forms), "One of the forms")
+@ensure(
+    lambda forms, result: result is None or any(result is form for form in forms),
+    "One of the forms",
+)
 def best_form(
     forms: Sequence[Form], trials: Sequence[AuditTrial], accepts: Callable[[AuditTrial, Any], bool]
-) -> Form:
-    """Give the form in which the clauses most often tell the right suit from some wrong one."""
+) -> Form | None:
+    """Give the form in which the clauses most often tell the right suit from some wrong one.
+
+    Give None if they seem written for another, which may share a letter or a word with that.
+    """
     scores = []
     for form in forms:
         accepting = [trial for trial in trials if accepts(trial, form[Suit(trial.right)])]
@@ -46,4 +54,7 @@ def best_form(
             trial for trial in accepting if not all(accepts(trial, suit) for suit in form.values())
         ]
         scores.append((len(telling), len(accepting)))
-    return forms[scores.index(max(scores))]
+    best = forms[scores.index(max(scores))]
+    accepted = [any(accepts(trial, suit) for trial in trials) for suit in best.values()]
+    is_an_enum = isinstance(best[Suit.CLUBS], Enum)
+    return best if all(accepted) or (is_an_enum and any(accepted)) else None

@@ -1,18 +1,16 @@
 """Asks somebody's clauses about a call, as icontract would."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from functools import partial
 
 from icontract import ensure, invariant
 
 from crabcards import contracts
 from crabcards.checker.boundary import Raised, call_theirs
 from crabcards.contracts import WHEN_BUILT, Clause
-
-#: What the clauses of one call can name: the arguments, and afterwards ``OLD`` and ``result``.
-Values: TypeAlias = Mapping[str, Any]
+from crabcards.contracts.rehearsal import Rehearsal
 
 
 @invariant(
@@ -28,21 +26,16 @@ class FalseClause:
     how: str
 
 
-@ensure(
-    lambda result: isinstance(result, bool | Raised),
-    "A plain answer, since any other would count as a refusal",
-)
-def ask(clause: Clause, values: Values) -> bool | Raised:
+def ask(clause: Clause, call: Rehearsal) -> bool | Raised:
     """Evaluate one of their conditions."""
-    named = {name: values[name] for name in clause.parameters if name in values}
-    return call_theirs(lambda: bool(clause.condition(**named)))
+    return call_theirs(partial(call.holds, clause))
 
 
 @ensure(lambda clauses, result: clauses or result is None, "Without a clause, nothing is refused")
-def first_refusal(clauses: Sequence[Clause], values: Values) -> FalseClause | None:
-    """Give the first clause that is false. One that raises refuses the values too."""
+def first_refusal(clauses: Sequence[Clause], call: Rehearsal) -> FalseClause | None:
+    """Give the first clause that is false. One that raises refuses the call too."""
     for clause in clauses:
-        answer = ask(clause, values)
+        answer = ask(clause, call)
         if answer is not True:
             how = str(answer) if isinstance(answer, Raised) else "is false"
             return FalseClause(contracts.name_of(clause), how)
@@ -53,9 +46,11 @@ def first_refusal(clauses: Sequence[Clause], values: Values) -> FalseClause | No
     lambda groups, result: result is None or all(groups),
     "A group without preconditions accepts every call",
 )
-def refusing_precondition(groups: Sequence[Sequence[Clause]], values: Values) -> FalseClause | None:
+def refusing_precondition(
+    groups: Sequence[Sequence[Clause]], call: Rehearsal
+) -> FalseClause | None:
     """Give a precondition that refuses a call. It is enough if one group accepts it."""
-    refusals = [first_refusal(group, values) for group in groups]
+    refusals = [first_refusal(group, call) for group in groups]
     return refusals[0] if refusals and all(refusals) else None
 
 
@@ -75,11 +70,11 @@ class Postconditions:
         self._quickest_first = list(clauses)
 
     @ensure(lambda self: set(self._quickest_first) == set(self.clauses), "Sorting them loses none")
-    def refusal_of_right(self, values: Values) -> FalseClause | None:
+    def refusal_of_right(self, call: Rehearsal) -> FalseClause | None:
         """Offer a right result, and time the clauses on it."""
         for clause in self.clauses:
             started = time.perf_counter()
-            refusal = first_refusal([clause], values)
+            refusal = first_refusal([clause], call)
             self._seconds[clause] += time.perf_counter() - started
             if refusal:
                 return refusal
@@ -88,11 +83,11 @@ class Postconditions:
         return None
 
     @ensure(lambda self, result: result or self.clauses, "Without a clause, all is accepted")
-    def all_accept(self, values: Values) -> bool:
+    def all_accept(self, call: Rehearsal) -> bool:
         """Offer a wrong result, and note a clause that stands alone against it."""
         refusing = None
         for clause in self._quickest_first:
-            if ask(clause, values) is True:
+            if ask(clause, call) is True:
                 continue
             if clause in self.needed or refusing:
                 return False

@@ -2,18 +2,20 @@
 
 import inspect
 from collections.abc import Hashable
-from types import SimpleNamespace
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from icontract import ensure, invariant
 
-from crabcards.checker.audit.their_clauses import Values
 from crabcards.checker.audit.trials import ArgumentData, CallEnding
 from crabcards.checker.audit.wrong_results import Piles
 from crabcards.checker.boundary import TheirError
 from crabcards.checker.interface.kinds import KINDS, STACK, Conventions, Kind, Pair
 from crabcards.checker.interface.operations import Operation
 from crabcards.contracts import WHEN_BUILT, Function
+from crabcards.contracts.rehearsal import Rehearsal
+from crabcards.generation.auditing.anatomy import state_of
+from crabcards.generation.auditing.in_place import can_change, overwritten
 
 # Stands for a value that their constructor refuses.
 _REFUSED = object()
@@ -31,47 +33,52 @@ class TheirValues:
         self.operation = operation
         self.conventions = conventions
         self.takes = [KINDS[cls] for cls in operation.parameters.values()]
+        self.function = function
+        # Their parameters may have other names than ours.
         parameters = inspect.signature(function).parameters
-        #: Their parameters, which may have other names than ours.
-        self.defaults = {name: parameter.default for name, parameter in parameters.items()}
         #: The parameters that take a stack.
         self.operands = [
             name for name, kind in zip(parameters, self.takes, strict=False) if kind is STACK
         ]
         self._built: dict[tuple[Kind, Hashable, int], Any] = {}
 
-    @ensure(lambda self, result: result.keys() >= self.defaults.keys(), "Every parameter")
-    def before(self, arguments: ArgumentData) -> dict[str, Any]:
-        """Give the values of a call, each newly built.
+    @ensure(
+        lambda arguments, result: len(result.values["_ARGS"]) == len(arguments), "Every argument"
+    )
+    def before(self, arguments: ArgumentData) -> Rehearsal:
+        """Give a call, with each argument newly built.
 
         :raises TheirError: if a constructor refuses one.
         """
-        built = tuple(
+        built = [
             kind.build(data, self.conventions)
             for kind, data in zip(self.takes, arguments, strict=True)
-        )
-        named = dict(zip(self.defaults, built, strict=False))
-        return self.defaults | named | {"_ARGS": built, "_KWARGS": {}}
+        ]
+        return Rehearsal(self.function, built, {})
 
     @ensure(
-        lambda before, result: result is None or result.keys() == before.keys() | {"result"},
-        "The same names, and the result",
+        lambda call, result: result is None or "result" in call.values, "The clauses see its result"
     )
-    def after(self, before: Values, ending: CallEnding) -> dict[str, Any] | None:
-        """Give the values after a call that ends so, or None if a constructor refuses one."""
+    def after(self, call: Rehearsal, ending: CallEnding) -> AbstractContextManager[None] | None:
+        """Give a call its result, and give a block in which its operands are changed in place.
+
+        Give None if no call could end so, as when a constructor refuses one of the values.
+        """
         result_data, left = self.parts_of(ending)
         result = self._shared(self.operation.returns, result_data, role=0)
         # The result takes the roles 0 and 1, if it is a pair.
         stacks = [self._shared(STACK, cards, role) for role, cards in enumerate(left, start=2)]
         if result is _REFUSED or any(stack is _REFUSED for stack in stacks):
             return None
-        if not stacks:
-            return {**before, "result": result}
-        operands = dict(zip(self.operands, stacks, strict=False))
-        # A snapshot that is the operand itself changes with it.
-        changed = {id(before[name]): stack for name, stack in operands.items()}
-        old = {name: changed.get(id(value), value) for name, value in vars(before["OLD"]).items()}
-        return {**before, **operands, "OLD": SimpleNamespace(**old), "result": result}
+        call.values["result"] = result
+        operands = [call.values[name] for name in self.operands]
+        if not operands:
+            return nullcontext()
+        stacks = stacks[: len(operands)]
+        if not can_change(operands[0]):
+            is_same = list(map(state_of, operands)) == list(map(state_of, stacks))
+            return nullcontext() if is_same else None
+        return overwritten(operands, stacks)
 
     @ensure(
         lambda self, result: len(result[1]) == self.takes.count(STACK), "Cards for each operand"

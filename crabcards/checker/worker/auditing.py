@@ -1,25 +1,76 @@
 """What a worker does for an audit. It is apart from ``tasks``, since it is slow to import."""
 
+import os
+import sys
+from collections.abc import Collection
+from tempfile import mkdtemp
+from types import ModuleType
+
 from crabcards.checker.audit.auditor import audit_function, function_in
 from crabcards.checker.audit.quick_decks import make_decks_quick
+from crabcards.checker.audit.selection import contracted_in, is_the_exercise
 from crabcards.checker.interface.submission import OURS, Submission
 from crabcards.checker.interface.table import AUDITED
-from crabcards.checker.worker.jobs import AuditJob
+from crabcards.checker.reports import Finding, Verdict
+from crabcards.checker.worker.jobs import AuditJob, Scope
 from crabcards.checker.worker.journal import Activity, Journal
+from crabcards.checker.worker.keyboard import WantsInput
 from crabcards.checker.worker.loading import Source
-from crabcards.checker.worker.messages import Audited
+from crabcards.checker.worker.messages import Audited, NotAudited
 from crabcards.checker.worker.tasks import load
 
 
 def do_audit(job: AuditJob, journal: Journal) -> None:
-    """Audit each function that the file has, and that can be audited."""
+    """Audit the specified functions that the file has, and then audit or list the others."""
     source = Source(job.file)
     submission = load([source], journal)
     if job.is_ours and source.name == "crabcards":
         submission = Submission([OURS])  # The package itself imports some names only on demand.
     make_decks_quick()
+    audited = _audit_specified(job, submission, journal)
+    journal.begin_step(Activity.OUR_OWN_WORK)
+    module = sys.modules[source.name]
+    if job.scope is Scope.ALL:
+        _audit_others(job, module, audited, journal)
+    else:
+        journal.write(
+            NotAudited(tuple(name for name in contracted_in(module) if name not in audited))
+        )
+
+
+def _audit_specified(job: AuditJob, submission: Submission, journal: Journal) -> set[str]:
+    audited = set(job.settled)
     for name, operation in AUDITED.items():
-        journal.begin_step(Activity.CALL, name)
         function = function_in(submission, operation)
-        if function and (job.is_ours or function is not operation.function):
+        if not function or name in audited or (function is operation.function and not job.is_ours):
+            continue
+        if job.scope is Scope.SPECIFIED or is_the_exercise(operation, function):
+            journal.begin_step(Activity.CALL, name)
             journal.write(Audited(audit_function(operation, function, submission)))
+            audited.add(name)
+    return audited
+
+
+def _audit_others(
+    job: AuditJob, module: ModuleType, audited: Collection[str], journal: Journal
+) -> None:
+    # Only this audit needs Hypothesis. `main` has imported it already.
+    from crabcards.checker.audit.any_function import audit_target, unreachable_in
+    from crabcards.generation.options import TIME_LIMIT, Options
+
+    # The bodies get made-up arguments, so keep any file that they write from the user's folder.
+    os.chdir(mkdtemp(dir=journal.folder))
+    options = Options(module, time_limit=TIME_LIMIT)
+    targets = contracted_in(module)
+    for name, target in targets.items():
+        if name in audited:
+            continue
+        journal.begin_step(Activity.CALL, name)
+        try:
+            finding = audit_target(target, options, job.several)
+        except WantsInput:
+            finding = Finding(name, Verdict.NOT_JUDGED, "it reads its standard input")
+        journal.write(Audited(finding))
+    journal.begin_step(Activity.OUR_OWN_WORK)
+    for finding in unreachable_in(module):
+        journal.write(Audited(finding))

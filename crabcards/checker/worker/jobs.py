@@ -1,6 +1,7 @@
 """What the parent asks of a worker."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 from typing import TypeAlias
 
@@ -50,6 +51,15 @@ class GradeJob:
     fatal: frozenset[str] = frozenset()
 
 
+class Scope(Enum):
+    """Which functions an audit is about."""
+
+    #: Those that have one of the specified names.
+    SPECIFIED = auto()
+    #: Any other that has a contract too. Its body runs.
+    ALL = auto()
+
+
 @invariant(
     lambda self: "" not in self.import_path,
     "No place that moves with the present folder",
@@ -57,12 +67,17 @@ class GradeJob:
 )
 @dataclass(frozen=True)
 class AuditJob:
-    """Audit the contracts of the specified functions in a file."""
+    """Audit the contracts in a file."""
 
     file: Path
     import_path: ImportPath
     #: Whether the file is one of the library's own, whose names count although they are ours.
     is_ours: bool
+    scope: Scope = Scope.SPECIFIED
+    #: The functions that rightly allow several results.
+    several: frozenset[str] = frozenset()
+    #: Those that an earlier worker has audited, or did not survive.
+    settled: frozenset[str] = frozenset()
 
 
 Job: TypeAlias = CheckJob | GradeJob | AuditJob

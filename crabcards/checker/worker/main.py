@@ -11,10 +11,11 @@ from pathlib import Path
 
 import icontract
 
+from crabcards import contracts
 from crabcards.checker.boundary import TheyStopped
 from crabcards.checker.outcomes import our_fault
 from crabcards.checker.worker import tasks
-from crabcards.checker.worker.jobs import AuditJob, CheckJob, GradeJob, Job
+from crabcards.checker.worker.jobs import AuditJob, CheckJob, GradeJob, Job, Scope
 from crabcards.checker.worker.journal import Journal
 from crabcards.checker.worker.messages import Ended
 from crabcards.checker.worker.troubles import trouble_of
@@ -31,6 +32,11 @@ def _task_for(job: Job) -> Callable[[Journal], None]:
         case AuditJob():
             from crabcards.checker.worker.auditing import do_audit
 
+            if job.scope is Scope.ALL:
+                # Or icontract-hypothesis would look at each `DBC` class, and crash on some.
+                contracts.watch_classes(lambda cls: None)
+                import_module("crabcards.generation.requirements")
+                import_module("crabcards.checker.audit.any_function")
             return partial(do_audit, job)
 
 

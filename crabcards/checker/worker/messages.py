@@ -7,10 +7,10 @@ from icontract import invariant
 
 from crabcards.checker.interface.submission import OURS
 from crabcards.checker.outcomes import CheckOutcome, Failed, NotJudged
-from crabcards.checker.reports import Finding, Trouble, Verdict
+from crabcards.checker.reports import WITHOUT_FAULT, Finding, Trouble, Verdict
 from crabcards.contracts import WHEN_BUILT
 
-_OF_AN_AUDIT = Verdict.COMPLETE, Verdict.TOO_WEAK, Verdict.TOO_STRONG, Verdict.NOT_JUDGED
+_OF_AN_AUDIT = *WITHOUT_FAULT, Verdict.TOO_WEAK, Verdict.TOO_STRONG, Verdict.NOT_JUDGED
 
 
 @invariant(lambda self: self.name in OURS, "A specified name", check_on=WHEN_BUILT)
@@ -74,6 +74,14 @@ class Audited:
     finding: Finding
 
 
+@invariant(lambda self: len(set(self.names)) == len(self.names), "Each once", check_on=WHEN_BUILT)
+@dataclass(frozen=True)
+class NotAudited:
+    """The contracted functions that only an audit of all functions would try."""
+
+    names: tuple[str, ...]
+
+
 @invariant(
     lambda self: not isinstance(self.cause, NotJudged) or self.cause.is_our_fault,
     "Only a fault of ours ends a worker unjudged",
@@ -86,4 +94,4 @@ class Ended:
     cause: Trouble | NotJudged | None = None
 
 
-Message: TypeAlias = Found | Judged | Unguarded | Note | Unavailable | Audited | Ended
+Message: TypeAlias = Found | Judged | Unguarded | Note | Unavailable | Audited | NotAudited | Ended

@@ -16,6 +16,7 @@ from crabcards.checker.worker.messages import (
     Found,
     Judged,
     Message,
+    NotAudited,
     Note,
     Unavailable,
     Unguarded,
@@ -55,6 +56,8 @@ class Work:
     early_end: StoppedByTheirCode | NotJudged | None = None
     #: The names that stay undefined for want of a module, each with that module.
     unavailable: dict[str, str] = field(default_factory=dict)
+    #: The contracted functions that an audit left out.
+    not_audited: tuple[str, ...] = ()
 
 
 @ensure(
@@ -110,6 +113,7 @@ def work_of(messages: Sequence[Message], early_end: StoppedByTheirCode | NotJudg
     unguarded = []
     notes = []
     unavailable = {}
+    not_audited: tuple[str, ...] = ()
     for message in messages:
         match message:
             case Found(name):
@@ -120,6 +124,8 @@ def work_of(messages: Sequence[Message], early_end: StoppedByTheirCode | NotJudg
                     notes.append(outcome.cause)
             case Audited(finding):
                 findings.append(finding)
+            case NotAudited(names):
+                not_audited = names
             case Unguarded(name, label):
                 unguarded.append(f"{name}: {label}")
             case Note(text):
@@ -129,4 +135,5 @@ def work_of(messages: Sequence[Message], early_end: StoppedByTheirCode | NotJudg
     if isinstance(early_end, NotJudged):
         notes.append(early_end.cause)
     unguarded = list(dict.fromkeys(unguarded))
-    return Work(outcomes, findings, unguarded, list(dict.fromkeys(notes)), early_end, unavailable)
+    notes = list(dict.fromkeys(notes))
+    return Work(outcomes, findings, unguarded, notes, early_end, unavailable, not_audited)

@@ -1,0 +1,108 @@
+"""Audits a function whose right results we do not know: what its own body does counts as right."""
+
+from collections.abc import Collection
+from functools import partial
+from types import ModuleType
+
+from icontract import ensure
+
+from crabcards import contracts
+from crabcards.checker.boundary import as_raised
+from crabcards.checker.outcomes import NotJudged, or_not_judged
+from crabcards.checker.reports import NO_COPY, Finding, Verdict
+from crabcards.display import clipped
+from crabcards.generation.auditing.search import Evidence, search
+from crabcards.generation.discovery import targets_of
+from crabcards.generation.options import Options, is_among
+from crabcards.generation.targets import Target
+from crabcards.generation.untestable import untestable_in
+
+# The user's code chooses the values, and so their length.
+_MAX_SHOWN = 1000
+_BROKEN = "its body violates a contract, so its results cannot count as right"
+_NOTHING_TO_MISS = (
+    "it changes no argument, and no near miss of its result could be offered. It gives None, an"
+    " iterator, or an object that cannot be looked into"
+)
+
+
+@ensure(lambda target, result: result.name == target.name, "Under the name of its generated test")
+def audit_target(target: Target, options: Options, several: Collection[str]) -> Finding:
+    """Audit one function. If it is among ``several``, only see that its body keeps its contract."""
+    allows_several = is_among(target, several)
+    evidence = or_not_judged(lambda: search(target, options, offers_misses=not allows_several))
+    if isinstance(evidence, NotJudged):
+        return Finding(target.name, Verdict.NOT_JUDGED, evidence.cause)
+    has_postcondition = bool(contracts.postconditions(target.function))
+    return finding_of(target.name, evidence, has_postcondition, allows_several)
+
+
+@ensure(
+    lambda evidence, result: (result.verdict == Verdict.TOO_WEAK) == (evidence.witness is not None),
+    "Too weak just if there is a witness",
+)
+@ensure(
+    lambda evidence, result: (
+        result.verdict != Verdict.NO_WEAKNESS or (evidence.refused > 0 and not evidence.violation)
+    ),
+    "No weakness is found only if something was refused, and the body is right",
+)
+@ensure(
+    lambda evidence, result: bool(result.violation) == (evidence.violation is not None),
+    "A violation is always shown",
+)
+def finding_of(
+    name: str, evidence: Evidence, has_postcondition: bool, allows_several: bool
+) -> Finding:
+    """Give the verdict on what a search has seen."""
+    violation = ""
+    if evidence.violation:
+        violation = f"{evidence.violation.call}\n{as_raised(evidence.violation.error)}"
+    finding = partial(Finding, name, violation=clipped(violation, _MAX_SHOWN))
+    if witness := evidence.witness:
+        reason = "every clause accepts a wrong result"
+        return finding(
+            Verdict.TOO_WEAK,
+            reason if has_postcondition else "it has no postcondition",
+            input=evidence.witness_call,
+            wrong=clipped(witness.wrong, _MAX_SHOWN),
+            right=clipped(witness.right, _MAX_SHOWN),
+            note="\n".join(map(NO_COPY.format, witness.aliases)),
+        )
+    if evidence.violation:
+        return finding(Verdict.NOT_JUDGED, _BROKEN)
+    if allows_several:
+        return finding(Verdict.SEVERAL)
+    remarks = _remarks(evidence)
+    if evidence.refused > 0:
+        bound = f"near misses refused: {evidence.refused:,}; calls: {evidence.calls:,}"
+        return finding(Verdict.NO_WEAKNESS, bound=bound, note="\n".join(remarks))
+    if evidence.calls == 0:
+        reason = "no call of it returned"
+    elif evidence.obstacle:
+        reason = "the search ended before a near miss was offered"
+    else:
+        reason = _NOTHING_TO_MISS
+    return finding(Verdict.NOT_JUDGED, reason, note="\n".join(remarks))
+
+
+@ensure(
+    lambda evidence, result: not evidence.obstacle or evidence.obstacle in result,
+    "What was in the way is told",
+)
+def _remarks(evidence: Evidence) -> list[str]:
+    remarks = [evidence.obstacle] if evidence.obstacle else []
+    if evidence.crash:
+        raised = clipped(as_raised(evidence.crash.error), _MAX_SHOWN)
+        remarks.append(f"calls that raise were passed over: {evidence.crash.call} {raised}")
+    return remarks + evidence.notes
+
+
+@ensure(
+    lambda result: all(finding.verdict == Verdict.NOT_JUDGED for finding in result),
+    "None is judged",
+)
+def unreachable_in(module: ModuleType) -> list[Finding]:
+    """Give a finding for each contract in a module's source that no call can reach."""
+    causes = untestable_in(module, targets_of(module).values())
+    return [Finding(name, Verdict.NOT_JUDGED, cause) for name, cause in causes.items()]

@@ -1,0 +1,205 @@
+"""Audits the contracts of a file in a child interpreter, or those of a function in this one."""
+
+import inspect
+import os
+import warnings
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from icontract import ensure, require
+
+from crabcards import InputError
+from crabcards.checker.audit.auditor import audit_function, function_in
+from crabcards.checker.audit.selection import contracted_in, is_the_exercise, module_of, targets_for
+from crabcards.checker.files import find_file
+from crabcards.checker.interface.submission import Submission
+from crabcards.checker.interface.table import AUDITED
+from crabcards.checker.outcomes import NotJudged, or_not_judged
+from crabcards.checker.process import Limits
+from crabcards.checker.reports import GOOD_AUDITS, Audit, Finding, Verdict
+from crabcards.checker.verdicts import audit_of, audit_of_all, lost_function, unjudged_file
+from crabcards.checker.worker.children import OUR_PACKAGE, import_path, work_on
+from crabcards.checker.worker.jobs import AuditJob, Scope
+from crabcards.checker.worker.work import Work
+from crabcards.contracts import Function
+from crabcards.generation.extra import need_generation
+
+
+@ensure(
+    lambda all_functions, result: (len(result) > 0 or all_functions) and all(result.values()),
+    "Something is complete, and each function has its bound",
+)
+@require(
+    lambda all_functions, several, strategies, raises, skip: (
+        all_functions or not (several or strategies or raises or skip)
+    ),
+    "Only with all_functions are there bodies to run",
+    enabled=True,
+)
+@require(lambda timeout: timeout > 0, "Some time to run", enabled=True)
+@require(
+    lambda target: isinstance(target, ModuleType | str | os.PathLike) or inspect.isfunction(target),
+    "A module, a path or a function",
+    enabled=True,
+)
+def audit(
+    target: ModuleType | str | os.PathLike[str] | Function,
+    *,
+    timeout: float = 30.0,
+    all_functions: bool = False,
+    several: Collection[Any] = (),
+    strategies: Mapping[Any, Any] | None = None,
+    raises: Mapping[Any, Any] | None = None,
+    skip: Collection[Any] = (),
+) -> dict[str, str]:
+    """Require that your own contracts are strong enough, and give for each function the bound.
+
+    The seven functions that :ref:`crabcards audit <audit>` knows by name must be complete. A module
+    or a path is audited in a child interpreter, and a single function in this process.
+
+    :param all_functions: also audit any other contracted function, by **running its body** on
+        generated inputs. That needs the extra ``generate``. A module is then audited in this
+        process too. A function that is not judged gets a warning, and no bound.
+    :param several: the functions that rightly allow several results.
+    :param strategies: as for :func:`generated_tests`, and so are ``raises`` and ``skip``. These
+        three need a module or a function, and no path.
+    :raises AssertionError: with the findings, if a contract is too weak or too strong, or a body
+        violates it. Also if there is nothing to audit, or a fault of ours is in the way.
+    :raises ~crabcards.InputError: if there is no such file, or no such function to audit.
+    """
+    __tracebackhide__ = True
+    limits = Limits(timeout)
+    if not all_functions and callable(target):
+        report = audit_of(target.__qualname__, Work(findings=[_audit_by_name(target)]))
+    elif not all_functions and not callable(target):
+        report = audit_file(find_file(target), limits, from_program=True)
+    elif isinstance(target, ModuleType) or callable(target):
+        report = _audit_all_here(target, several, strategies or {}, raises or {}, skip)
+    elif strategies or raises or skip:
+        raise InputError("strategies, raises and skip need a module: import it, and pass that")
+    else:
+        names = frozenset(getattr(function, "__qualname__", function) for function in several)
+        report = audit_all_in(find_file(target), limits, names, from_program=True)
+        refuse_unknown(names, [report])
+    if report.verdict not in GOOD_AUDITS:
+        raise AssertionError(str(report))
+    for finding in report.functions:
+        if finding.verdict == Verdict.NOT_JUDGED:
+            warnings.warn(str(finding), stacklevel=3)
+    return {finding.name: finding.bound for finding in report.functions if finding.bound}
+
+
+@ensure(
+    lambda function, result: result is None or function.__qualname__.endswith(result),
+    "Its own name",
+)
+def _specified_name(function: Function) -> str | None:
+    return next(
+        (name for name in AUDITED if f".{function.__qualname__}".endswith(f".{name}")), None
+    )
+
+
+@ensure(lambda function, result: function.__qualname__.endswith(result.name), "Under its own name")
+def _audit_by_name(function: Function) -> Finding:
+    name = _specified_name(function)
+    if name is None:
+        raise InputError(
+            f"{function.__qualname__} is none of {', '.join(AUDITED)}."
+            " To audit it by running its body, pass all_functions=True"
+        )
+    operation = AUDITED[name]
+    submission = Submission([inspect.unwrap(function).__globals__])
+    is_method = name != operation.name
+    if is_method and function_in(submission, operation) is not function:
+        raise InputError(f"{function.__qualname__} is not of its module's own class Stack")
+    return audit_function(operation, function, submission)
+
+
+def _audit_all_here(
+    target: ModuleType | Function,
+    several: Collection[Any],
+    strategies: Mapping[Any, Any],
+    raises: Mapping[Any, Any],
+    skip: Collection[Any],
+) -> Audit:
+    """Run the bodies in this process, since a strategy cannot be sent to a child."""
+    need_generation("all_functions")
+    from crabcards.checker.audit.any_function import audit_target, unreachable_in
+    from crabcards.generation.options import by_name, is_among, known_names, options_of
+
+    if isinstance(target, ModuleType):
+        title, module, targets = target.__name__, target, contracted_in(target)
+        findings = unreachable_in(module)
+    else:
+        title, module = target.__qualname__, module_of(target)
+        targets, findings = targets_for(target, module), []
+    known = known_names(module, [*targets, *(finding.name for finding in findings)])
+    options = options_of(module, known, strategies, raises, skip)
+    several_names = by_name(dict.fromkeys(several), known)
+    findings = [finding for finding in findings if finding.name not in options.skip]
+    for name, one in targets.items():
+        if is_among(one, options.skip):
+            continue
+        if name in AUDITED and is_the_exercise(AUDITED[name], one.function):
+            findings.append(_audit_by_name(one.function))
+        else:
+            findings.append(audit_target(one, options, several_names))
+    return audit_of_all(title, Work(findings=findings))
+
+
+def audit_file(path: Path, limits: Limits, *, from_program: bool = False) -> Audit:
+    """Give the findings on the specified functions in one file."""
+    job = _job_for(path, from_program)
+    return _or_unjudged(path, lambda: audit_of(str(path), work_on(job, limits)))
+
+
+def audit_all_in(
+    path: Path, limits: Limits, several: frozenset[str], *, from_program: bool = False
+) -> Audit:
+    """Give the findings on each contracted function in one file. The limits are for each."""
+    need_generation("--all")
+    job = replace(_job_for(path, from_program), scope=Scope.ALL, several=several)
+    limits = replace(limits, per_step=True)
+    return _or_unjudged(path, lambda: audit_of_all(str(path), _work_to_the_end(job, limits)))
+
+
+@ensure(
+    lambda result: len({finding.name for finding in result.findings}) == len(result.findings),
+    "No function is audited twice",
+)
+def _work_to_the_end(job: AuditJob, limits: Limits) -> Work:
+    """Start another worker whenever a function ends one, so that it costs only its verdict."""
+    findings: list[Finding] = []
+    while True:
+        settled = frozenset(finding.name for finding in findings)
+        work = work_on(replace(job, settled=settled), limits)
+        findings += work.findings
+        lost = lost_function(work)
+        if lost is None or lost.name in settled or (limits.cancel and limits.cancel.is_set()):
+            return replace(work, findings=findings)
+        if lost.name not in {finding.name for finding in findings}:
+            findings.append(lost)
+
+
+@ensure(lambda result: result.scope is Scope.SPECIFIED, "No body runs unless that is asked for")
+def _job_for(path: Path, from_program: bool) -> AuditJob:
+    places = import_path(with_present_folder=from_program)
+    return AuditJob(path, places, is_ours=path.resolve().is_relative_to(OUR_PACKAGE))
+
+
+def _or_unjudged(path: Path, auditing: Callable[[], Audit]) -> Audit:
+    audited = or_not_judged(auditing)
+    if isinstance(audited, NotJudged):
+        return Audit(str(path), Verdict.NOT_JUDGED, [unjudged_file(audited)], [])
+    return audited
+
+
+def refuse_unknown(names: Collection[str], audits: Collection[Audit]) -> None:
+    """Raise ``InputError`` for a name that no file has, unless some file could not be loaded."""
+    known = {finding.name for found in audits for finding in found.functions}
+    unknown = sorted(set(names) - known)
+    if unknown and not any(found.failures for found in audits):
+        raise InputError(f"no contracted function is called {', '.join(unknown)}")

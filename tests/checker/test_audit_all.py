@@ -1,0 +1,159 @@
+"""The audit of any function, for which its own body gives the right results."""
+
+import inspect
+import json
+import sys
+from functools import cache
+
+import pytest
+from hypothesis import strategies as st
+from icontract import ensure
+
+from crabcards import InputError
+from crabcards.checker.audit.any_function import audit_target
+from crabcards.checker.audit.selection import contracted_in
+from crabcards.generation.auditing import offers, search
+from crabcards.generation.options import Options
+from crabcards.testing import audit
+from tests.generation.samples import audited
+from tests.support import ROOT, python
+
+TARGETS = contracted_in(audited)
+
+
+@cache
+def finding_on(name):
+    return audit_target(TARGETS[name], Options(audited), several=())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", TARGETS)
+def test_verdict(name):
+    assert finding_on(name).verdict == inspect.getdoc(TARGETS[name].function), finding_on(name)
+
+
+def test_a_weakness_is_shown_on_the_smallest_input():
+    found = finding_on("distance")
+    assert (found.input, found.right, found.wrong) == ("distance(0, 0)", "0", "1")
+
+
+def test_a_missing_postcondition_is_named():
+    assert finding_on("successor").reason == "it has no postcondition"
+
+
+def test_a_snapshot_that_is_no_copy_is_named():
+    assert "OLD.items is no copy" in finding_on("drop_last").note
+
+
+def test_no_weakness_comes_with_its_count_and_is_not_called_complete():
+    text = str(finding_on("exact_distance"))
+    assert "near misses refused: " in text
+    assert "complete" not in text
+
+
+def test_a_search_that_has_seen_enough_reports_no_obstacle(monkeypatch):
+    monkeypatch.setattr(search, "_ENOUGH_REFUSED", 1)
+    evidence = search.search(TARGETS["exact_distance"], Options(audited))
+    assert (evidence.calls, evidence.obstacle) == (search._ENOUGH_CALLS, "")
+
+
+def test_a_body_that_breaks_its_contract_fails():
+    with pytest.raises(AssertionError, match=r"broken\(-1\)"):
+        audit(audited.broken, all_functions=True)
+
+
+def test_several_results_can_be_allowed_but_the_body_is_still_tested():
+    assert audit(audited.distance, all_functions=True, several=[audited.distance]) == {}
+    with pytest.raises(AssertionError, match="violates"):
+        audit(audited.broken, all_functions=True, several=["broken"])
+
+
+def test_a_misspelt_name_is_refused():
+    with pytest.raises(ValueError, match="distanse"):
+        audit(audited.distance, all_functions=True, several=["distanse"])
+
+
+def test_strategies_are_used():
+    strategies = {"unannotated": {"thing": st.none()}}
+    assert list(audit(audited.unannotated, all_functions=True, strategies=strategies)) == [
+        "unannotated"
+    ]
+
+
+def test_a_strategy_that_raises_is_not_our_fault():
+    strategies = {"distance": {"a": st.just(0).map(lambda zero: 1 // zero)}}
+    with pytest.raises(AssertionError, match="a strategy raised ZeroDivisionError"):
+        audit(audited.distance, all_functions=True, strategies=strategies)
+
+
+def test_a_function_that_is_not_judged_gets_a_warning_and_no_bound():
+    skip = TARGETS.keys() - {"exact_distance", "log"}
+    with pytest.warns(UserWarning, match="log is not judged"):
+        assert list(audit(audited, all_functions=True, skip=skip)) == ["exact_distance"]
+
+
+def test_a_fault_of_ours_is_called_ours(monkeypatch):
+    monkeypatch.setattr(offers, "near_misses", None)
+    found = audit_target(TARGETS["distance"], Options(audited), several=())
+    assert found.verdict == "not judged"
+    assert "crabcards" in found.reason
+
+
+def test_no_body_runs_unless_that_is_asked_for():
+    @ensure(lambda result: result is None)
+    def leave() -> None:
+        sys.exit("it ran")
+
+    with pytest.raises(InputError, match="all_functions=True"):
+        audit(leave)
+
+
+_UNRULY = """
+import os
+from icontract import DBC, ensure, require
+
+class Word(DBC):
+    @require(lambda left, right: all(len(part) < 99 for part in (left, right)))
+    def __init__(self, left: str, right: str) -> None: pass
+
+@ensure(lambda result: result == 1)
+def hangs() -> int:
+    while True: pass
+
+@ensure(lambda result: result == 1)
+def leaves() -> int:
+    os._exit(0)
+
+@ensure(lambda result: result == 1)
+def writes() -> int:
+    return open("written.txt", "w").write("a")
+
+@ensure(lambda result: result > 0)
+def weak() -> int:
+    return 1
+"""
+
+
+@pytest.mark.slow
+def test_an_unruly_body_costs_only_its_own_verdict(tmp_path):
+    (tmp_path / "mine.py").write_text(_UNRULY)
+    done = python("-m", "crabcards", "audit", "--all", "--json", "mine.py", cwd=tmp_path)
+    (report,) = json.loads(done.stdout)["reports"]
+    assert {found["name"]: found["verdict"] for found in report["functions"]} == {
+        "Word.__init__": "not judged",
+        "hangs": "not judged",
+        "leaves": "not judged",
+        "writes": "no weakness found",
+        "weak": "too weak",
+    }
+    assert done.returncode == 1
+    assert not (tmp_path / "written.txt").exists()
+
+
+@pytest.mark.slow
+def test_without_all_the_other_functions_are_listed(tmp_path):
+    complete = (ROOT / "docs/examples/tutorial/round4.py").read_text()
+    (tmp_path / "mine.py").write_text(complete + _UNRULY)
+    done = python("-m", "crabcards", "audit", "mine.py", cwd=tmp_path)
+    assert "Not audited without --all: hangs, leaves, writes, weak, Word.__init__" in done.stdout
+    assert done.returncode == 0
