@@ -41,6 +41,9 @@ class Verdict(StrEnum):
 WITHOUT_FAULT = Verdict.COMPLETE, Verdict.NO_WEAKNESS, Verdict.SEVERAL
 #: The verdicts on a file with which an audit passes.
 GOOD_AUDITS = Verdict.COMPLETE, Verdict.NO_WEAKNESS, Verdict.PARTLY_JUDGED
+#: The reasons why a contract is too weak, and a note on a likely cause.
+ACCEPTS_WRONG = "every clause accepts a wrong result"
+NO_POSTCONDITION = "it has no postcondition"
 NO_COPY = "the snapshot OLD.{} is no copy: it changes with the argument"
 
 

@@ -9,7 +9,7 @@ from icontract import ensure
 from crabcards import contracts
 from crabcards.checker.boundary import as_raised
 from crabcards.checker.outcomes import NotJudged, or_not_judged
-from crabcards.checker.reports import NO_COPY, Finding, Verdict
+from crabcards.checker.reports import ACCEPTS_WRONG, NO_COPY, NO_POSTCONDITION, Finding, Verdict
 from crabcards.display import clipped
 from crabcards.generation.auditing.search import Evidence, search
 from crabcards.generation.discovery import targets_of
@@ -60,10 +60,9 @@ def finding_of(
         violation = f"{evidence.violation.call}\n{as_raised(evidence.violation.error)}"
     finding = partial(Finding, name, violation=clipped(violation, _MAX_SHOWN))
     if witness := evidence.witness:
-        reason = "every clause accepts a wrong result"
         return finding(
             Verdict.TOO_WEAK,
-            reason if has_postcondition else "it has no postcondition",
+            ACCEPTS_WRONG if has_postcondition else NO_POSTCONDITION,
             input=evidence.witness_call,
             wrong=clipped(witness.wrong, _MAX_SHOWN),
             right=clipped(witness.right, _MAX_SHOWN),

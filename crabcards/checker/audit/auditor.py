@@ -22,10 +22,10 @@ from crabcards.checker.interface.kinds import SUIT, Conventions, Pair
 from crabcards.checker.interface.operations import Definition, Operation
 from crabcards.checker.interface.submission import OURS, Submission
 from crabcards.checker.outcomes import NotJudged, or_not_judged
-from crabcards.checker.reports import NO_COPY, Finding, Verdict
+from crabcards.checker.reports import ACCEPTS_WRONG, NO_COPY, NO_POSTCONDITION, Finding, Verdict
 from crabcards.contracts import WHEN_BUILT, Clause, Function
 from crabcards.contracts.rehearsal import Rehearsal
-from crabcards.generation.auditing.anatomy import state_of
+from crabcards.generation.auditing.anatomy import changed_since, states_of
 
 _UNKNOWN_SUITS = (
     "its clauses do not accept all four suits in any form that we know: an enum with their English"
@@ -115,9 +115,9 @@ class _Auditor:
     @ensure(lambda call, result: not result or call.old, "Only of a snapshot")
     def _aliases(self, call: Rehearsal, ending: CallEnding) -> str:
         """Name the snapshots that change with the operands, if the call ends so."""
-        before = {name: state_of(value) for name, value in call.old.items()}
+        before = states_of(call.old)
         with self.values.after(call, ending) or nullcontext():
-            changed = [name for name in before if state_of(call.old[name]) != before[name]]
+            changed = changed_since(before, call.old)
         return "\n".join(map(NO_COPY.format, changed))
 
     @ensure(lambda result: result.input and result.right, "Shows the call and its right ending")
@@ -135,13 +135,10 @@ class _Auditor:
         for offer in accepted:
             wrong = self._first_accepted(offer)
             if wrong is not None:
-                has_clauses = bool(self.postconditions.clauses)
                 return Finding(
                     self.name,
                     Verdict.TOO_WEAK,
-                    "every clause accepts a wrong result"
-                    if has_clauses
-                    else "it has no postcondition",
+                    ACCEPTS_WRONG if self.postconditions.clauses else NO_POSTCONDITION,
                     input=self.values.call_as_code(offer.trial.arguments),
                     wrong=self.values.ending_as_code(wrong),
                     right=self.values.ending_as_code(offer.trial.right),

@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections import deque
+from collections.abc import Mapping
 from contextlib import suppress
 from enum import Enum
 from functools import cached_property
@@ -76,6 +77,18 @@ def state_of(value: Any, around: tuple[int, ...] = ()) -> object:
         return type(value), contents
     fields = frozenset((name, of_part(field)) for name, field in fields_of(value).items())
     return type(value), contents, fields
+
+
+@ensure(lambda states, result: states.keys() >= set(result), "Only values that were recorded")
+def changed_since(states: Mapping[str, object], values: Mapping[str, Any]) -> list[str]:
+    """Name the values that no longer hold what ``states_of`` recorded."""
+    return [name for name, state in states.items() if state_of(values[name]) != state]
+
+
+@ensure(lambda values, result: not changed_since(result, values), "Nothing has changed yet")
+def states_of(values: Mapping[str, Any]) -> dict[str, object]:
+    """Record the state of each value, by its name."""
+    return {name: state_of(value) for name, value in values.items()}
 
 
 @ensure(lambda miss, value, result: miss is not value or not result, "Nothing differs from itself")

@@ -192,6 +192,19 @@ def _of_record(value: tuple[Any, ...], hint: Hint, depth: int) -> list[Any]:
 
 
 @ensure(
+    lambda value, result: all(miss is REFUSED or miss.keys() == value.keys() for miss in result),
+    "The keys stay",
+)
+def _with_values_changed(value: dict[Any, Any], hints: dict[Any, Hint], depth: int) -> list[Any]:
+    """Change the value of one key at a time, for each key that has a hint."""
+    return [
+        REFUSED if miss is REFUSED else _with_key(value, key, miss)
+        for key, hint in hints.items()
+        for miss in _misses(value[key], hint, depth + 1)
+    ]
+
+
+@ensure(
     lambda value, hint, result: (
         not is_typeddict(hint)
         or all(miss is REFUSED or miss.keys() == value.keys() for miss in result)
@@ -200,38 +213,48 @@ def _of_record(value: tuple[Any, ...], hint: Hint, depth: int) -> list[Any]:
 )
 def _of_mapping(value: dict[Any, Any], hint: Hint, depth: int) -> list[Any]:
     """Change a value, or lose, add or change a key."""
+    if is_typeddict(hint):
+        declared = hints_in(hint)
+        return _with_values_changed(value, {key: declared.get(key, Any) for key in value}, depth)
     key_hint, item_hint = get_args(hint) if len(get_args(hint)) == 2 else (Any, Any)
     keys = list(value)
     chosen = [keys[place] for place in _places_to_change(len(keys), depth)]
-    misses = []
-    for key in keys if is_typeddict(hint) else chosen:
-        item_hint = hints_in(hint).get(key, Any) if is_typeddict(hint) else item_hint
-        for miss in _misses(value[key], item_hint, depth + 1):
-            misses.append(REFUSED if miss is REFUSED else _edited(value, [], [(key, miss)]))
-    if is_typeddict(hint):
-        return misses
-    misses += [_edited(value, [key], []) for key in chosen]
-    new_keys = _misses(keys[-1], key_hint, depth + 1)[:2] if keys else simplest_values(key_hint)
-    items = [value[keys[-1]]] if keys else simplest_values(item_hint)
+    misses = _with_values_changed(value, dict.fromkeys(chosen, item_hint), depth)
+    misses += [_without_key(value, key) for key in chosen]
+    if keys:
+        new_keys = _misses(keys[-1], key_hint, depth + 1)[:2]
+        items = [value[keys[-1]]]
+    else:
+        new_keys = simplest_values(key_hint)
+        items = simplest_values(item_hint)
     for key in new_keys:
         if key is not REFUSED and items:
-            misses.append(_edited(value, [], [(key, items[0])]))
-            misses.append(_edited(value, keys[-1:], [(key, items[0])]))
+            misses.append(_with_key(value, key, items[0]))
+            misses.append(_with_key(value, key, items[0], instead_of=keys[-1:]))
     return misses
 
 
 @ensure(lambda mapping, result: result is not mapping, "A copy")
-@ensure(
-    lambda new, result: result is REFUSED or all(key in result for key, _ in new),
-    "Has the new keys",
-)
-def _edited(mapping: dict[Any, Any], lost: list[Any], new: list[tuple[Any, Any]]) -> Any:
+@ensure(lambda key, result: result is REFUSED or key not in result, "The key is gone")
+def _without_key(mapping: dict[Any, Any], key: object) -> Any:
     def edit() -> dict[Any, Any]:
         other = copy(mapping)
-        for key in lost:
-            del other[key]
-        for key, item in new:
-            other[key] = item
+        del other[key]
+        return other
+
+    return built(type(mapping), edit)
+
+
+@ensure(lambda mapping, result: result is not mapping, "A copy")
+@ensure(lambda key, result: result is REFUSED or key in result, "Has the new key")
+def _with_key(
+    mapping: dict[Any, Any], key: object, item: object, instead_of: Iterable[object] = ()
+) -> Any:
+    def edit() -> dict[Any, Any]:
+        other = copy(mapping)
+        for lost in instead_of:
+            del other[lost]
+        other[key] = item
         return other
 
     return built(type(mapping), edit)

@@ -14,9 +14,10 @@ from crabcards.contracts.rehearsal import Rehearsal
 from crabcards.generation.auditing.anatomy import (
     SEQUENCES,
     SETS,
+    changed_since,
     fields_of,
     shown,
-    state_of,
+    states_of,
     with_fields,
 )
 from crabcards.generation.auditing.in_place import can_change, overwritten
@@ -68,12 +69,17 @@ class WatchedCall:
         self.target = target
         self.clauses = contracts.postconditions(target.function)
         self.rehearsal = Rehearsal(target.function, positional, call.arguments.named)
-        self._states = {
-            name: state_of(value)
+        changeable = {
+            name: value
             for name, value in call.values.items()
             if parameters_of(target)[name].kind not in VARIADIC and can_change(value)
         }
-        self._has_snapshots = _is_true(lambda: self.rehearsal.take_snapshots() is None)
+        self._states = states_of(changeable)
+        try:
+            self.rehearsal.take_snapshots()
+            self._has_snapshots = True
+        except (Exception, SystemExit):  # The real call will raise it too.
+            self._has_snapshots = False
 
     @ensure(
         lambda self, returned: (
@@ -84,7 +90,7 @@ class WatchedCall:
     def offer_near_misses(self, returned: Any) -> Answers:
         """Offer other results, and then other states of each argument that the body changed."""
         values = self.rehearsal.values
-        changed = [name for name, state in self._states.items() if state_of(values[name]) != state]
+        changed = changed_since(self._states, values)
         if self.target.kind is TargetKind.CONSTRUCTOR and self.target.attribute == "__init__":
             changed.insert(0, self._put_in_place_of_self(returned))
             returned = None
@@ -145,7 +151,10 @@ class WatchedCall:
     )
     def _is_accepted(self) -> bool:
         with self.rehearsal.running():
-            return _is_true(lambda: all(map(self.rehearsal.holds, self.clauses)))
+            try:
+                return all(map(self.rehearsal.holds, self.clauses))
+            except (Exception, SystemExit):  # A clause that raises refuses, as in the real call.
+                return False
 
     @ensure(
         lambda self, name, miss: self.rehearsal.values[name] is not miss,
@@ -156,14 +165,12 @@ class WatchedCall:
         with self._ending_with(name, miss):
             if not self._is_accepted():
                 return None
-        old = {label: state_of(value) for label, value in self.rehearsal.old.items()}
+        old = states_of(self.rehearsal.old)
         for write in shown, with_fields:  # A `repr` may hide the difference.
             right = self._ending_as_text(changed, write)
             with self._ending_with(name, miss):
                 wrong = self._ending_as_text(changed, write)
-                aliases = [
-                    label for label in old if state_of(self.rehearsal.old[label]) != old[label]
-                ]
+                aliases = changed_since(old, self.rehearsal.old)
             if wrong != right:
                 break
         return Witness(right, wrong, tuple(aliases))
@@ -194,14 +201,6 @@ def _replaced(values: dict[str, Any], name: str, value: object) -> Iterator[None
         yield
     finally:
         values[name] = usual
-
-
-def _is_true(question: Callable[[], bool]) -> bool:
-    """Run the user's clauses. One that raises refuses, since the real call would raise too."""
-    try:
-        return question()
-    except (Exception, SystemExit):
-        return False
 
 
 @ensure(

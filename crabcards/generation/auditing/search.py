@@ -137,7 +137,7 @@ class _Search:
         watched: list[WatchedCall] = []
 
         def watch(call: Call, code: Code) -> None:
-            watched.append(_ours(example, code, partial(WatchedCall, call)))
+            watched.append(_under_time_limit(example, code, partial(WatchedCall, call)))
 
         trial = try_once(example, target, watch if self.offers_misses else None)
         if trial.error is not None and trial.end in FAILURES:
@@ -150,9 +150,8 @@ class _Search:
         self.evidence.calls += 1
         if not watched or example.limit.is_in_child:
             return trial
-        answers: Answers = _ours(
-            example, trial.code, partial(watched[0].offer_near_misses, trial.value)
-        )
+        offer = partial(watched[0].offer_near_misses, trial.value)
+        answers: Answers = _under_time_limit(example, trial.code, offer)
         self.evidence.refused += answers.refused
         if answers.witness is None:
             return trial
@@ -179,7 +178,7 @@ def _is_raised_by_us(error: Exception) -> bool:
     return str(frames[-1].f_globals.get("__name__")).startswith(("crabcards.", "icontract."))
 
 
-def _ours(example: Example, code: Code, work: partial[Any]) -> Any:
+def _under_time_limit(example: Example, code: Code, work: partial[Any]) -> Any:
     """Do some of our work under the time limit, since it runs the user's clauses."""
     outcome = example.call(code, work)
     if outcome.error is not None:
