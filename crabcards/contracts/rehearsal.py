@@ -59,6 +59,11 @@ class Rehearsal:
         self.old: dict[str, Any] = {}
 
     @ensure(lambda result: type(result) is bool, "Only its truth counts")
+    @require(
+        lambda self, clause: "result" in self.values or clause not in postconditions(self.function),
+        "A postcondition is asked only about a result, or it would seem to refuse everything",
+        enabled=True,
+    )
     def holds(self, clause: Clause) -> bool:
         """Evaluate a condition. If this raises, then so would the real call."""
         return bool(self._evaluate(clause))

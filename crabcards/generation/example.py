@@ -17,7 +17,7 @@ from crabcards.generation.hints import Hint
 from crabcards.generation.limits import OUT_OF_MEMORY, CallResult, Limit, is_out_of_memory
 from crabcards.generation.options import Options
 from crabcards.generation.script import Code, Script
-from crabcards.generation.sizes import Size
+from crabcards.generation.sizes import DESCRIPTIONS, Size
 
 T = TypeVar("T")
 
@@ -46,6 +46,20 @@ class Plan:
     max_steps: int = 0
     #: What the user should know of a test that passes.
     notes: set[str] = field(default_factory=set)
+    #: The call that cost too much, if that is why ``largest`` is lower.
+    why_smaller: str = ""
+
+    @ensure(
+        lambda self, result: self.why_smaller in "".join(result),
+        "Smaller inputs are never used in silence",
+    )
+    def all_notes(self) -> list[str]:
+        """Give the notes so far, with the one on smaller inputs."""
+        notes = set(self.notes)
+        if self.why_smaller:
+            inputs = DESCRIPTIONS[self.largest]
+            notes.add(f"it was tested only on {inputs}, since {self.why_smaller}")
+        return sorted(notes)
 
 
 class CallOverLimit(Exception):

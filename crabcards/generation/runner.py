@@ -20,7 +20,7 @@ from crabcards.generation.example import CallOverLimit, Example, Plan
 from crabcards.generation.internals import run_as, settings_of
 from crabcards.generation.limits import Limit, can_interrupt
 from crabcards.generation.options import Options
-from crabcards.generation.sizes import DESCRIPTIONS, Size
+from crabcards.generation.sizes import Size
 from crabcards.generation.targets import Target
 from crabcards.generation.trial import FAILURES, End, Trial, try_once
 from crabcards.generation.values.dispatch import draw_value
@@ -211,7 +211,7 @@ def _reduced_plan(over_limit: CallOverLimit, plan: Plan, target: Target) -> Plan
     """Give the plan for another run, after one call has cost too much."""
     if over_limit.size > Size.SMALL:
         smaller = Size(over_limit.size - 1)
-        return replace(plan, largest=smaller)
+        return replace(plan, largest=smaller, why_smaller=str(over_limit))
     if over_limit.step not in (None, target.name):
         plan.notes.add(f"no state was reached through {over_limit.step}, since {over_limit}")
         options = replace(plan.options, skip=plan.options.skip | {str(over_limit.step)})
@@ -236,7 +236,6 @@ def run(
     chosen = _adjusted(settings_of(test), examples)
     plan = Plan(options, draw_value, max_steps=chosen.stateful_step_count)
     key = f"{getattr(options.module, '__name__', '')}.{target.name}"
-    why_smaller = ""
     while True:
         tally = _Tally(max_rejected)
         try:
@@ -249,24 +248,19 @@ def run(
             if isinstance(stop.__cause__, CannotBuild):
                 raise NotTested(f"{target.name} is not tested: {stop.__cause__}") from None
             if isinstance(stop.__cause__, CallOverLimit):
-                smaller = _reduced_plan(stop.__cause__, plan, target)
-                if smaller.largest < plan.largest:
-                    why_smaller = str(stop.__cause__)
-                plan = smaller
+                plan = _reduced_plan(stop.__cause__, plan, target)
                 continue
         break
     if tally.too_large and not tally.ends:
         raise NotTested(
             f"{target.name} is not tested: its strategies give no small arguments, and"
-            f" {why_smaller}\n{ON_TIME_LIMITS}"
+            f" {plan.why_smaller}\n{ON_TIME_LIMITS}"
         )
-    if why_smaller:
-        plan.notes.add(f"it was tested only on {DESCRIPTIONS[plan.largest]}, since {why_smaller}")
     if _rejected_share(tally) > max_rejected:
-        notes = [f"Also, {text}" for text in sorted(plan.notes)]
+        notes = [f"Also, {text}" for text in plan.all_notes()]
         raise NotTested("\n".join([_hardly_tested(target.name, tally), *notes]))
     if tally.ends[End.UNCHECKED] == tally.ends.total():
         plan.notes.add("its decorator answered every call itself, so no contract was checked")
     elif not tally.ends[End.RETURNED]:
         plan.notes.add("every call raised an allowed exception, so no postcondition was checked")
-    return sorted(plan.notes)
+    return plan.all_notes()

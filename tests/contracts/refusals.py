@@ -37,6 +37,11 @@ def _sized(function):
 
 _BOTH = "Both players have a card"
 PRECONDITIONS = {
+    "Rehearsal.holds": {
+        "A postcondition is asked only about a result, or it would seem to refuse everything": [
+            "Rehearsal(suit_of, [1], {}).holds(postconditions(suit_of)[0])"
+        ]
+    },
     "Rehearsal._stand_in": {
         "A body, and no wrapper": ["Rehearsal(suit_of, [1], {})._stand_in(suit_of, 1)"]
     },

@@ -43,15 +43,6 @@ class Witness:
     aliases: tuple[str, ...] = ()
 
 
-@invariant(lambda self: self.refused >= 0, "A count", check_on=WHEN_BUILT)
-@dataclass(frozen=True)
-class Answers:
-    """What the clauses said to the near misses of one call."""
-
-    refused: int
-    witness: Witness | None = None
-
-
 @invariant(
     lambda self: self.rehearsal.values.keys() >= self._states.keys(),
     "It watches only what a clause can name",
@@ -67,6 +58,8 @@ class WatchedCall:
         if target.kind is TargetKind.CONSTRUCTOR:
             positional = [target.owner, *positional]  # For `cls`, or in place of `self`.
         self.target = target
+        #: How many of its near misses were refused.
+        self.refused = 0
         self.clauses = contracts.postconditions(target.function)
         self.rehearsal = Rehearsal(target.function, positional, call.arguments.named)
         changeable = {
@@ -87,7 +80,7 @@ class WatchedCall:
         ),
         "No near miss is left in the place of what the body gave",
     )
-    def offer_near_misses(self, returned: Any) -> Answers:
+    def offer_near_misses(self, returned: Any) -> Witness | None:
         """Offer other results, and then other states of each argument that the body changed."""
         values = self.rehearsal.values
         changed = changed_since(self._states, values)
@@ -97,21 +90,18 @@ class WatchedCall:
         values["result"] = returned
         if not (self._has_snapshots and self._is_accepted()):
             # The real call passed, so the clauses have used something up, or answer by chance.
-            return Answers(0)
+            return None
         with contracts.without_messages():
             return self._offer_each(changed)
 
     @ensure(
         lambda self, result: (
-            result.witness is not None
-            or self.rehearsal.values["result"] is None
-            or len(self.clauses) > 0
+            result is not None or self.rehearsal.values["result"] is None or len(self.clauses) > 0
         ),
         "A function with a result and no postcondition is too weak",
     )
-    def _offer_each(self, changed: list[str]) -> Answers:
+    def _offer_each(self, changed: list[str]) -> Witness | None:
         values = self.rehearsal.values
-        refused = 0
         for name in "result", *changed:
             right = values[name]
             others = _parts_of(values) if name == "result" else ()
@@ -120,11 +110,11 @@ class WatchedCall:
                     continue  # An argument keeps its class.
                 witness = None if miss is REFUSED else self._offer(name, miss, changed)
                 if witness:
-                    return Answers(refused, witness)
-                refused += 1
+                    return witness
+                self.refused += 1
         if values["result"] is not None and not self.clauses:
-            return Answers(refused, Witness(shown(values["result"]), ""))
-        return Answers(refused)
+            return Witness(shown(values["result"]), "")
+        return None
 
     @ensure(
         lambda self, instance, result: self.rehearsal.values[result] is instance, "By that name"
@@ -165,14 +155,24 @@ class WatchedCall:
         with self._ending_with(name, miss):
             if not self._is_accepted():
                 return None
+        witness = self._witness(name, miss, changed, shown)
+        if witness.wrong == witness.right:  # A `repr` hides the difference.
+            return self._witness(name, miss, changed, with_fields)
+        return witness
+
+    @ensure(
+        lambda self, result: set(result.aliases) <= self.rehearsal.old.keys(),
+        "It blames only snapshots",
+    )
+    def _witness(
+        self, name: str, miss: Any, changed: list[str], write: Callable[[object], str]
+    ) -> Witness:
+        """Write the body's ending, and the one with the near miss."""
+        right = self._ending_as_text(changed, write)
         old = states_of(self.rehearsal.old)
-        for write in shown, with_fields:  # A `repr` may hide the difference.
-            right = self._ending_as_text(changed, write)
-            with self._ending_with(name, miss):
-                wrong = self._ending_as_text(changed, write)
-                aliases = changed_since(old, self.rehearsal.old)
-            if wrong != right:
-                break
+        with self._ending_with(name, miss):
+            wrong = self._ending_as_text(changed, write)
+            aliases = changed_since(old, self.rehearsal.old)
         return Witness(right, wrong, tuple(aliases))
 
     def _ending_with(self, name: str, miss: Any) -> AbstractContextManager[None]:

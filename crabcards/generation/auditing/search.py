@@ -12,7 +12,7 @@ from icontract import ViolationError, ensure, invariant, require
 
 from crabcards.contracts import WHEN_BUILT
 from crabcards.contracts.calls import is_from_postcondition_or_invariant
-from crabcards.generation.auditing.offers import Answers, WatchedCall, Witness
+from crabcards.generation.auditing.offers import WatchedCall, Witness
 from crabcards.generation.calls import Call
 from crabcards.generation.errors import NotTested, SmallCallOverLimit
 from crabcards.generation.example import Example
@@ -112,7 +112,10 @@ def _has_seen_enough(evidence: Evidence) -> bool:
     return is_enough and evidence.witness is None
 
 
-@invariant(lambda self: self.evidence.calls >= 0, "A count", check_on=WHEN_BUILT)
+@invariant(
+    lambda self: self.evidence.calls > 0 or self.evidence.refused == 0,
+    "Only a call that returned has near misses",
+)
 class _Search:
     """Tries the examples of one function, and keeps the evidence."""
 
@@ -129,6 +132,7 @@ class _Search:
     )
     def attempt(self, example: Example, target: Target) -> Trial:
         """Make one call, and offer its near misses."""
+        self.evidence.notes = example.plan.all_notes()  # A run that we cut short gives none.
         if time.process_time() > self.deadline:
             self.evidence.obstacle = f"the search was ended after {_SECONDS} seconds"
         if self.evidence.obstacle or _has_seen_enough(self.evidence):
@@ -151,11 +155,11 @@ class _Search:
         if not watched or example.limit.is_in_child:
             return trial
         offer = partial(watched[0].offer_near_misses, trial.value)
-        answers: Answers = _under_time_limit(example, trial.code, offer)
-        self.evidence.refused += answers.refused
-        if answers.witness is None:
+        witness: Witness | None = _under_time_limit(example, trial.code, offer)
+        self.evidence.refused += watched[0].refused
+        if witness is None:
             return trial
-        self._note_witness(str(trial.code), answers.witness)
+        self._note_witness(str(trial.code), witness)
         return Trial(trial.code, End.FAILED, _Found())
 
     @ensure(lambda self: self.evidence.violation or self.evidence.crash, "It is not lost")
