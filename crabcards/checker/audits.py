@@ -20,12 +20,20 @@ from crabcards.checker.interface.table import AUDITED
 from crabcards.checker.outcomes import NotJudged, or_not_judged
 from crabcards.checker.process import Limits
 from crabcards.checker.reports import GOOD_AUDITS, Audit, Finding, Verdict
-from crabcards.checker.verdicts import audit_of, audit_of_all, lost_function, unjudged_file
+from crabcards.checker.verdicts import (
+    WHOLE_FILE,
+    audit_of,
+    audit_of_all,
+    lost_function,
+    unjudged_finding,
+)
 from crabcards.checker.worker.children import OUR_PACKAGE, import_path, work_on
 from crabcards.checker.worker.jobs import AuditJob, Scope
 from crabcards.checker.worker.work import Work
 from crabcards.contracts import Function
 from crabcards.generation.extra import need_generation
+
+_A_NOTEBOOK = "it is a notebook. Export it as a Python file, and audit that"
 
 
 @ensure(
@@ -151,8 +159,9 @@ def _audit_all_here(
 
 
 def audit_file(path: Path, limits: Limits, *, from_program: bool = False) -> Audit:
-    """Give the findings on the specified functions in one file."""
+    """Give the findings on the specified functions in one file. The limits are for each."""
     job = _job_for(path, from_program)
+    limits = replace(limits, per_step=True)
     return _or_unjudged(path, lambda: audit_of(str(path), work_on(job, limits)))
 
 
@@ -191,9 +200,13 @@ def _job_for(path: Path, from_program: bool) -> AuditJob:
 
 
 def _or_unjudged(path: Path, auditing: Callable[[], Audit]) -> Audit:
+    if path.suffix.lower() == ".ipynb":  # Its JSON would load as Python, and define nothing.
+        return Audit(
+            str(path), Verdict.NOTHING, [unjudged_finding(WHOLE_FILE, NotJudged(_A_NOTEBOOK))], []
+        )
     audited = or_not_judged(auditing)
     if isinstance(audited, NotJudged):
-        return Audit(str(path), Verdict.NOT_JUDGED, [unjudged_file(audited)], [])
+        return Audit(str(path), Verdict.NOT_JUDGED, [unjudged_finding(WHOLE_FILE, audited)], [])
     return audited
 
 

@@ -219,6 +219,8 @@ class Finding:
     note: str = ""
     #: A call on which the body violates a contract, and the error.
     violation: str = ""
+    #: Whether it is not judged because crabcards broke down.
+    is_our_fault: bool = False
 
     @ensure(
         lambda self, result: all(plain(line) in result for line in self.bound.splitlines()),

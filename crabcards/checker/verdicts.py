@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from icontract import ensure
 
-from crabcards.checker.outcomes import OUR_FAULT, Failed, NotJudged, Passed
+from crabcards.checker.outcomes import Failed, NotJudged, Passed
 from crabcards.checker.reports import (
     GOOD_AUDITS,
     WITHOUT_FAULT,
@@ -18,6 +18,8 @@ from crabcards.checker.worker.journal import Activity
 from crabcards.checker.worker.work import StoppedByTheirCode, Work
 
 _NOTHING = "It defines none of the specified names. Those imported from us do not count."
+#: The name of the finding that stands for all that an audit did not get to.
+WHOLE_FILE = "the file"
 _FLAWED = Verdict.TOO_WEAK, Verdict.TOO_STRONG
 _STATES = {
     Passed: State.PASSED,
@@ -84,7 +86,7 @@ def audit_of(target: str, work: Work) -> Audit:
         return Audit(target, work.early_end.verdict, work.findings, [work.early_end.failure])
     findings = list(work.findings)
     if isinstance(work.early_end, NotJudged):
-        findings.append(unjudged_file(work.early_end))
+        findings.append(unjudged_finding(WHOLE_FILE, work.early_end))
     if not findings:
         return Audit(target, Verdict.NOTHING, [], [], work.not_audited)
     wanting = [finding.verdict for finding in findings if finding.verdict != Verdict.COMPLETE]
@@ -96,7 +98,7 @@ def audit_of(target: str, work: Work) -> Audit:
     lambda result: (
         result.verdict not in GOOD_AUDITS
         or not any(
-            finding.violation or finding.verdict in _FLAWED or OUR_FAULT in finding.reason
+            finding.violation or finding.verdict in _FLAWED or finding.is_our_fault
             for finding in result.functions
         )
     ),
@@ -116,7 +118,7 @@ def audit_of_all(target: str, work: Work) -> Audit:
         return audit
     verdicts = [finding.verdict for finding in audit.functions]
     flaws = [verdict for verdict in verdicts if verdict in _FLAWED]
-    is_our_fault = any(OUR_FAULT in finding.reason for finding in audit.functions)
+    is_our_fault = any(finding.is_our_fault for finding in audit.functions)
     if flaws:
         verdict = flaws[0]
     elif any(finding.violation for finding in audit.functions):
@@ -144,7 +146,14 @@ def lost_function(work: Work) -> Finding | None:
     return Finding(end.failure.name, Verdict.NOT_JUDGED, f"it {end.failure.got}")
 
 
-@ensure(lambda outcome, result: outcome.cause in result.reason, "Gives the cause")
-def unjudged_file(outcome: NotJudged) -> Finding:
-    """Give the finding that stands for all that an audit did not get to."""
-    return Finding("the file", Verdict.NOT_JUDGED, outcome.cause)
+@ensure(
+    lambda name, result: (result.name, result.verdict) == (name, Verdict.NOT_JUDGED),
+    "It is not judged",
+)
+@ensure(
+    lambda outcome, result: NotJudged(result.reason, result.is_our_fault) == outcome,
+    "Gives the cause, and whose fault it is",
+)
+def unjudged_finding(name: str, outcome: NotJudged) -> Finding:
+    """Give the finding on a function or a file that could not be judged."""
+    return Finding(name, Verdict.NOT_JUDGED, outcome.cause, is_our_fault=outcome.is_our_fault)

@@ -219,7 +219,7 @@ def _build_parser() -> _Parser:
         metavar="NAME",
         help="with --all, a function that rightly allows several results; may be repeated",
     )
-    _add_limits(audit, seconds=30, scope="for each file, or with --all for each function")
+    _add_limits(audit, seconds=30, scope="processor time for each function")
     audit.add_argument(
         "files", nargs="+", metavar="FILE", help="Python files with icontract's decorators"
     )

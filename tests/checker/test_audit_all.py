@@ -14,6 +14,7 @@ from crabcards.checker.audit.any_function import audit_target
 from crabcards.checker.audit.selection import contracted_in
 from crabcards.generation.auditing import offers, search
 from crabcards.generation.options import Options
+from crabcards.generation.targets import Target
 from crabcards.testing import audit
 from tests.generation.samples import audited
 from tests.support import ROOT, python
@@ -57,6 +58,19 @@ def test_a_search_that_has_seen_enough_reports_no_obstacle(monkeypatch):
     assert (evidence.calls, evidence.obstacle) == (search._ENOUGH_CALLS, "")
 
 
+@pytest.mark.slow
+def test_a_search_that_has_seen_enough_still_tells_of_smaller_inputs(monkeypatch):
+    @ensure(lambda count, result: result == count)
+    def slow(count: int) -> int:
+        while abs(count) > 1000:
+            pass
+        return count
+
+    monkeypatch.setattr(search, "_ENOUGH_REFUSED", 1)
+    evidence = search.search(Target(slow, "slow"), Options(audited, time_limit=0.2))
+    assert "it was tested only on" in evidence.notes[0]
+
+
 def test_a_body_that_breaks_its_contract_fails():
     with pytest.raises(AssertionError, match=r"broken\(-1\)"):
         audit(audited.broken, all_functions=True)
@@ -96,7 +110,7 @@ def test_a_fault_of_ours_is_called_ours(monkeypatch):
     monkeypatch.setattr(offers, "near_misses", None)
     found = audit_target(TARGETS["distance"], Options(audited), several=())
     assert found.verdict == "not judged"
-    assert "crabcards" in found.reason
+    assert "crabcards" in found.reason and found.is_our_fault
 
 
 def test_no_body_runs_unless_that_is_asked_for():
@@ -157,3 +171,9 @@ def test_without_all_the_other_functions_are_listed(tmp_path):
     done = python("-m", "crabcards", "audit", "mine.py", cwd=tmp_path)
     assert "Not audited without --all: hangs, leaves, writes, weak, Word.__init__" in done.stdout
     assert done.returncode == 0
+
+
+def test_a_notebook_is_named_as_the_cause(tmp_path):
+    (tmp_path / "mine.ipynb").write_text('{"cells": []}')
+    with pytest.raises(AssertionError, match="it is a notebook"):
+        audit(tmp_path / "mine.ipynb")

@@ -56,7 +56,7 @@ CORE = {
         "audit_of": {"work": WORK},
         "audit_of_all": {"work": WORK},
         "lost_function": {"work": WORK},
-        "unjudged_file": {"outcome": facts.OUR_FAULTS},
+        "unjudged_finding": {"outcome": facts.OUR_FAULTS},
     },
     "checker.interface.suits": {"suit_named": {"word": st.sampled_from(["c", "Spade", "cups"])}},
     "checker.conformance.breaches": {

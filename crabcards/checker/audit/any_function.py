@@ -10,6 +10,7 @@ from crabcards import contracts
 from crabcards.checker.boundary import as_raised
 from crabcards.checker.outcomes import NotJudged, or_not_judged
 from crabcards.checker.reports import ACCEPTS_WRONG, NO_COPY, NO_POSTCONDITION, Finding, Verdict
+from crabcards.checker.verdicts import unjudged_finding
 from crabcards.display import clipped
 from crabcards.generation.auditing.search import Evidence, search
 from crabcards.generation.discovery import targets_of
@@ -32,7 +33,7 @@ def audit_target(target: Target, options: Options, several: Collection[str]) -> 
     allows_several = is_among(target, several)
     evidence = or_not_judged(lambda: search(target, options, offers_misses=not allows_several))
     if isinstance(evidence, NotJudged):
-        return Finding(target.name, Verdict.NOT_JUDGED, evidence.cause)
+        return unjudged_finding(target.name, evidence)
     has_postcondition = bool(contracts.postconditions(target.function))
     return finding_of(target.name, evidence, has_postcondition, allows_several)
 

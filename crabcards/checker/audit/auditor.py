@@ -23,6 +23,7 @@ from crabcards.checker.interface.operations import Definition, Operation
 from crabcards.checker.interface.submission import OURS, Submission
 from crabcards.checker.outcomes import NotJudged, or_not_judged
 from crabcards.checker.reports import ACCEPTS_WRONG, NO_COPY, NO_POSTCONDITION, Finding, Verdict
+from crabcards.checker.verdicts import unjudged_finding
 from crabcards.contracts import WHEN_BUILT, Clause, Function
 from crabcards.contracts.rehearsal import Rehearsal
 from crabcards.generation.auditing.anatomy import changed_since, states_of
@@ -222,7 +223,7 @@ def audit_function(
     with contracts.without_messages():
         finding = or_not_judged(lambda: _audit(operation, function, submission, clauses))
     if isinstance(finding, NotJudged):
-        return Finding(operation.function.__qualname__, Verdict.NOT_JUDGED, finding.cause)
+        return unjudged_finding(operation.function.__qualname__, finding)
     return finding
 
 
