@@ -60,8 +60,8 @@ class Rehearsal:
 
     @ensure(lambda result: type(result) is bool, "Only its truth counts")
     @require(
-        lambda self, clause: "result" in self.values or clause not in postconditions(self.function),
-        "A postcondition is asked only about a result, or it would seem to refuse everything",
+        lambda self, clause: "result" in self.values or "result" not in clause.parameters,
+        "A result, if the clause names one, or it would seem to refuse everything",
         enabled=True,
     )
     def holds(self, clause: Clause) -> bool:

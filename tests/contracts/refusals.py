@@ -38,7 +38,7 @@ def _sized(function):
 _BOTH = "Both players have a card"
 PRECONDITIONS = {
     "Rehearsal.holds": {
-        "A postcondition is asked only about a result, or it would seem to refuse everything": [
+        "A result, if the clause names one, or it would seem to refuse everything": [
             "Rehearsal(suit_of, [1], {}).holds(postconditions(suit_of)[0])"
         ]
     },
