@@ -7,11 +7,18 @@ from collections import deque
 from random import Random
 
 import numpy
+from icontract import ensure
 
 import crabcards
 import crabcards.testing
 from tests.contracts.calling import resolve
 from tests.contracts.package import DEFINED
+
+
+# The library's own postconditions are gone under ``python -O``. This one stays.
+@ensure(lambda result: result > 0, enabled=True)
+def _positive(number):
+    return number
 
 
 def _game(function):
@@ -39,7 +46,7 @@ _BOTH = "Both players have a card"
 PRECONDITIONS = {
     "Rehearsal.holds": {
         "A result, if the clause names one, or it would seem to refuse everything": [
-            "Rehearsal(suit_of, [1], {}).holds(postconditions(suit_of)[0])"
+            "Rehearsal(positive, [1], {}).holds(postconditions(positive)[0])"
         ]
     },
     "Rehearsal._stand_in": {
@@ -262,6 +269,7 @@ def refusal_of(source):
         | vars(crabcards.testing)
         | {
             "numpy": numpy,
+            "positive": _positive,
             "split": split,
             "deque": deque,
             "rng": Random(0),
