@@ -2,32 +2,11 @@ import json
 from random import Random
 
 import pytest
-from hypothesis import strategies as st
 
 from crabcards import Stack, count_suits
-from crabcards.cli import deal, suits
-from crabcards.testing import card_names, generated_tests, stacks
+from crabcards.cli import suits
 
 CARDS = "2d", "10h", "A♠", "King of Hearts", "3c", "4c"
-
-
-@st.composite
-def _dealt(draw):
-    stack = draw(stacks(max_size=12))
-    if len(stack) % 2 == 1:
-        stack.draw(1)
-    cards = tuple(stack)
-    red, black = stack.deal()
-    return {"cards": cards, "piled": (*red, *black)}
-
-
-test_deal = generated_tests(
-    deal,
-    strategies={"discarded_pairs": _dealt(), "with_symbol": {"card": card_names()}},
-    skip=["_given_stack", "_show_deal", "_count_pile_sizes", "_show_trials"],
-    examples=25,
-    time_limit=None,
-)
 
 
 def test_deal_shows_the_piles_and_the_discards(cli):

@@ -2,46 +2,12 @@ import json
 import re
 
 import pytest
-from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
 from crabcards import read_split, rounds
-from crabcards.cli import combat, trace
-from crabcards.cli.combat import Answer, Ending
 from crabcards.cli.plot import MAX_POINTS, draw_game
 from crabcards.combat.words import sizes
-from crabcards.testing import generated_tests, splits
 from tests.support import ENDLESS, EXAMPLE, corpus, seeded_deal
-
-_DEALS = splits(max_size=7)
-_GAMES = {"split": _DEALS, "max_rounds": st.just(10**6)}
-_ANSWERS = st.sampled_from(
-    [
-        Answer("", Ending.ROUND_LIMIT),
-        Answer("", Ending.ENDLESS),
-        Answer("", Ending.EMPTY_DECK, winner=1, score=2, deck1=(1, 0), deck2=()),
-    ]
-)
-_ROUNDS = _DEALS.map(lambda deal: next(rounds(deal)))
-
-test_answers = generated_tests(
-    combat,
-    strategies={
-        "classic_answer": _GAMES,
-        "recursive_answer": _GAMES,
-        "exit_status": {"answers": st.lists(_ANSWERS, min_size=1, max_size=2)},
-    },
-    skip=["_play_part", Answer],
-    examples=25,
-    time_limit=None,
-)
-test_trace = generated_tests(
-    trace,
-    strategies={"opening_lines": {"event": _ROUNDS}, "round_as_json": {"played": _ROUNDS}},
-    skip=["print_trace"],
-    examples=10,
-    time_limit=None,
-)
 
 
 def test_both_parts(cli):

@@ -1,33 +1,14 @@
 import signal
 import subprocess
 import sys
-from argparse import ArgumentTypeError
 
 import pytest
-from hypothesis import strategies as st
 
 from crabcards import __version__, format_split
 from crabcards.checker.process import MEMORY_MB
 from crabcards.cli import arguments as grammar
 from crabcards.cli.terminal import table
-from crabcards.testing import generated_tests
 from tests.support import ENDLESS, EXAMPLE, USER_ENVIRONMENT, python, seeded_deal
-
-test_arguments = generated_tests(
-    grammar,
-    strategies={
-        "parse_number": {
-            "text": st.sampled_from(["0", "1", "1.5", "-1", "1_000", "nan", "inf", "1e18", "x"]),
-            "kind": st.sampled_from([int, float]),
-            "least": st.integers(0, 1),
-        },
-        "positional_words": {"words": st.lists(st.sampled_from(["a", "-b", "--"]), max_size=4)},
-    },
-    raises={"parse_number": ArgumentTypeError},
-    skip=["_add_command", "_Parser", "_Parser.error"],
-    examples=40,
-    time_limit=None,
-)
 
 
 def test_flags_may_stand_between_the_files():

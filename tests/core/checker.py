@@ -1,9 +1,8 @@
-"""The checker's deciding functions, under the tests that their own contracts generate."""
+"""The arguments of the functions that decide in ``check``, ``audit`` and ``grade``."""
 
 from functools import partial
 from importlib import import_module
 
-import pytest
 from hypothesis import strategies as st
 
 from crabcards import Stack, Suit, contracts
@@ -15,12 +14,10 @@ from crabcards.checker.scripts.experiment import experiment_on
 from crabcards.checker.scripts.steering import FRACTIONS
 from crabcards.checker.verdicts import audit_of, report_of
 from crabcards.checker.worker.work import StoppedByTheirCode
-from crabcards.generation.discovery import targets_of
-from crabcards.generation.targets import is_handwritten
-from crabcards.testing import generated_tests, splits, stacks
+from crabcards.testing import splits, stacks
 from tests.checker import facts
 from tests.checker.facts import EXPERIMENTS, FAILURES, GRADES, SHEETS, TEXTS, WORK
-from tests.contracts.generation import same_examples
+from tests.core.subject import Subject
 
 _SMALL = st.integers(1, 3)
 _CLAUSES = st.lists(st.sampled_from(contracts.preconditions(Stack.draw)), max_size=3)
@@ -30,7 +27,7 @@ _READ = EXPERIMENTS.filter(lambda experiment: experiment.tallies)
 _GOOD = st.sampled_from([Verdict.CONFORMS, Verdict.COMPLETE])
 
 #: For each module of the pure core, the strategies that its functions need.
-CORE = {
+_STRATEGIES = {
     "checker.colours": {"without_colours": {"text": TEXTS, "replacement": st.just(" ")}},
     "checker.minimise": {
         "halvings": {"count": st.integers(0, 999)},
@@ -201,24 +198,8 @@ CORE = {
         "seed_of": {"options": facts.OPTIONS},
     },
 }
-FUNCTIONS = [
-    (module, name)
-    for module in CORE
-    for name, target in targets_of(import_module(f"crabcards.{module}")).items()
-    if is_handwritten(target.function)
+_TESTING = {"examples": 30, "max_rejected": 0.3}
+SUBJECTS = [
+    Subject(import_module(f"crabcards.{name}"), strategies, testing=_TESTING)
+    for name, strategies in _STRATEGIES.items()
 ]
-# These run a whole experiment in each call, and there are only so many stand-ins for a script.
-_FEW_EXAMPLES = "experiment_on", "_each_number", "_on_mixed_draws", "judge_script"
-
-
-@pytest.mark.parametrize(("module", "name"), FUNCTIONS)
-def test_contracts_hold_on_generated_facts(module, name):
-    test = generated_tests(
-        import_module(f"crabcards.{module}"),
-        strategies=CORE[module],
-        examples=5 if name in _FEW_EXAMPLES else 30,
-        max_rejected=0.3,
-        time_limit=None,
-    )
-    with same_examples():
-        test(name)

@@ -1,8 +1,7 @@
-"""Tests generated from the contracts of the deciding modules. A new function joins by itself."""
+"""The arguments of the functions that decide about a solver."""
 
 import inspect
 
-import pytest
 from hypothesis import strategies as st
 
 from crabcards.checker.solver import (
@@ -33,12 +32,9 @@ from crabcards.checker.solver import (
 )
 from crabcards.generation.discovery import targets_of
 from crabcards.generation.targets import TargetKind
-from crabcards.testing import generated_tests
 from tests.checker.solver import arguments
 from tests.checker.solver.runs import PLACES, PROBES
-
-pytestmark = pytest.mark.usefixtures("without_replay")
-EXAMPLES = 10
+from tests.core.subject import Subject
 
 
 def _given(**strategies):
@@ -105,7 +101,7 @@ def _arguments_for(name, function):
     return all_arguments()
 
 
-def _tests_of(module, skip=()):
+def _subject(module, skip=()):
     """Test the functions. The invariants are checked whenever a strategy or a function builds."""
     targets = targets_of(module)
     skip = [*skip, *(name for name in targets if targets[name].kind is TargetKind.CONSTRUCTOR)]
@@ -114,35 +110,34 @@ def _tests_of(module, skip=()):
         for name, target in targets.items()
         if name not in skip
     }
-    # A time limit would cost a fork for each example.
-    return generated_tests(
-        module, strategies=strategies, skip=skip, examples=EXAMPLES, time_limit=None
-    )
+    return Subject(module, strategies, skip=skip, testing={"examples": 10})
 
 
-test_parts = _tests_of(parts)
-test_mistakes = _tests_of(mistakes)
-# A simulation is used once, by ``play_as`` or ``steps_of``.
-test_simulation = _tests_of(simulation, skip=["_Simulation.play", "_Simulation._game"])
-test_scores = _tests_of(scores)
-# One call of ``draw_deals`` plays thousands of games, so it has example tests.
-test_deals = _tests_of(deals, skip=["draw_deals"])
-test_diagnosis = _tests_of(diagnosis)
-test_explanations = _tests_of(explanations)
-test_output = _tests_of(output)
-test_places = _tests_of(places)
-test_sightings = _tests_of(sightings)
-test_locating = _tests_of(locating)
-test_missing_parts = _tests_of(missing_parts)
-test_command = _tests_of(command)
-test_layouts = _tests_of(layouts)
-test_feeds = _tests_of(feeds)
-test_inputs = _tests_of(inputs)
-test_probing = _tests_of(probing)
-test_standing = _tests_of(standing)
-test_exhaustion = _tests_of(exhaustion)
-test_pacing = _tests_of(pacing)
-test_observations = _tests_of(observations)
-test_results = _tests_of(results)
-test_reproducing = _tests_of(reproducing)
-test_reporting = _tests_of(reporting)
+SUBJECTS = [
+    _subject(parts),
+    _subject(mistakes),
+    # A simulation is used once, by ``play_as`` or ``steps_of``.
+    _subject(simulation, skip=["_Simulation.play", "_Simulation._game"]),
+    _subject(scores),
+    # One call of ``draw_deals`` plays thousands of games, so it has example tests.
+    _subject(deals, skip=["draw_deals"]),
+    _subject(diagnosis),
+    _subject(explanations),
+    _subject(output),
+    _subject(places),
+    _subject(sightings),
+    _subject(locating),
+    _subject(missing_parts),
+    _subject(command),
+    _subject(layouts),
+    _subject(feeds),
+    _subject(inputs),
+    _subject(probing),
+    _subject(standing),
+    _subject(exhaustion),
+    _subject(pacing),
+    _subject(observations),
+    _subject(results),
+    _subject(reproducing),
+    _subject(reporting),
+]

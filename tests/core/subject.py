@@ -1,0 +1,25 @@
+"""A module, with all that ``generated_tests`` and ``audit`` need to call its functions."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from types import ModuleType
+
+from crabcards.checker.audit.selection import contracted_in
+
+
+@dataclass(frozen=True)
+class Subject:
+    module: ModuleType
+    strategies: Mapping = field(default_factory=dict)
+    raises: Mapping = field(default_factory=dict)
+    skip: Collection[str] = ()
+    #: Further arguments of ``generated_tests``.
+    testing: Mapping = field(default_factory=dict)
+
+    @property
+    def names(self):
+        """Give the functions. The invariants are checked whenever one of them builds a value."""
+        return [name for name in contracted_in(self.module) if name not in self.skip]
+
+    def full_name(self, name):
+        return f"{self.module.__name__}.{name}".removeprefix("crabcards.")
