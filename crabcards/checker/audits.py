@@ -37,8 +37,8 @@ _A_NOTEBOOK = "it is a notebook. Export it as a Python file, and audit that"
 
 
 @ensure(
-    lambda all_functions, result: (len(result) > 0 or all_functions) and all(result.values()),
-    "Something is complete, and each function has its bound",
+    lambda all_functions, result: len(result) > 0 or all_functions,
+    "It passes only if something is complete",
 )
 @require(
     lambda all_functions, several, strategies, raises, skip: (
@@ -70,13 +70,15 @@ def audit(
 
     :param all_functions: also audit any other contracted function, by **running its body** on
         generated inputs. That needs the extra ``generate``. A module is then audited in this
-        process too. A function that is not judged gets a warning, and no bound.
+        process and in the present folder, and ``timeout`` does not apply. A function that is not
+        judged gets a warning, and no bound.
     :param several: the functions that rightly allow several results.
     :param strategies: as for :func:`generated_tests`, and so are ``raises`` and ``skip``. These
         three need a module or a function, and no path.
     :raises AssertionError: with the findings, if a contract is too weak or too strong, or a body
         violates it. Also if there is nothing to audit, or a fault of ours is in the way.
-    :raises ~crabcards.InputError: if there is no such file, or no such function to audit.
+    :raises ValueError: if there is no such file, no such function to audit, or none with a name
+        that you gave.
     """
     __tracebackhide__ = True
     limits = Limits(timeout)
@@ -105,9 +107,12 @@ def audit(
     "Its own name",
 )
 def _specified_name(function: Function) -> str | None:
-    return next(
-        (name for name in AUDITED if f".{function.__qualname__}".endswith(f".{name}")), None
-    )
+    is_method = "self" in inspect.signature(function).parameters
+    for name in AUDITED:
+        # A method `Player.play` is not the function `play`.
+        if f".{function.__qualname__}".endswith(f".{name}") and ("." in name or not is_method):
+            return name
+    return None
 
 
 @ensure(lambda function, result: function.__qualname__.endswith(result.name), "Under its own name")
@@ -152,7 +157,7 @@ def _audit_all_here(
         if is_among(one, options.skip):
             continue
         if name in AUDITED and is_the_exercise(AUDITED[name], one.function):
-            findings.append(_audit_by_name(one.function))
+            findings.append(audit_function(AUDITED[name], one.function, Submission([vars(module)])))
         else:
             findings.append(audit_target(one, options, several_names))
     return audit_of_all(title, Work(findings=findings))
@@ -200,6 +205,7 @@ def _job_for(path: Path, from_program: bool) -> AuditJob:
 
 
 def _or_unjudged(path: Path, auditing: Callable[[], Audit]) -> Audit:
+    """Audit a file, unless it is a notebook or a fault of ours is in the way."""
     if path.suffix.lower() == ".ipynb":  # Its JSON would load as Python, and define nothing.
         return Audit(
             str(path), Verdict.NOTHING, [unjudged_finding(WHOLE_FILE, NotJudged(_A_NOTEBOOK))], []

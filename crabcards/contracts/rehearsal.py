@@ -58,7 +58,6 @@ class Rehearsal:
         #: The snapshots by name.
         self.old: dict[str, Any] = {}
 
-    @ensure(lambda result: type(result) is bool, "Only its truth counts")
     @require(
         lambda self, clause: "result" in self.values or "result" not in clause.parameters,
         "A result, if the clause names one, or it would seem to refuse everything",
@@ -92,7 +91,11 @@ class Rehearsal:
         if self.old:
             self.values["OLD"] = checkers.Old(self.old)
 
-    @ensure(lambda result: hasattr(result, "__exit__"), "A block, after which all is as before")
+    @require(
+        lambda self: len(self.values["_ARGS"]) > 0 or not _checks_invariants(self.function),
+        "A method has its instance",
+        enabled=True,
+    )
     @contextmanager
     def running(self) -> Iterator[None]:
         """Have the call count as in progress, so that a clause may call the function again."""
@@ -100,21 +103,22 @@ class Rehearsal:
         if checker is None:
             yield
             return
+        # icontract's wrapper keeps the body, and the id that marks it as running, in its closure.
         cells = dict(zip(checker.__code__.co_freevars, checker.__closure__, strict=True))
         body = cells["func"].cell_contents
-        ids = {cells["id_func"].cell_contents}
+        running = {cells["id_func"].cell_contents}
         if _checks_invariants(self.function):
-            ids.add(id(self.values["_ARGS"][0]))
+            running.add(id(self.values["_ARGS"][0]))  # Its invariants wait as well.
         in_progress: Any = checkers._IN_PROGRESS.get()
-        ids -= in_progress
-        in_progress |= ids
+        newly_marked = running - in_progress
+        in_progress.update(newly_marked)
         if not inspect.iscoroutinefunction(body):
             cells["func"].cell_contents = partial(self._stand_in, body)
         try:
             yield
         finally:
             cells["func"].cell_contents = body
-            in_progress -= ids
+            in_progress.difference_update(newly_marked)
 
     @require(lambda self, body: body is not self.function, "A body, and no wrapper", enabled=True)
     def _stand_in(self, body: Function, /, *args: Any, **kwargs: Any) -> Any:

@@ -4,6 +4,7 @@ import inspect
 import json
 import sys
 from functools import cache
+from itertools import cycle
 
 import pytest
 from hypothesis import strategies as st
@@ -11,7 +12,8 @@ from icontract import ensure
 
 from crabcards import InputError
 from crabcards.checker.audit.any_function import audit_target
-from crabcards.checker.audit.selection import contracted_in
+from crabcards.checker.audit.selection import contracted_in, is_the_exercise
+from crabcards.checker.interface.table import AUDITED
 from crabcards.generation.auditing import offers, search
 from crabcards.generation.options import Options
 from crabcards.generation.targets import Target
@@ -80,6 +82,55 @@ def test_several_results_can_be_allowed_but_the_body_is_still_tested():
     assert audit(audited.distance, all_functions=True, several=[audited.distance]) == {}
     with pytest.raises(AssertionError, match="violates"):
         audit(audited.broken, all_functions=True, several=["broken"])
+
+
+def test_allowing_several_results_does_not_pass_a_body_that_never_returns():
+    with pytest.raises(AssertionError, match="no call of it returned"):
+        audit(audited.unfinished, all_functions=True, several=["unfinished"])
+
+
+def test_a_body_that_does_nothing_is_offered():
+    found = finding_on("Pool.give_back")
+    assert "used=0" in found.wrong and "used=-1" in found.right
+
+
+def test_clauses_that_answer_differently_the_second_time_are_named_as_the_cause():
+    answers = cycle([True, False])
+
+    @ensure(lambda result: next(answers))
+    def by_turns() -> int:
+        return 1
+
+    with pytest.raises(AssertionError, match="when they are asked again"):
+        audit(by_turns, all_functions=True)
+
+
+@pytest.mark.parametrize(
+    ("source", "is_ours"),
+    [
+        ("def compute_score(deck): ...", True),
+        ("def compute_score(cards: list[int]): ...", True),
+        ("def compute_score(cards: 'typing.Sequence[int] | None'): ...", True),
+        ("class Deck: ...\ndef compute_score(cards): ...", True),
+        ("def compute_score(answers): ...", False),
+        ("from typing import Any\ndef compute_score(answers: dict[str, Any]): ...", False),
+        ("class SlideDeck: ...\ndef compute_score(deck: SlideDeck): ...", False),
+    ],
+)
+def test_a_name_alone_does_not_make_a_function_the_exercise(source, is_ours):
+    names = {}
+    exec(source, names)
+    assert is_the_exercise(AUDITED["compute_score"], names["compute_score"]) == is_ours
+
+
+def test_a_method_is_not_taken_for_the_function_of_that_name():
+    class Player:
+        @ensure(lambda result: result > 0)
+        def play(self) -> int:
+            return 1
+
+    with pytest.raises(InputError, match="all_functions=True"):
+        audit(Player.play)
 
 
 def test_a_misspelt_name_is_refused():

@@ -7,7 +7,7 @@ from collections import deque
 from random import Random
 
 import numpy
-from icontract import ensure
+from icontract import ensure, invariant
 
 import crabcards
 import crabcards.testing
@@ -19,6 +19,12 @@ from tests.contracts.package import DEFINED
 @ensure(lambda result: result > 0, enabled=True)
 def _positive(number):
     return number
+
+
+@invariant(lambda self: self.size() > 0, enabled=True)
+class _Box:
+    def size(self):
+        return 1
 
 
 def _game(function):
@@ -49,6 +55,7 @@ PRECONDITIONS = {
             "Rehearsal(positive, [1], {}).holds(postconditions(positive)[0])"
         ]
     },
+    "Rehearsal.running": {"A method has its instance": ["Rehearsal(Box.size, [], {}).running()"]},
     "Rehearsal._stand_in": {
         "A body, and no wrapper": ["Rehearsal(suit_of, [1], {})._stand_in(suit_of, 1)"]
     },
@@ -270,6 +277,7 @@ def refusal_of(source):
         | {
             "numpy": numpy,
             "positive": _positive,
+            "Box": _Box,
             "split": split,
             "deque": deque,
             "rng": Random(0),

@@ -20,10 +20,14 @@ from crabcards.generation.untestable import untestable_in
 
 # The user's code chooses the values, and so their length.
 _MAX_SHOWN = 1000
-_BROKEN = "its body violates a contract, so its results cannot count as right"
+_BROKEN = "its body violates a contract"
+_UNREPEATABLE = (
+    "its clauses refuse the body's own result when they are asked again. They may use up an"
+    " iterator, or answer by chance"
+)
 _NOTHING_TO_MISS = (
     "it changes no argument, and no near miss of its result could be offered. It gives None, an"
-    " iterator, or an object that cannot be looked into"
+    " iterator, or an object that cannot be looked into or built"
 )
 
 
@@ -49,6 +53,10 @@ def audit_target(target: Target, options: Options, several: Collection[str]) -> 
     "No weakness is found only if something was refused, and the body is right",
 )
 @ensure(
+    lambda evidence, result: evidence.calls > 0 or result.verdict == Verdict.NOT_JUDGED,
+    "It is judged only if a call returned",
+)
+@ensure(
     lambda evidence, result: bool(result.violation) == (evidence.violation is not None),
     "A violation is always shown",
 )
@@ -71,14 +79,16 @@ def finding_of(
         )
     if evidence.violation:
         return finding(Verdict.NOT_JUDGED, _BROKEN)
-    if allows_several:
-        return finding(Verdict.SEVERAL)
     remarks = _remarks(evidence)
+    if allows_several and evidence.calls > 0:
+        return finding(Verdict.SEVERAL, note="\n".join(remarks))
     if evidence.refused > 0:
         bound = f"near misses refused: {evidence.refused:,}; calls: {evidence.calls:,}"
         return finding(Verdict.NO_WEAKNESS, bound=bound, note="\n".join(remarks))
     if evidence.calls == 0:
         reason = "no call of it returned"
+    elif evidence.unrepeatable > 0:
+        reason = _UNREPEATABLE
     elif evidence.obstacle:
         reason = "the search ended before a near miss was offered"
     else:
@@ -99,8 +109,8 @@ def _remarks(evidence: Evidence) -> list[str]:
 
 
 @ensure(
-    lambda result: all(finding.verdict == Verdict.NOT_JUDGED for finding in result),
-    "None is judged",
+    lambda module, result: targets_of(module).keys().isdisjoint(found.name for found in result),
+    "None of them also gets a verdict from its calls",
 )
 def unreachable_in(module: ModuleType) -> list[Finding]:
     """Give a finding for each contract in a module's source that no call can reach."""

@@ -1,7 +1,9 @@
 """Decides which functions of a module get which audit."""
 
 import inspect
+import re
 import sys
+from collections.abc import Collection
 from types import ModuleType
 
 from icontract import ensure
@@ -10,18 +12,25 @@ from crabcards import Deck, InputError
 from crabcards.checker.interface.operations import Operation
 from crabcards.contracts import Function
 from crabcards.generation.discovery import targets_of
-from crabcards.generation.targets import Target, has_clauses, is_handwritten
+from crabcards.generation.targets import (
+    Target,
+    TargetKind,
+    has_clauses,
+    is_handwritten,
+    is_user_code,
+)
 
 # What else a deck may be annotated as.
 _DECKS = "list[int]", "List[int]", "Sequence[int]", "deque[int]", "tuple[int, ...]"
 
 
 @ensure(
-    lambda module, result: result.keys() <= targets_of(module).keys(), "Those that tests call too"
-)
-@ensure(
-    lambda result: all(is_handwritten(target.function) for target in result.values()),
-    "No generated constructor, which has nowhere to put a postcondition",
+    lambda module, result: all(
+        name in result or target.kind is TargetKind.CONSTRUCTOR or not has_clauses(target.function)
+        for name, target in targets_of(module).items()
+        if is_user_code(target.function)
+    ),
+    "Of the user's functions with clauses, only a generated constructor is left out",
 )
 def contracted_in(module: ModuleType) -> dict[str, Target]:
     """Give the functions of a module that have clauses, or that its invariants are checked on."""
@@ -70,9 +79,24 @@ def is_the_exercise(operation: Operation, function: Function) -> bool:
     required = [parameter for parameter in parameters if parameter.default is parameter.empty]
     if not len(required) <= len(operation.parameters) <= len(parameters):
         return False
-    for parameter, ours in zip(parameters, operation.parameters.values(), strict=False):
-        names = [ours.__name__, "Any", "Self", *(_DECKS if ours is Deck else ())]
-        is_open = parameter.annotation is parameter.empty
-        if not is_open and not any(name in str(parameter.annotation) for name in names):
-            return False
-    return True
+    in_scope = getattr(inspect.unwrap(function), "__globals__", {})
+    return all(
+        _may_take(parameter, ours, in_scope)
+        for parameter, ours in zip(parameters, operation.parameters.values(), strict=False)
+    )
+
+
+@ensure(
+    lambda parameter, ours, result: result or parameter.annotation is not ours,
+    "It takes what it is annotated with",
+)
+def _may_take(parameter: inspect.Parameter, ours: type, in_scope: Collection[str]) -> bool:
+    """Tell whether a parameter seems meant for our class, or for the user's class of that name."""
+    annotation = inspect.formatannotation(parameter.annotation)
+    annotation = re.sub(r"[\w<>]+\.|['\"]", "", annotation)  # Without modules and quotes.
+    if parameter.annotation is parameter.empty or annotation in ("Any", "Self"):
+        is_so_named = parameter.name in (ours.__name__.lower(), "self")
+        return ours is int or is_so_named or ours.__name__ in in_scope
+    return not {ours.__name__, *(_DECKS if ours is Deck else ())}.isdisjoint(
+        annotation.split(" | ")
+    )

@@ -37,15 +37,18 @@ def forms_among(values: Iterable[object]) -> list[Form]:
 
 
 @ensure(
-    lambda forms, result: result is None or any(result is form for form in forms),
-    "One of the forms",
+    lambda trials, accepts, result: (
+        result is None or any(accepts(trial, suit) for trial in trials for suit in result.values())
+    ),
+    "The clauses accept some suit in that form",
 )
 def best_form(
     forms: Sequence[Form], trials: Sequence[AuditTrial], accepts: Callable[[AuditTrial, Any], bool]
 ) -> Form | None:
     """Give the form in which the clauses most often tell the right suit from some wrong one.
 
-    Give None if they seem written for another, which may share a letter or a word with that.
+    Give None if they seem written for a form that we do not know. Clauses on the Dutch letters
+    ``K``, ``R``, ``H`` and ``S`` accept our ``H`` and ``S``, but never our ``C`` or ``D``.
     """
     scores = []
     for form in forms:

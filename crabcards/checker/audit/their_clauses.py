@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from icontract import ensure, invariant
+from icontract import ensure, invariant, snapshot
 
 from crabcards import contracts
 from crabcards.checker.boundary import Raised, call_theirs
@@ -31,7 +31,10 @@ def ask(clause: Clause, call: Rehearsal) -> bool | Raised:
     return call_theirs(partial(call.holds, clause))
 
 
-@ensure(lambda clauses, result: clauses or result is None, "Without a clause, nothing is refused")
+@ensure(
+    lambda clauses, result: result is None or result.clause in map(contracts.name_of, clauses),
+    "It names one of the clauses",
+)
 def first_refusal(clauses: Sequence[Clause], call: Rehearsal) -> FalseClause | None:
     """Give the first clause that is false. One that raises refuses the call too."""
     for clause in clauses:
@@ -82,7 +85,11 @@ class Postconditions:
         self._quickest_first.sort(key=self._seconds.__getitem__)
         return None
 
-    @ensure(lambda self, result: result or self.clauses, "Without a clause, all is accepted")
+    @snapshot(lambda self: len(self.needed), name="needed")
+    @ensure(
+        lambda self, result, OLD: len(self.needed) - OLD.needed in ((0,) if result else (0, 1)),
+        "Only a refusal shows that a clause is needed, and only of one",
+    )
     def all_accept(self, call: Rehearsal) -> bool:
         """Offer a wrong result, and note a clause that stands alone against it."""
         refusing = None

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Mapping
 from contextlib import suppress
 from enum import Enum
@@ -63,7 +63,8 @@ def state_of(value: Any, around: tuple[int, ...] = ()) -> object:
         return "cycle", around.index(id(value))
     contents: object = None
     if isinstance(value, dict):
-        contents = frozenset((of_part(key), of_part(value[key])) for key in value)
+        pairs = [(of_part(key), of_part(value[key])) for key in value]
+        contents = tuple(pairs) if isinstance(value, OrderedDict) else frozenset(pairs)
     elif isinstance(value, SETS):
         contents = frozenset(map(of_part, value))
     elif isinstance(value, SEQUENCES):
@@ -79,7 +80,12 @@ def state_of(value: Any, around: tuple[int, ...] = ()) -> object:
     return type(value), contents, fields
 
 
-@ensure(lambda states, result: states.keys() >= set(result), "Only values that were recorded")
+@ensure(
+    lambda states, values, result: all(
+        (name in result) != (state == state_of(values[name])) for name, state in states.items()
+    ),
+    "Each value is either named or as it was",
+)
 def changed_since(states: Mapping[str, object], values: Mapping[str, Any]) -> list[str]:
     """Name the values that no longer hold what ``states_of`` recorded."""
     return [name for name, state in states.items() if state_of(values[name]) != state]

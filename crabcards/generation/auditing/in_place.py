@@ -13,11 +13,13 @@ from crabcards.generation.script import LITERALS
 _CONTAINERS = list, deque, bytearray, set, dict
 
 
-@ensure(lambda value, result: not (result and type(value) in (*LITERALS, tuple)), "No constant")
+@ensure(lambda value, result: not (result and type(value) in LITERALS), "No constant")
 def can_change(value: object) -> bool:
-    """Tell whether a value has items or fields that could be replaced."""
-    if isinstance(value, (*LITERALS, tuple, frozenset)):
+    """Tell whether a value, or an item of a tuple, has items or fields that could be replaced."""
+    if isinstance(value, (*LITERALS, frozenset)):
         return False
+    if isinstance(value, tuple):
+        return any(map(can_change, value))
     return isinstance(value, _CONTAINERS) or bool(fields_of(value))
 
 
@@ -34,7 +36,10 @@ def overwritten(targets: Sequence[Any], sources: Sequence[Any]) -> Iterator[None
         yield
 
 
-@ensure(lambda target, done: id(target) in done, "It is marked, so that a cycle comes to an end")
+@ensure(
+    lambda target, source: type(target) not in _CONTAINERS or len(target) == len(source),
+    "A container takes the size of its source",
+)
 def _overwrite(target: Any, source: Any, undo: ExitStack, done: set[int]) -> None:
     done.add(id(target))
     if isinstance(target, dict):
@@ -47,6 +52,9 @@ def _overwrite(target: Any, source: Any, undo: ExitStack, done: set[int]) -> Non
             by_place = _merged(dict(enumerate(target)), dict(enumerate(source)), undo, done)
             items = list(by_place.values())
         _fill(target, items)
+    elif isinstance(target, tuple) and len(target) == len(source):
+        # Its items stay where they are, but they can be overwritten in turn.
+        _merged(dict(enumerate(target)), dict(enumerate(source)), undo, done, in_a_tuple=True)
     fields = fields_of(target)
     if fields:
         undo.callback(_assign, target, fields)
@@ -55,7 +63,12 @@ def _overwrite(target: Any, source: Any, undo: ExitStack, done: set[int]) -> Non
 
 @ensure(lambda new, result: list(result) == list(new), "The new keys, in their order")
 def _merged(
-    old: Mapping[Any, Any], new: Mapping[Any, Any], undo: ExitStack, done: set[int]
+    old: Mapping[Any, Any],
+    new: Mapping[Any, Any],
+    undo: ExitStack,
+    done: set[int],
+    *,
+    in_a_tuple: bool = False,
 ) -> dict[Any, Any]:
     """Give the new parts. Where one is a changed copy, overwrite the old part and keep that."""
     old_ids = set(map(id, old.values()))
@@ -63,7 +76,10 @@ def _merged(
     for key, part in new.items():
         if type(part) in LITERALS or id(part) in old_ids or key not in old:
             continue
-        if type(old[key]) is type(part) and id(old[key]) not in done and can_change(part):
+        is_replaceable = isinstance(part, tuple) and not in_a_tuple
+        if is_replaceable or id(old[key]) in done:
+            continue
+        if type(old[key]) is type(part) and can_change(part):
             _overwrite(old[key], part, undo, done)
             merged[key] = old[key]
     return merged

@@ -3,8 +3,8 @@
 Nothing here changes the value. A near miss shares with it each part that has no slip.
 """
 
-from collections import deque
-from collections.abc import Iterable
+from collections import OrderedDict, deque
+from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from datetime import date, timedelta
 from decimal import Decimal
@@ -28,8 +28,8 @@ from crabcards.generation.auditing.slips import (
     other_floats,
     other_texts,
     places_in,
-    rearranged,
     thinned,
+    with_an_item_slipped,
 )
 from crabcards.generation.hints import Hint, class_of
 
@@ -44,17 +44,17 @@ _DEEPEST = 5
     "One that equals the value is no miss",
 )
 @ensure(lambda result: len(result) <= MOST, "Not too many")
-def near_misses(value: object, hint: Hint = Any, others: Iterable[object] = ()) -> list[Any]:
+def near_misses(value: object, hint: Hint = Any, lookalikes: Iterable[object] = ()) -> list[Any]:
     """Give the near misses of a value, the plainest first. Some may be ``REFUSED``.
 
-    :param others: values that a body could confuse with it, such as the items of an argument.
+    :param lookalikes: values that a body could confuse with it, such as the items of an argument.
     """
     misses = _misses(value, hint, depth=0)
-    # The class of a container does not tell what it may hold, nor that of a float how near it is.
-    is_told_by_class = not isinstance(value, (*SEQUENCES, *SETS, dict, float))
-    if is_told_by_class and class_of(alternative_for(value, hint)) is not Literal:
+    # Another list may hold what the annotation forbids, and another float may differ by rounding.
+    is_container_or_float = isinstance(value, (*SEQUENCES, *SETS, dict, float))
+    if not is_container_or_float and class_of(alternative_for(value, hint)) is not Literal:
         misses += [
-            other for other in others if type(other) is type(value) and differs(other, value)
+            other for other in lookalikes if type(other) is type(value) and differs(other, value)
         ]
     distinct = {
         place if miss is REFUSED else state_of(miss): miss for place, miss in enumerate(misses)
@@ -107,14 +107,24 @@ def _of_its_own_type(value: Any, hint: Hint, depth: int) -> list[Any]:
         return _in_class_of(value, [text.encode("latin-1") for text in texts])
     if isinstance(value, dict):
         return _of_mapping(value, hint, depth)
-    if isinstance(value, tuple) and (hasattr(value, "_fields") or ... not in get_args(hint)):
+    if isinstance(value, tuple) and _is_record(value, hint):
         return _of_record(value, hint, depth)
     if isinstance(value, (*SEQUENCES, *SETS)):
         return _of_collection(value, hint, depth)
     return _of_object(value, depth) if fields_of(value) else []
 
 
-@ensure(lambda plain_values, result: len(result) == len(plain_values), "One for each")
+@ensure(
+    lambda value, hint, result: hasattr(value, "_fields") or not (result and ... in get_args(hint)),
+    "A tuple that is declared of any length is none",
+)
+def _is_record(value: tuple[Any, ...], hint: Hint) -> bool:
+    """Tell whether a tuple's length is fixed. Without an annotation, it is taken to be."""
+    is_any_collection = class_of(hint) in (Sequence, Collection, Iterable)
+    return hasattr(value, "_fields") or not (is_any_collection or ... in get_args(hint))
+
+
+@ensure(lambda plain_values, result: len(result) in (0, len(plain_values)), "One for each, or none")
 def _in_class_of(value: Any, plain_values: list[Any]) -> list[Any]:
     """Give each plain value in the class of ``value``, whose constructor may refuse it."""
     cls: Any = type(value)
@@ -123,6 +133,8 @@ def _in_class_of(value: Any, plain_values: list[Any]) -> list[Any]:
         make = partial(deque, maxlen=value.maxlen)
     elif isinstance(value, tuple) and hasattr(value, "_fields"):
         make = lambda items: cls(*items)  # noqa: E731
+    if built(cls, partial(make, value)) is REFUSED:
+        return []  # Its constructor takes something else, so raising would be no refusal.
     return [
         plain if plain is REFUSED or type(plain) is cls else built(cls, partial(make, plain))
         for plain in plain_values
@@ -154,12 +166,15 @@ def _with_item_changed(items: list[Any], place: int, hint: Hint, depth: int) -> 
     ]
 
 
-@ensure(lambda value, result: len(result) > 0 or len(value) == 0, "Some, unless it is empty")
+@ensure(
+    lambda value, result: len(result) > 0 or len(value) == 0 or type(value) not in (list, set),
+    "Some of any list or set that has an item",
+)
 def _of_collection(value: Any, hint: Hint, depth: int) -> list[Any]:
     """Lose, move, repeat, change or add an item."""
     items = sorted(value, key=repr) if isinstance(value, SETS) else list(value)
     item_hint = get_args(hint)[0] if get_args(hint) else Any
-    others = rearranged(items)
+    others = with_an_item_slipped(items)
     for place in _places_to_change(len(items), depth):
         changed = _with_item_changed(items, place, item_hint, depth)
         others += changed
@@ -213,6 +228,8 @@ def _with_values_changed(value: dict[Any, Any], hints: dict[Any, Hint], depth: i
 )
 def _of_mapping(value: dict[Any, Any], hint: Hint, depth: int) -> list[Any]:
     """Change a value, or lose, add or change a key."""
+    if value and _with_key(value, *next(iter(value.items()))) is REFUSED:
+        return []  # Its class allows no change at all, so raising would be no refusal.
     if is_typeddict(hint):
         declared = hints_in(hint)
         return _with_values_changed(value, {key: declared.get(key, Any) for key in value}, depth)
@@ -221,6 +238,8 @@ def _of_mapping(value: dict[Any, Any], hint: Hint, depth: int) -> list[Any]:
     chosen = [keys[place] for place in _places_to_change(len(keys), depth)]
     misses = _with_values_changed(value, dict.fromkeys(chosen, item_hint), depth)
     misses += [_without_key(value, key) for key in chosen]
+    if type(value) is OrderedDict:  # No other dictionary is compared by its order.
+        misses.append(OrderedDict(reversed(value.items())))
     if keys:
         new_keys = _misses(keys[-1], key_hint, depth + 1)[:2]
         items = [value[keys[-1]]]

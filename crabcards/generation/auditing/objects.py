@@ -51,7 +51,7 @@ def _fields_by_parameter(cls: type, fields: Mapping[str, Any]) -> dict[str, str]
 
 
 @invariant(
-    lambda self: self.arguments or not self.is_rebuilt,
+    lambda self: self.field_by_parameter or not self.can_be_rebuilt,
     "Only a constructor with arguments can build another value",
     check_on=WHEN_BUILT,
 )
@@ -62,42 +62,51 @@ class Original:
     value: object
     fields: dict[str, Any]
     #: The field for each parameter, if the constructor accepts the fields as its arguments.
-    arguments: dict[str, str]
+    field_by_parameter: dict[str, str]
     #: Whether the constructor then makes the same object, so that any other field is derived.
-    is_rebuilt: bool
+    can_be_rebuilt: bool
 
     @ensure(lambda self, result: self.fields.keys() >= set(result), "Some of its fields")
     def free_fields(self) -> list[str]:
         """Give the fields that could have another value while the rest stay."""
-        return list(self.arguments.values() if self.is_rebuilt else self.fields)
+        names = self.field_by_parameter.values() if self.can_be_rebuilt else self.fields
+        # If we cannot even make the object as it is, then our failure would pass for a refusal.
+        return [name for name in names if self.with_field(name, self.fields[name]) is not REFUSED]
 
     @ensure(lambda self, result: result is not self.value, "The original is left alone")
     def with_field(self, name: str, field: object) -> Any:
         """Give a copy with one field changed, or ``REFUSED``."""
-        if name in self.arguments.values():
+        if name in self.field_by_parameter.values():
             fields = self.fields | {name: field}
-            rebuilt = _constructed(type(self.value), self.arguments, fields)
-            if rebuilt is REFUSED or self.is_rebuilt:
+            rebuilt = _constructed(type(self.value), self.field_by_parameter, fields)
+            if rebuilt is REFUSED or self.can_be_rebuilt:
                 return rebuilt
         return built(type(self.value), lambda: _copy_with(self.value, name, field))
 
 
-@ensure(lambda value, result: result.value is value, "Of that object")
+@ensure(
+    lambda value, result: result.fields.keys() == fields_of(value).keys(),
+    "It knows each field, and building another object has added none",
+)
 def original(value: object) -> Original:
     """Find out whether the constructor can make an object again from its fields."""
     fields = fields_of(value)
-    arguments = _fields_by_parameter(type(value), fields)
-    again = _constructed(type(value), arguments, fields) if arguments else REFUSED
-    if not arguments or again is REFUSED:
-        return Original(value, fields, {}, is_rebuilt=False)
-    return Original(value, fields, arguments, state_of(again) == state_of(value))
+    by_parameter = _fields_by_parameter(type(value), fields)
+    again = _constructed(type(value), by_parameter, fields) if by_parameter else REFUSED
+    if not by_parameter or again is REFUSED:
+        return Original(value, fields, {}, can_be_rebuilt=False)
+    return Original(value, fields, by_parameter, state_of(again) == state_of(value))
 
 
 @require(
-    lambda arguments, fields: fields.keys() >= set(arguments.values()), "Known fields", enabled=True
+    lambda field_by_parameter, fields: fields.keys() >= set(field_by_parameter.values()),
+    "Known fields",
+    enabled=True,
 )
-def _constructed(cls: type, arguments: Mapping[str, str], fields: Mapping[str, Any]) -> Any:
-    values = {parameter: fields[field] for parameter, field in arguments.items()}
+def _constructed(
+    cls: type, field_by_parameter: Mapping[str, str], fields: Mapping[str, Any]
+) -> Any:
+    values = {parameter: fields[field] for parameter, field in field_by_parameter.items()}
     call = Call(constructor_of(cls), values).arguments
     return built(cls, lambda: cls(*call.positional, **call.named))
 

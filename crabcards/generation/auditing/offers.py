@@ -1,12 +1,13 @@
 """Offers the postconditions of one call the near misses of what its body did."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, TypeAlias
 
-from icontract import ensure, invariant, require
+from icontract import ensure, invariant, require, snapshot
 
 from crabcards import contracts
 from crabcards.contracts import WHEN_BUILT
@@ -17,6 +18,7 @@ from crabcards.generation.auditing.anatomy import (
     changed_since,
     fields_of,
     shown,
+    state_of,
     states_of,
     with_fields,
 )
@@ -28,6 +30,8 @@ from crabcards.generation.errors import CannotBuild
 from crabcards.generation.hints import Hint, hint_of, result_hint_of
 from crabcards.generation.targets import VARIADIC, TargetKind, parameters_of
 
+#: Another ``result``, or other states of some arguments by their names.
+Ending: TypeAlias = dict[str, Any]
 _MOST_LOOKALIKES = 20
 
 
@@ -51,7 +55,12 @@ class Witness:
 class WatchedCall:
     """A call, with its snapshots and the state of its arguments from before the body ran."""
 
-    @ensure(lambda self: "result" not in self.rehearsal.values, "The body has yet to run")
+    @ensure(
+        lambda self: (
+            not any(self.rehearsal.values[name] is old for name, old in self._copies.items())
+        ),
+        "The body cannot reach the copies",
+    )
     def __init__(self, call: Call) -> None:
         target = call.target
         positional = call.arguments.positional
@@ -60,6 +69,8 @@ class WatchedCall:
         self.target = target
         #: How many of its near misses were refused.
         self.refused = 0
+        #: Whether the clauses accept what the body did when we ask them, as they did in the call.
+        self.is_repeatable = True
         self.clauses = contracts.postconditions(target.function)
         self.rehearsal = Rehearsal(target.function, positional, call.arguments.named)
         changeable = {
@@ -67,12 +78,13 @@ class WatchedCall:
             for name, value in call.values.items()
             if parameters_of(target)[name].kind not in VARIADIC and can_change(value)
         }
+        changeable.pop("result", None)  # Without a postcondition, a parameter may have that name.
         self._states = states_of(changeable)
+        self._copies = _copies_of(changeable)
         try:
             self.rehearsal.take_snapshots()
-            self._has_snapshots = True
         except (Exception, SystemExit):  # The real call will raise it too.
-            self._has_snapshots = False
+            self.is_repeatable = False
 
     @ensure(
         lambda self, returned: (
@@ -85,36 +97,55 @@ class WatchedCall:
         values = self.rehearsal.values
         changed = changed_since(self._states, values)
         if self.target.kind is TargetKind.CONSTRUCTOR and self.target.attribute == "__init__":
-            changed.insert(0, self._put_in_place_of_self(returned))
+            name = self._put_in_place_of_self(returned)
+            if can_change(returned):
+                changed.insert(0, name)
             returned = None
         values["result"] = returned
-        if not (self._has_snapshots and self._is_accepted()):
-            # The real call passed, so the clauses have used something up, or answer by chance.
+        self.is_repeatable = self.is_repeatable and self._is_accepted()
+        if not self.is_repeatable:
             return None
         with contracts.without_messages():
             return self._offer_each(changed)
 
     @ensure(
-        lambda self, result: (
-            result is not None or self.rehearsal.values["result"] is None or len(self.clauses) > 0
+        lambda self, changed, result: (
+            result is not None
+            or len(self.clauses) > 0
+            or (self.rehearsal.values["result"] is None and not changed)
         ),
-        "A function with a result and no postcondition is too weak",
+        "A function that gives or changes something, and has no postcondition, is too weak",
     )
     def _offer_each(self, changed: list[str]) -> Witness | None:
-        values = self.rehearsal.values
-        for name in "result", *changed:
-            right = values[name]
-            others = _parts_of(values) if name == "result" else ()
-            for miss in near_misses(right, self._hint_for(name), others):
-                if name != "result" and miss is not REFUSED and type(miss) is not type(right):
-                    continue  # An argument keeps its class.
-                witness = None if miss is REFUSED else self._offer(name, miss, changed)
-                if witness:
-                    return witness
-                self.refused += 1
-        if values["result"] is not None and not self.clauses:
-            return Witness(shown(values["result"]), "")
+        for ending in self._wrong_endings(changed):
+            witness = self._offer(ending, changed)
+            if witness:
+                return witness
+        has_done_something = self.rehearsal.values["result"] is not None or len(changed) > 0
+        if has_done_something and not self.clauses:
+            return Witness(self._ending_as_text(changed, shown), "")
         return None
+
+    @ensure(
+        lambda changed, result: all(
+            ending.keys() == {"result"} or ending.keys() <= set(changed) for ending in result
+        ),
+        "Nothing is offered of an argument that the body left alone",
+    )
+    def _wrong_endings(self, changed: list[str]) -> list[Ending]:
+        """Give each near miss by its name, and then the arguments as if nothing had been done."""
+        values = self.rehearsal.values
+        endings = []
+        for name in "result", *changed:
+            lookalikes = _parts_of(values) if name == "result" else ()
+            for miss in near_misses(values[name], self._hint_for(name), lookalikes):
+                if miss is REFUSED:
+                    self.refused += 1
+                elif name == "result" or type(miss) is type(values[name]):
+                    endings.append({name: miss})
+        if changed and self._copies.keys() >= set(changed):
+            endings.append({name: self._copies[name] for name in changed})
+        return endings
 
     @ensure(
         lambda self, instance, result: self.rehearsal.values[result] is instance, "By that name"
@@ -135,10 +166,6 @@ class WatchedCall:
         except CannotBuild:
             return Any
 
-    @ensure(
-        lambda self, result: result or len(self.clauses) > 0,
-        "Only a clause can refuse",
-    )
     def _is_accepted(self) -> bool:
         with self.rehearsal.running():
             try:
@@ -147,39 +174,48 @@ class WatchedCall:
                 return False
 
     @ensure(
-        lambda self, name, miss: self.rehearsal.values[name] is not miss,
+        lambda self, ending: (
+            not any(self.rehearsal.values[name] is ending[name] for name in ending)
+        ),
         "The near miss is taken back",
     )
-    def _offer(self, name: str, miss: Any, changed: list[str]) -> Witness | None:
-        """Offer one near miss of the result or of an argument."""
-        with self._ending_with(name, miss):
+    def _offer(self, ending: Ending, changed: list[str]) -> Witness | None:
+        """Offer one wrong ending, and count it if it is refused."""
+        values = self.rehearsal.values
+        tuples = {name: values[name] for name in ending if isinstance(values[name], tuple)}
+        tuples.pop("result", None)
+        states = states_of(tuples)
+        with self._ending_with(ending):
+            if tuples and not changed_since(states, values):
+                return None  # No body can put another item in a tuple, and neither can we.
             if not self._is_accepted():
+                self.refused += 1
                 return None
-        witness = self._witness(name, miss, changed, shown)
+        witness = self._witness(ending, changed, shown)
         if witness.wrong == witness.right:  # A `repr` hides the difference.
-            return self._witness(name, miss, changed, with_fields)
+            return self._witness(ending, changed, with_fields)
         return witness
 
+    @snapshot(lambda self, changed, write: self._ending_as_text(changed, write), name="ending")
     @ensure(
-        lambda self, result: set(result.aliases) <= self.rehearsal.old.keys(),
-        "It blames only snapshots",
+        lambda result, OLD: result.right == OLD.ending, "What is called right is what the body did"
     )
     def _witness(
-        self, name: str, miss: Any, changed: list[str], write: Callable[[object], str]
+        self, ending: Ending, changed: list[str], write: Callable[[object], str]
     ) -> Witness:
-        """Write the body's ending, and the one with the near miss."""
+        """Write the body's ending, and the wrong one."""
         right = self._ending_as_text(changed, write)
         old = states_of(self.rehearsal.old)
-        with self._ending_with(name, miss):
+        with self._ending_with(ending):
             wrong = self._ending_as_text(changed, write)
             aliases = changed_since(old, self.rehearsal.old)
         return Witness(right, wrong, tuple(aliases))
 
-    def _ending_with(self, name: str, miss: Any) -> AbstractContextManager[None]:
+    def _ending_with(self, ending: Ending) -> AbstractContextManager[None]:
         values = self.rehearsal.values
-        if name == "result":
-            return _replaced(values, name, miss)
-        return overwritten([values[name]], [miss])
+        if "result" in ending:
+            return _replaced(values, "result", ending["result"])
+        return overwritten([values[name] for name in ending], list(ending.values()))
 
     @ensure(lambda changed, result: all(f"{name} = " in result for name in changed), "Each change")
     def _ending_as_text(self, changed: list[str], write: Callable[[object], str]) -> str:
@@ -191,6 +227,21 @@ class WatchedCall:
         result = texts.pop("result")
         left = " and ".join(f"{name} = {text}" for name, text in texts.items())
         return f"{result}, leaving {left}" if left else result
+
+
+@ensure(
+    lambda values, result: not changed_since(states_of(result), values),
+    "Each copy holds what its original holds",
+)
+def _copies_of(values: dict[str, Any]) -> dict[str, Any]:
+    """Copy the values that can be copied faithfully."""
+    copies = {}
+    for name, value in values.items():
+        with suppress(Exception):  # It may hold a lock or a file, or copy itself wrongly.
+            copied = deepcopy(value)
+            if copied is not value and state_of(copied) == state_of(value):
+                copies[name] = copied
+    return copies
 
 
 @require(lambda values, name: name in values, "There is one to put back", enabled=True)

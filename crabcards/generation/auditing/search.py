@@ -1,5 +1,6 @@
 """Looks for the smallest call on which a function's contracts accept a near miss."""
 
+import os
 import time
 import traceback
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from typing import Any
 
 from hypothesis import Phase, Verbosity, settings
 from hypothesis.errors import Flaky
-from icontract import ViolationError, ensure, invariant, require
+from icontract import ViolationError, ensure, invariant
 
 from crabcards.contracts import WHEN_BUILT
 from crabcards.contracts.calls import is_from_postcondition_or_invariant
@@ -35,7 +36,7 @@ _SETTINGS = settings(
     print_blob=False,
     verbosity=Verbosity.quiet,
 )
-# The search goes by the examples that get a call, however few they are.
+# Even if the preconditions refuse nearly all arguments, the few calls that run are evidence.
 _MAX_REJECTED = 0.99
 #: After so much processor time, the search ends with what it has.
 _SECONDS = 10
@@ -54,7 +55,7 @@ class _Over(BaseException):
 
 @invariant(lambda self: self.call != "", "Names its call", check_on=WHEN_BUILT)
 @dataclass(frozen=True)
-class Raising:
+class FailedCall:
     """A call that its preconditions allow, and what it raised."""
 
     call: str
@@ -73,11 +74,13 @@ class Evidence:
     #: How many calls returned, and how many of their near misses were refused.
     calls: int = 0
     refused: int = 0
+    #: On how many of those calls the clauses refused the body's own result when asked again.
+    unrepeatable: int = 0
     witness_call: str = ""
     witness: Witness | None = None
     #: The shortest call that violated a contract, and the shortest that raised anything else.
-    violation: Raising | None = None
-    crash: Raising | None = None
+    violation: FailedCall | None = None
+    crash: FailedCall | None = None
     #: Why it got too few calls, or why they came to an early end.
     obstacle: str = ""
     notes: list[str] = field(default_factory=list)
@@ -89,7 +92,7 @@ class Evidence:
     ),
     "The shorter call",
 )
-def _shorter(known: Raising | None, new: Raising) -> Raising:
+def _shorter(known: FailedCall | None, new: FailedCall) -> FailedCall:
     # Hypothesis ends on its simplest example, so a later one wins a tie.
     return known if known and len(known.call) < len(new.call) else new
 
@@ -119,7 +122,6 @@ def _has_seen_enough(evidence: Evidence) -> bool:
 class _Search:
     """Tries the examples of one function, and keeps the evidence."""
 
-    @ensure(lambda self: self.deadline > time.process_time(), "There is time for a first call")
     def __init__(self, *, offers_misses: bool) -> None:
         self.evidence = Evidence()
         self.offers_misses = offers_misses
@@ -138,36 +140,48 @@ class _Search:
         if self.evidence.obstacle or _has_seen_enough(self.evidence):
             self.is_over = True
             raise _Over
-        watched: list[WatchedCall] = []
+        watched: WatchedCall | None = None
 
         def watch(call: Call, code: Code) -> None:
-            watched.append(_under_time_limit(example, code, partial(WatchedCall, call)))
+            nonlocal watched
+            watched = _under_time_limit(example, code, partial(WatchedCall, call))
 
         trial = try_once(example, target, watch if self.offers_misses else None)
         if trial.error is not None and trial.end in FAILURES:
-            self._note_failure(Raising(str(trial.code), trial.error), _is_violation(trial))
-            if not self.offers_misses and _is_violation(trial):
+            return self._after_failure(trial, FailedCall(str(trial.code), trial.error))
+        if trial.end is End.RETURNED:
+            self.evidence.calls += 1
+            # A child process only sees whether the call keeps its time limit.
+            if watched and not example.limit.is_in_child:
+                return self._after_return(example, trial, watched)
+        return trial
+
+    @ensure(lambda self: self.evidence.violation or self.evidence.crash, "It is not lost")
+    def _after_failure(self, trial: Trial, failed: FailedCall) -> Trial:
+        """Note a call that raised. Hypothesis hears of it only if we look for violations."""
+        if _is_violation(trial):
+            self.evidence.violation = _shorter(self.evidence.violation, failed)
+            if not self.offers_misses:
                 return Trial(trial.code, End.FAILED, _Found())
-            return Trial(trial.code, End.RAISED_AS_ALLOWED, trial.error)
-        if trial.end is not End.RETURNED:
-            return trial
-        self.evidence.calls += 1
-        if not watched or example.limit.is_in_child:
-            return trial
-        offer = partial(watched[0].offer_near_misses, trial.value)
+        else:
+            self.evidence.crash = _shorter(self.evidence.crash, failed)
+        return Trial(trial.code, End.RAISED_AS_ALLOWED, trial.error)
+
+    @ensure(
+        lambda self, result: result.end is End.RETURNED or self.evidence.witness is not None,
+        "The call fails only with a witness",
+    )
+    def _after_return(self, example: Example, trial: Trial, watched: WatchedCall) -> Trial:
+        """Offer the near misses. If one is accepted, fail the call, so that it is shrunk."""
+        offer = partial(watched.offer_near_misses, trial.value)
         witness: Witness | None = _under_time_limit(example, trial.code, offer)
-        self.evidence.refused += watched[0].refused
+        self.evidence.refused += watched.refused
+        if not watched.is_repeatable:
+            self.evidence.unrepeatable += 1
         if witness is None:
             return trial
         self._note_witness(str(trial.code), witness)
         return Trial(trial.code, End.FAILED, _Found())
-
-    @ensure(lambda self: self.evidence.violation or self.evidence.crash, "It is not lost")
-    def _note_failure(self, raising: Raising, is_violation: bool) -> None:
-        if is_violation:
-            self.evidence.violation = _shorter(self.evidence.violation, raising)
-        else:
-            self.evidence.crash = _shorter(self.evidence.crash, raising)
 
     @ensure(lambda self, call: len(self.evidence.witness_call) <= len(call), "The shortest stays")
     def _note_witness(self, call: str, witness: Witness) -> None:
@@ -176,7 +190,14 @@ class _Search:
             self.evidence.witness = witness
 
 
-@require(lambda error: error.__traceback__ is not None, "It was raised", enabled=True)
+@ensure(
+    lambda error, result: (
+        not result
+        or f"{os.sep}hypothesis{os.sep}"
+        not in traceback.extract_tb(error.__traceback__)[-1].filename
+    ),
+    "A strategy that Hypothesis refuses is the user's",
+)
 def _is_raised_by_us(error: Exception) -> bool:
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     return str(frames[-1].f_globals.get("__name__")).startswith(("crabcards.", "icontract."))

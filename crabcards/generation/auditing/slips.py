@@ -35,9 +35,9 @@ def other_floats(value: float) -> list[float]:
 @ensure(lambda text, result: text not in result and len(result) > 0, "Other texts, and some")
 def other_texts(text: str) -> list[str]:
     """Give texts with a character lost, moved, repeated, changed or added."""
-    others = ["".join(characters) for characters in rearranged(list(text))]
+    others = ["".join(characters) for characters in with_an_item_slipped(list(text))]
     for place in places_in(len(text)):
-        # The next character in the alphabet, or another of the text, keeps to most formats.
+        # A neighbouring character, or another of the text, keeps to most formats.
         for character in chr(ord(text[place]) ^ 1), text[place - 1]:
             others.append(text[:place] + character + text[place + 1 :])
     if text.isascii():
@@ -67,7 +67,7 @@ def places_in(size: int) -> list[int]:
     lambda items, result: not items or {len(items) - 1, len(items) + 1} <= set(map(len, result)),
     "Some are an item short, and some have one too many",
 )
-def rearranged(items: list[Any]) -> list[list[Any]]:
+def with_an_item_slipped(items: list[Any]) -> list[list[Any]]:
     """Give the lists with one item lost, moved or repeated, and then the reversed and the empty."""
     places = places_in(len(items))
     others = [items[:place] + items[place + 1 :] for place in places]

@@ -3,7 +3,8 @@
 import asyncio
 import enum
 import math
-from collections.abc import Iterator
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from icontract import ensure, invariant, require, snapshot
@@ -175,3 +176,74 @@ def countdown(count: int) -> Iterator[int]:
 def unannotated(thing) -> int:
     """not judged"""
     return 1
+
+
+@invariant(lambda self: self.used + self.free == 3)
+class Pool:
+    @ensure(lambda self: self.used == 0)
+    def __init__(self) -> None:
+        """no weakness found"""
+        self.used = 0
+        self.free = 3
+
+    def take(self) -> None:
+        """too weak"""
+        self.used += 1
+        self.free -= 1
+
+    @snapshot(lambda self: self.used, name="used")
+    @ensure(lambda self, OLD: OLD.used - 1 <= self.used <= OLD.used)
+    def give_back(self) -> None:
+        """too weak"""
+        self.used -= 1
+        self.free += 1
+
+
+class Tag(str):
+    def __new__(cls, key: str, value: str):
+        return super().__new__(cls, f"{key}={value}")
+
+
+@ensure(lambda result: result is not None)
+def tag(key: str) -> Tag:
+    """not judged"""
+    return Tag(key, "")
+
+
+@ensure(lambda items, result: all(2 * a == b for a, b in zip(items, result, strict=False)))
+def doubled(items: list[int]) -> Sequence[int]:
+    """too weak"""
+    return tuple(2 * item for item in items)
+
+
+@ensure(lambda pair: pair[1][-1] == 7)
+def add_seven(pair: tuple[int, list[int]]) -> None:
+    """too weak"""
+    pair[1].append(7)
+
+
+@snapshot(lambda pair: list(pair[1]), name="items")
+@ensure(lambda pair, OLD: pair[1] == [*OLD.items, 7])
+def add_just_seven(pair: tuple[int, list[int]]) -> None:
+    """no weakness found"""
+    pair[1].append(7)
+
+
+@snapshot(lambda cache: dict(cache), name="entries")
+@ensure(lambda cache, OLD: dict(cache) == OLD.entries)
+def age(cache: OrderedDict[int, int]) -> None:
+    """too weak"""
+    for key in list(cache)[:1]:
+        cache.move_to_end(key)
+
+
+@require(lambda result: result > 0)
+def record(result: int) -> int:
+    """too weak"""
+    return result
+
+
+@ensure(lambda result: result == 1)
+def unfinished() -> int:
+    """not judged"""
+    raise KeyError
