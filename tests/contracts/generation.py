@@ -50,10 +50,11 @@ from crabcards.generation.options import Options
 from crabcards.generation.targets import is_handwritten
 from crabcards.generation.values.arguments import draw_call
 from crabcards.generation.values.dispatch import draw_value
-from crabcards.testing import card_names, decks, generated_tests, input_texts, splits, stacks
+from crabcards.testing import card_names, decks, input_texts, splits, stacks
 from tests import textbook
 from tests.contracts.calling import RAISES
 from tests.contracts.package import CONTRACTED
+from tests.core.subject import Subject
 from tests.support import split
 
 MODULES = sorted({import_module(thing.__module__) for thing in CONTRACTED.values()}, key=str)
@@ -418,22 +419,25 @@ REPLAYED = "play", "play_recursive", "game_length", "rounds"
 _SHORT_GAMES = splits(max_size=10) | splits(min_size=5, max_size=12, max_card=12)
 
 
-@cache
-def generated_for(module, examples, *, short_games=False):
-    """Give the generated tests of one of the library's modules."""
+def subject_for(module, *, short_games):
+    """Give one of the library's modules, with its part of each table."""
     names = targets_of(module)
     strategies = dict(STRATEGIES)
     if short_games:
         strategies |= {name: STRATEGIES[name] | {"split": _SHORT_GAMES} for name in REPLAYED}
-    return generated_tests(
+    return Subject(
         module,
         strategies={name: each for name, each in strategies.items() if name in names},
         raises={name: each for name, each in RAISES.items() if name in names},
         skip=[name for name in EXAMPLES_ONLY if name in names],
-        examples=examples,
-        max_rejected=0.2,
-        time_limit=None,  # No test of ours reads the clock.
     )
+
+
+@cache
+def generated_for(module, examples, *, short_games=False):
+    """Give the generated tests of one of the library's modules."""
+    subject = subject_for(module, short_games=short_games)
+    return subject.generated_tests(examples=examples, max_rejected=0.2)
 
 
 @contextmanager

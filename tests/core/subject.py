@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from types import ModuleType
 
 from crabcards.checker.audit.selection import contracted_in
+from crabcards.testing import generated_tests
 
 
 @dataclass(frozen=True)
@@ -23,3 +24,13 @@ class Subject:
 
     def full_name(self, name):
         return f"{self.module.__name__}.{name}".removeprefix("crabcards.")
+
+    def generated_tests(self, **options):
+        return generated_tests(
+            self.module,
+            strategies=self.strategies,
+            raises=self.raises,
+            skip=self.skip,
+            time_limit=None,  # No test of ours reads the clock.
+            **{**self.testing, **options},
+        )

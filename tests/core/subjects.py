@@ -7,3 +7,5 @@ SUBJECTS = [*checker.SUBJECTS, *solver.SUBJECTS, *platforms.SUBJECTS, *cli.SUBJE
 FUNCTIONS = {
     subject.full_name(name): (subject, name) for subject in SUBJECTS for name in subject.names
 }
+# These run a whole experiment in each call, and there are only so many stand-ins for a script.
+FEW_EXAMPLES = {"experiment_on": 5, "_each_number": 5, "_on_mixed_draws": 5, "judge_script": 5}

@@ -1,0 +1,18 @@
+"""No contract of ours gets weaker, and no function stays listed once it need not be."""
+
+import pytest
+
+from tests.audit.expected import LISTED, verdict_due
+from tests.audit.ourselves import FUNCTIONS, finding_on
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("full_name", FUNCTIONS)
+def test_the_audit_finds_just_what_is_listed(full_name):
+    finding = finding_on(full_name)
+    assert finding.verdict == verdict_due(full_name), str(finding)
+    assert not finding.violation and not finding.is_our_fault, str(finding)
+
+
+def test_the_lists_name_only_what_exists():
+    assert LISTED.keys() <= FUNCTIONS.keys()
