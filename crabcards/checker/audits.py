@@ -47,6 +47,11 @@ _A_NOTEBOOK = "it is a notebook. Export it as a Python file, and audit that"
     "Only with all_functions are there bodies to run",
     enabled=True,
 )
+@require(
+    lambda several, skip: not isinstance(several, str) and not isinstance(skip, str),
+    "Lists of names, and no single string",
+    enabled=True,
+)
 @require(lambda timeout: timeout > 0, "Some time to run", enabled=True)
 @require(
     lambda target: isinstance(target, ModuleType | str | os.PathLike) or inspect.isfunction(target),
@@ -74,7 +79,8 @@ def audit(
         judged gets a warning, and no bound.
     :param several: the functions that rightly allow several results.
     :param strategies: as for :func:`generated_tests`, and so are ``raises`` and ``skip``. These
-        three need a module or a function, and no path.
+        three need a module or a function, and no path. A call that raises is passed over, with a
+        note unless ``raises`` allows it.
     :raises AssertionError: with the findings, if a contract is too weak or too strong, or a body
         violates it. Also if there is nothing to audit, or a fault of ours is in the way.
     :raises ValueError: if there is no such file, no such function to audit, or none with a name

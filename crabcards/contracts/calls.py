@@ -23,6 +23,13 @@ from crabcards.contracts.clauses import (
 from crabcards.contracts.private import Contract, checkers, find_checker
 from crabcards.contracts.rehearsal import values_of
 
+# The functions of icontract that call a postcondition or an invariant, which may raise.
+_CHECKS = [
+    checkers._assert_postconditions.__code__,
+    checkers._assert_postconditions_async.__code__,
+    checkers._assert_invariant.__code__,
+]
+
 
 @ensure(
     lambda function, result: (
@@ -89,7 +96,7 @@ def is_from_postcondition_or_invariant(error: BaseException) -> bool:
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     if frames and frames[-1].f_code in WRAPPERS and "result" in frames[-1].f_locals:
         return True
-    return any(frame.f_code is checkers._assert_invariant.__code__ for frame in frames)
+    return any(frame.f_code in _CHECKS for frame in frames)
 
 
 @ensure(

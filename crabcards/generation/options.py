@@ -133,6 +133,16 @@ def options_of(
     skip: Collection[Any],
     time_limit: float | None = TIME_LIMIT,
 ) -> Options:
-    """Gather what the user says, with each function given as itself or by its name."""
+    """Gather what the user says, with each function given as itself or by its name.
+
+    :raises ValueError: if a name is unknown, or a value is of the wrong kind.
+    """
+    for allowed in raises.values():
+        if not (isinstance(allowed, tuple) or callable(allowed)):
+            raise ValueError(f"raises takes classes of exceptions or a predicate, not {allowed!r}")
+    for given in strategies.values():
+        for strategy in given.values() if isinstance(given, Mapping) else [given]:
+            if not isinstance(strategy, st.SearchStrategy):
+                raise ValueError(f"strategies takes Hypothesis strategies, not {strategy!r}")
     skipped = frozenset(by_name(dict.fromkeys(skip), known))
     return Options(module, by_name(strategies, known), by_name(raises, known), skipped, time_limit)

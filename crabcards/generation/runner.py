@@ -36,6 +36,7 @@ _INTRODUCTIONS = {
     End.PRECONDITION_RAISED: "A precondition raised, and so neither allowed nor refused this call",
 }
 ON_TIME_LIMITS = "If that is no fault, raise the time_limit of generated_tests, or set it to None."
+ALL_RAISED = "every call raised an allowed exception, so no postcondition was checked"
 _TOOLS = "crabcards.generation.", "crabcards.contracts.", "icontract.", "asyncio."
 # Our own message on rejections says more, and a busy machine is no fault.
 _REPLACED_CHECKS = {
@@ -262,5 +263,5 @@ def run(
     if tally.ends[End.UNCHECKED] == tally.ends.total():
         plan.notes.add("its decorator answered every call itself, so no contract was checked")
     elif not tally.ends[End.RETURNED]:
-        plan.notes.add("every call raised an allowed exception, so no postcondition was checked")
+        plan.notes.add(ALL_RAISED)
     return plan.all_notes()

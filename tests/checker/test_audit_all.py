@@ -4,7 +4,7 @@ import inspect
 import json
 import sys
 from functools import cache
-from itertools import cycle
+from itertools import count, cycle
 
 import pytest
 from hypothesis import strategies as st
@@ -85,7 +85,7 @@ def test_several_results_can_be_allowed_but_the_body_is_still_tested():
 
 
 def test_allowing_several_results_does_not_pass_a_body_that_never_returns():
-    with pytest.raises(AssertionError, match="no call of it returned"):
+    with pytest.raises(AssertionError, match="each call of it raised"):
         audit(audited.unfinished, all_functions=True, several=["unfinished"])
 
 
@@ -131,6 +131,37 @@ def test_a_method_is_not_taken_for_the_function_of_that_name():
 
     with pytest.raises(InputError, match="all_functions=True"):
         audit(Player.play)
+
+
+def test_a_postcondition_that_raises_on_a_real_call_fails():
+    assert finding_on("head").violation.startswith("head([])\n")
+
+
+def test_it_is_told_if_only_one_result_was_seen():
+    assert "every call gave False" in finding_on("is_python").note
+    assert "every call gave" not in finding_on("exact_distance").note
+
+
+def test_the_cause_names_what_has_no_near_miss():
+    assert finding_on("countdown").reason == "no near miss of a range_iterator can be made"
+
+
+@pytest.mark.slow
+def test_a_clause_that_hangs_on_a_near_miss_is_not_laid_on_the_body():
+    @ensure(lambda result: any(result == number for number in count()) and result == 0)
+    def nought() -> int:
+        return 0
+
+    evidence = search.search(Target(nought, "nought"), Options(audited, time_limit=0.2))
+    assert evidence.obstacle == "its clauses took too long on a near miss of nought()"
+
+
+@pytest.mark.parametrize(
+    "mistake", [{"raises": {"distance": "KeyError"}}, {"strategies": {"distance": {"a": [1]}}}]
+)
+def test_an_option_of_the_wrong_kind_is_refused(mistake):
+    with pytest.raises(ValueError, match="takes"):
+        audit(audited.distance, all_functions=True, **mistake)
 
 
 def test_a_misspelt_name_is_refused():

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import partial
 from types import ModuleType
 
-from icontract import ensure
+from icontract import ensure, require
 
 from crabcards import contracts
 from crabcards.checker.boundary import as_raised
@@ -12,6 +12,7 @@ from crabcards.checker.outcomes import NotJudged, or_not_judged
 from crabcards.checker.reports import ACCEPTS_WRONG, NO_COPY, NO_POSTCONDITION, Finding, Verdict
 from crabcards.checker.verdicts import unjudged_finding
 from crabcards.display import clipped
+from crabcards.generation.auditing.anatomy import shown
 from crabcards.generation.auditing.search import Evidence, search
 from crabcards.generation.discovery import targets_of
 from crabcards.generation.options import Options, is_among
@@ -24,10 +25,6 @@ _BROKEN = "its body violates a contract"
 _UNREPEATABLE = (
     "its clauses refuse the body's own result when they are asked again. They may use up an"
     " iterator, or answer by chance"
-)
-_NOTHING_TO_MISS = (
-    "it changes no argument, and no near miss of its result could be offered. It gives None, an"
-    " iterator, or an object that cannot be looked into or built"
 )
 
 
@@ -85,15 +82,22 @@ def finding_of(
     if evidence.refused > 0:
         bound = f"near misses refused: {evidence.refused:,}; calls: {evidence.calls:,}"
         return finding(Verdict.NO_WEAKNESS, bound=bound, note="\n".join(remarks))
+    return finding(Verdict.NOT_JUDGED, _why_unjudged(evidence), note="\n".join(remarks))
+
+
+@require(lambda evidence: evidence.refused == 0, "No near miss was refused", enabled=True)
+def _why_unjudged(evidence: Evidence) -> str:
+    if evidence.calls == 0 and evidence.crash:
+        return "each call of it raised"
     if evidence.calls == 0:
-        reason = "no call of it returned"
-    elif evidence.unrepeatable > 0:
-        reason = _UNREPEATABLE
-    elif evidence.obstacle:
-        reason = "the search ended before a near miss was offered"
-    else:
-        reason = _NOTHING_TO_MISS
-    return finding(Verdict.NOT_JUDGED, reason, note="\n".join(remarks))
+        return "no call of it could be made and finished"
+    if evidence.unrepeatable > 0:
+        return _UNREPEATABLE
+    if evidence.obstacle:
+        return "the search ended before a near miss was refused"
+    if evidence.last_result is None:
+        return "it gives None, and no change to an argument was seen"
+    return f"no near miss of a {type(evidence.last_result).__name__} can be made"
 
 
 @ensure(
@@ -105,6 +109,10 @@ def _remarks(evidence: Evidence) -> list[str]:
     if evidence.crash:
         raised = clipped(as_raised(evidence.crash.error), _MAX_SHOWN)
         remarks.append(f"calls that raise were passed over: {evidence.crash.call} {raised}")
+    is_constant = evidence.calls > 1 and len(evidence.results) == 1
+    if is_constant and evidence.last_result is not None:
+        result = clipped(shown(evidence.last_result))
+        remarks.append(f"every call gave {result}, so no other result was put to the test")
     return remarks + evidence.notes
 
 

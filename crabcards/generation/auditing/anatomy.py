@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections import OrderedDict, deque
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from enum import Enum
 from functools import cached_property
@@ -133,3 +133,21 @@ def with_fields(value: object, depth: int = 0) -> str:
     """Write an object by its fields, whatever its ``repr`` leaves out."""
     fields = [f" {name}={shown(field, depth + 1)}" for name, field in fields_of(value).items()]
     return f"<{type(value).__qualname__}{','.join(fields)}>"
+
+
+@ensure(lambda values, result: result >= set(map(id, values)), "The values themselves too")
+def ids_within(values: Collection[object]) -> set[int]:
+    """Give the ids of some values, and of all that they hold at any depth."""
+    found: set[int] = set()
+    waiting = list(values)
+    while waiting:
+        value = waiting.pop()
+        if id(value) in found:
+            continue
+        found.add(id(value))
+        if isinstance(value, dict):
+            waiting += value.values()
+        elif isinstance(value, (*SEQUENCES, *SETS)):
+            waiting += value
+        waiting += fields_of(value).values()
+    return found

@@ -1,13 +1,13 @@
 """Changes a value in place, as a body would. Whatever shares a part of it sees the change."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from icontract import ensure, require
 
-from crabcards.generation.auditing.anatomy import fields_of
+from crabcards.generation.auditing.anatomy import fields_of, ids_within
 from crabcards.generation.script import LITERALS
 
 _CONTAINERS = list, deque, bytearray, set, dict
@@ -27,10 +27,15 @@ def can_change(value: object) -> bool:
     lambda targets, sources: len(targets) == len(sources), "A source for each target", enabled=True
 )
 @contextmanager
-def overwritten(targets: Sequence[Any], sources: Sequence[Any]) -> Iterator[None]:
-    """Have each target hold what its source holds, until the end of the block."""
+def overwritten(
+    targets: Sequence[Any], sources: Sequence[Any], spared: Collection[object] = ()
+) -> Iterator[None]:
+    """Have each target hold what its source holds, until the end of the block.
+
+    :param spared: values that stay as they are, even if a target shares a part with them.
+    """
     with ExitStack() as undo:
-        done: set[int] = set()
+        done = ids_within(spared)
         for target, source in zip(targets, sources, strict=True):
             _overwrite(target, source, undo, done)
         yield
@@ -61,6 +66,13 @@ def _overwrite(target: Any, source: Any, undo: ExitStack, done: set[int]) -> Non
         _assign(target, _merged(fields, fields_of(source), undo, done))
 
 
+@ensure(lambda value, result: not (result and type(value) in _CONTAINERS), "No plain container is")
+def _is_frozen(value: object) -> bool:
+    """Tell whether a body would have to replace this value, since it cannot assign to it."""
+    parameters = getattr(type(value), "__dataclass_params__", None)
+    return isinstance(value, tuple) or getattr(parameters, "frozen", False)
+
+
 @ensure(lambda new, result: list(result) == list(new), "The new keys, in their order")
 def _merged(
     old: Mapping[Any, Any],
@@ -76,8 +88,7 @@ def _merged(
     for key, part in new.items():
         if type(part) in LITERALS or id(part) in old_ids or key not in old:
             continue
-        is_replaceable = isinstance(part, tuple) and not in_a_tuple
-        if is_replaceable or id(old[key]) in done:
+        if id(old[key]) in done or (_is_frozen(part) and not in_a_tuple):
             continue
         if type(old[key]) is type(part) and can_change(part):
             _overwrite(old[key], part, undo, done)

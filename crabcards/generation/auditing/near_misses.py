@@ -37,6 +37,8 @@ from crabcards.generation.hints import Hint, class_of
 MOST = 100
 _MOST_OF_A_PART = 12
 _DEEPEST = 5
+# A day, a week, and any month or year.
+_DAYS_OFF = 1, -1, 7, -7, 28, 29, 30, 31, 365, 366
 
 
 @ensure(
@@ -99,7 +101,7 @@ def _of_its_own_type(value: Any, hint: Hint, depth: int) -> list[Any]:
     if isinstance(value, Fraction | Decimal | complex):
         return [built(type(value), lambda: value + 1), built(type(value), lambda: -value)]
     if isinstance(value, date | timedelta):
-        return [built(type(value), partial(value.__add__, timedelta(days))) for days in (1, -1)]
+        return [built(type(value), partial(value.__add__, timedelta(days))) for days in _DAYS_OFF]
     if isinstance(value, str):
         return _in_class_of(value, other_texts(str.__str__(value)))
     if isinstance(value, bytes | bytearray):
@@ -171,13 +173,14 @@ def _with_item_changed(items: list[Any], place: int, hint: Hint, depth: int) -> 
     "Some of any list or set that has an item",
 )
 def _of_collection(value: Any, hint: Hint, depth: int) -> list[Any]:
-    """Lose, move, repeat, change or add an item."""
+    """Lose, move, repeat, change or add an item, or put the one before it in its place."""
     items = sorted(value, key=repr) if isinstance(value, SETS) else list(value)
     item_hint = get_args(hint)[0] if get_args(hint) else Any
     others = with_an_item_slipped(items)
     for place in _places_to_change(len(items), depth):
         changed = _with_item_changed(items, place, item_hint, depth)
         others += changed
+        others.append([*items[:place], items[place - 1], *items[place + 1 :]])
         if place == len(items) - 1:
             others += [[*items, other[-1]] for other in changed[:2] if other is not REFUSED]
     others += [[*items, item] for item in simplest_values(item_hint)]

@@ -185,7 +185,7 @@ class WatchedCall:
         tuples = {name: values[name] for name in ending if isinstance(values[name], tuple)}
         tuples.pop("result", None)
         states = states_of(tuples)
-        with self._ending_with(ending):
+        with self._ending_with(ending, changed):
             if tuples and not changed_since(states, values):
                 return None  # No body can put another item in a tuple, and neither can we.
             if not self._is_accepted():
@@ -206,16 +206,17 @@ class WatchedCall:
         """Write the body's ending, and the wrong one."""
         right = self._ending_as_text(changed, write)
         old = states_of(self.rehearsal.old)
-        with self._ending_with(ending):
+        with self._ending_with(ending, changed):
             wrong = self._ending_as_text(changed, write)
             aliases = changed_since(old, self.rehearsal.old)
         return Witness(right, wrong, tuple(aliases))
 
-    def _ending_with(self, ending: Ending) -> AbstractContextManager[None]:
+    def _ending_with(self, ending: Ending, changed: list[str]) -> AbstractContextManager[None]:
         values = self.rehearsal.values
         if "result" in ending:
             return _replaced(values, "result", ending["result"])
-        return overwritten([values[name] for name in ending], list(ending.values()))
+        left_alone = [values[name] for name in self._states if name not in changed]
+        return overwritten([values[name] for name in ending], list(ending.values()), left_alone)
 
     @ensure(lambda changed, result: all(f"{name} = " in result for name in changed), "Each change")
     def _ending_as_text(self, changed: list[str], write: Callable[[object], str]) -> str:

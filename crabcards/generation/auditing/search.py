@@ -13,13 +13,14 @@ from icontract import ViolationError, ensure, invariant
 
 from crabcards.contracts import WHEN_BUILT
 from crabcards.contracts.calls import is_from_postcondition_or_invariant
+from crabcards.generation.auditing.anatomy import state_of
 from crabcards.generation.auditing.offers import WatchedCall, Witness
 from crabcards.generation.calls import Call
 from crabcards.generation.errors import NotTested, SmallCallOverLimit
 from crabcards.generation.example import Example
 from crabcards.generation.internals import mark_as_given
 from crabcards.generation.options import Options
-from crabcards.generation.runner import ON_TIME_LIMITS, run
+from crabcards.generation.runner import ALL_RAISED, ON_TIME_LIMITS, run
 from crabcards.generation.script import Code
 from crabcards.generation.targets import Target
 from crabcards.generation.trial import FAILURES, End, Trial, try_once
@@ -76,6 +77,9 @@ class Evidence:
     refused: int = 0
     #: On how many of those calls the clauses refused the body's own result when asked again.
     unrepeatable: int = 0
+    #: The state of each different result, up to two, and the last result.
+    results: set[object] = field(default_factory=set)
+    last_result: Any = None
     witness_call: str = ""
     witness: Witness | None = None
     #: The shortest call that violated a contract, and the shortest that raised anything else.
@@ -127,6 +131,8 @@ class _Search:
         self.offers_misses = offers_misses
         self.deadline = time.process_time() + _SECONDS
         self.is_over = False
+        #: The call whose near misses are being offered.
+        self.offering = ""
 
     @ensure(
         lambda result: result.end not in FAILURES or isinstance(result.error, _Found),
@@ -134,6 +140,7 @@ class _Search:
     )
     def attempt(self, example: Example, target: Target) -> Trial:
         """Make one call, and offer its near misses."""
+        self.offering = ""
         self.evidence.notes = example.plan.all_notes()  # A run that we cut short gives none.
         if time.process_time() > self.deadline:
             self.evidence.obstacle = f"the search was ended after {_SECONDS} seconds"
@@ -174,7 +181,12 @@ class _Search:
     def _after_return(self, example: Example, trial: Trial, watched: WatchedCall) -> Trial:
         """Offer the near misses. If one is accepted, fail the call, so that it is shrunk."""
         offer = partial(watched.offer_near_misses, trial.value)
+        self.offering = str(trial.code)
         witness: Witness | None = _under_time_limit(example, trial.code, offer)
+        self.offering = ""
+        self.evidence.last_result = trial.value
+        if len(self.evidence.results) < 2:
+            self.evidence.results.add(state_of(trial.value))
         self.evidence.refused += watched.refused
         if not watched.is_repeatable:
             self.evidence.unrepeatable += 1
@@ -233,7 +245,12 @@ def search(target: Target, options: Options, *, offers_misses: bool = True) -> E
         )
     except (_Found, _Over):
         pass
-    except (NotTested, SmallCallOverLimit) as obstacle:
+    except SmallCallOverLimit as slow:
+        cost = str(slow).removesuffix(f"\n{ON_TIME_LIMITS}").removeprefix(f"{target.name} fails: ")
+        if searching.offering:
+            cost = f"its clauses took too long on a near miss of {searching.offering}"
+        evidence.obstacle = cost
+    except NotTested as obstacle:
         evidence.obstacle = str(obstacle).removesuffix(f"\n{ON_TIME_LIMITS}")
     except Flaky:  # A witness is one even if Hypothesis cannot repeat it.
         # Hypothesis also says this of the example that we cut short.
@@ -243,6 +260,8 @@ def search(target: Target, options: Options, *, offers_misses: bool = True) -> E
         if not options.strategies or _is_raised_by_us(error):
             raise
         evidence.obstacle = f"a strategy raised {error!r}"
+    if ALL_RAISED in evidence.notes and (evidence.crash or evidence.violation):
+        evidence.notes.remove(ALL_RAISED)  # It was we who let those calls pass.
     if offers_misses and evidence.violation:
         # Hypothesis shrinks one kind of failure at a time, so a violation needs its own search.
         shrunk = search(target, options, offers_misses=False).violation

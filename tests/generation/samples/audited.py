@@ -6,6 +6,7 @@ import math
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date, timedelta
 
 from icontract import ensure, invariant, require, snapshot
 
@@ -247,3 +248,53 @@ def record(result: int) -> int:
 def unfinished() -> int:
     """not judged"""
     raise KeyError
+
+
+@ensure(lambda items, result: result == items[0])
+def head(items: list[int]) -> int | None:
+    """not judged"""
+    return None if not items else items[0]
+
+
+@require(lambda day: 1 < day.year < 9999)
+@ensure(lambda day, result: result.weekday() == 0 and result > day)
+def next_monday(day: date) -> date:
+    """too weak"""
+    return day + timedelta(7 - day.weekday())
+
+
+@ensure(lambda items, result: set(result) == set(items) and len(result) == len(items))
+@ensure(lambda result: result == sorted(result))
+def ordered_alike(items: list[bool]) -> list[bool]:
+    """too weak"""
+    return sorted(items)
+
+
+@ensure(lambda text, result: not result or text.endswith(".python"))
+def is_python(text: str) -> bool:
+    """no weakness found"""
+    return text.endswith(".python") and text.startswith("no one would guess")
+
+
+class Shelf:
+    @ensure(lambda self, books: self.books == books)
+    def __init__(self, books: list[int]) -> None:
+        """no weakness found"""
+        self.books = books
+
+
+@dataclass(frozen=True)
+class Place:
+    row: int
+
+
+class Pawn:
+    def __init__(self, row: int) -> None:
+        self.start = self.place = Place(row)
+
+    @snapshot(lambda self: (self.start, self.place), name="places")
+    @ensure(lambda self, OLD: self.start == OLD.places[0])
+    @ensure(lambda self, OLD: self.place.row == OLD.places[1].row + 1)
+    def move(self) -> None:
+        """no weakness found"""
+        self.place = Place(self.place.row + 1)
