@@ -12,7 +12,10 @@ def plain(text: str) -> str:
 
 @ensure(lambda text, limit, result: len(text) > limit or result == text, "Short text is unchanged")
 @ensure(lambda text, limit, result: result[:limit] == text[:limit], "Starts as the text does")
-@ensure(lambda limit, result: len(result[limit:]) <= 3, "Only an ellipsis passes the limit")
+@ensure(
+    lambda text, limit, result: len(text) <= limit or result[limit:] == "...",
+    "Only an ellipsis passes the limit",
+)
 @require(lambda limit: limit >= 0, "No negative limit", enabled=True)
 def clipped(text: str, limit: int = 40) -> str:
     """Cut ``text`` to ``limit`` characters, and mark the cut."""
@@ -20,10 +23,10 @@ def clipped(text: str, limit: int = 40) -> str:
 
 
 @ensure(
-    lambda number, noun, result: result.endswith(f" {noun}" if number == 1 else f" {noun}s"),
+    lambda number, noun, result: result.split(" ", 1)[1:] == [noun if number == 1 else f"{noun}s"],
     "Plural",
 )
-@ensure(lambda number, result: int(result.split(" ")[0].replace(",", "")) == number, "The number")
+@ensure(lambda number, result: result.split(" ")[0] == format(number, ","), "The number")
 def counted(number: int, noun: str) -> str:
     """Give "1 round" or "1,000 rounds"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

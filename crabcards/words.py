@@ -1,7 +1,8 @@
 """Words that the contracts of both halves of the library are written in."""
 
 from collections.abc import Mapping
-from numbers import Integral
+from numbers import Integral, Number
+from types import NoneType
 
 from icontract import SLOW, ensure
 
@@ -17,8 +18,10 @@ def is_integer(value: object) -> bool:
 
 
 @ensure(
-    lambda value, result: not (result and isinstance(value, str | bytes | set | dict | int)),
-    "No text, set, dictionary or number",
+    lambda value, result: (
+        not (result and isinstance(value, str | bytes | set | dict | Number | NoneType))
+    ),
+    "No text, set, dictionary, number or None",
     enabled=SLOW,
 )
 @ensure(

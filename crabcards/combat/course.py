@@ -3,7 +3,7 @@
 import sys
 from dataclasses import dataclass
 
-from icontract import SLOW, ensure, invariant, require
+from icontract import SLOW, ensure, invariant, require, snapshot
 
 from crabcards.combat import engine
 from crabcards.combat.deck import Split
@@ -34,10 +34,21 @@ class Course:
     sizes: dict[int, tuple[int, int]]
 
 
+@snapshot(lambda split, recursive: replayed(split, recursive=recursive), name="end", enabled=SLOW)
 @ensure(
-    lambda split, recursive, result: all(
+    lambda result, OLD: result.sizes[max(result.sizes)] == sizes(OLD.end.split),
+    "Ends with the sizes of the reference",
+    enabled=SLOW,
+)
+@ensure(
+    lambda result, OLD: result.rounds + result.period == len(OLD.end.seen),
+    "As long as the reference's game",
+    enabled=SLOW,
+)
+@ensure(
+    lambda result, OLD: all(
         result.sizes[played] == (len(one), len(two))
-        for (one, two), played in replayed(split, recursive=recursive).seen.items()
+        for (one, two), played in OLD.end.seen.items()
         if played in result.sizes
     ),
     "The sizes are those of the reference",

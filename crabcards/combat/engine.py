@@ -53,8 +53,18 @@ class Game:
     kept_round: int
     due: int
 
+    @ensure(
+        lambda self, deal: self.due == 2 * len(deal[0] + deal[1]),
+        "The first checkpoint is two rounds a card away",
+        enabled=SLOW,
+    )
     @ensure(lambda self: self.rounds == 0, "No round is played yet", enabled=SLOW)
     @ensure(lambda self, deal: self.position() == self.kept == deal, "At the deal", enabled=SLOW)
+    @ensure(
+        lambda self, deal, recursive: (self.deal, self.recursive) == (deal, recursive),
+        "The given deal and rules",
+        enabled=SLOW,
+    )
     def __init__(self, deal: Position, recursive: bool) -> None:
         self.deal = self.kept = deal
         self.recursive = recursive
@@ -95,6 +105,27 @@ class Game:
             result is None or (len(result[0]), len(result[1])) == (self.one[0], self.two[0])
         ),
         "As many cards as the top cards' values",
+        enabled=SLOW,
+    )
+    @ensure(
+        lambda self, result: (
+            result is None
+            or (list(result[0]), list(result[1]))
+            == (self.one[1:][: len(result[0])], self.two[1:][: len(result[1])])
+        ),
+        "The cards just under the top ones",
+        enabled=SLOW,
+    )
+    @ensure(
+        lambda self, result: (
+            (result is not None)
+            == (
+                self.recursive
+                and len(self.one[1:]) >= self.one[0]
+                and len(self.two[1:]) >= self.two[0]
+            )
+        ),
+        "Just in Recursive Combat, if enough cards are left after the draw",
         enabled=SLOW,
     )
     @require(lambda self: len(self.one) > 0 < len(self.two), "Both have a card", enabled=SLOW)

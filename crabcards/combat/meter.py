@@ -36,6 +36,8 @@ class Meter:
         self.limit, self.rounds, self.watcher = limit, 0, _watcher.get()
 
     @snapshot(lambda self: self.rounds, name="rounds", enabled=SLOW)
+    @snapshot(lambda self: self.limit, name="limit", enabled=SLOW)
+    @ensure(lambda self, OLD: self.limit == OLD.limit, "The limit stays", enabled=SLOW)
     @ensure(lambda self: self.rounds <= self.limit, "Within the limit", enabled=SLOW)
     @ensure(lambda self, rounds, OLD: self.rounds - OLD.rounds == rounds, "Counted", enabled=SLOW)
     @require(lambda rounds: rounds >= 1, "At least one round", enabled=SLOW)

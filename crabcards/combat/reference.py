@@ -35,6 +35,10 @@ class Table:
     seen: dict[Position, int]
 
     @ensure(lambda self, deal: self.split == deal and len(self.seen) == 0, "No round is played yet")
+    @ensure(
+        lambda self, number, deal: (self.number, self.deal) == (number, deal),
+        "The given number and deal",
+    )
     @require(lambda number: number >= 1, "Games count from 1", enabled=True)
     def __init__(self, number: int, deal: Split) -> None:
         self.number, self.deal, self.split = number, deal, deal
@@ -52,6 +56,12 @@ class Table:
         return not (one and two) or decks in self.seen
 
     @snapshot(lambda self: len(self.seen), name="rounds")
+    @snapshot(lambda self: self.split, name="split")
+    @ensure(lambda self, split: self.split == split, "At the given split")
+    @ensure(
+        lambda self, OLD: self.seen[position(OLD.split)] == OLD.rounds,
+        "Remembers how many rounds came before the last position",
+    )
     @ensure(lambda self, OLD: len(self.seen) == OLD.rounds + 1, "One more round, in a new position")
     @require(
         lambda self, split: favourite(split) == favourite(self.deal),
@@ -81,12 +91,20 @@ class Referee:
     waiting: list[Table]
     games: int
 
-    @ensure(lambda self, deal: self.table.split == deal and not self.waiting, "At the deal")
+    @ensure(lambda self, recursive: self.recursive == recursive, "The given rules")
+    @ensure(lambda self: self.games == 1 and len(self.table.seen) == 0, "No round is played yet")
+    @ensure(
+        lambda self, deal: self.table.deal == self.table.split == deal and not self.waiting,
+        "At the deal",
+    )
     def __init__(self, deal: Split, recursive: bool) -> None:
         self.recursive, self.table, self.games = recursive, Table(1, deal), 1
         self.waiting = []
 
-    @ensure(lambda self, result: not result or self.table.number == 1, "Only with game 1")
+    @ensure(
+        lambda self, result: result == (self.table.number == 1 and self.table.is_over()),
+        "Just if game 1 is over",
+    )
     def is_done(self) -> bool:
         """Tell whether the outermost game has ended."""
         return not self.waiting and self.table.is_over()
@@ -151,6 +169,7 @@ def rounds(split: Split, *, recursive: bool = False) -> Iterator[Round]:
     return (event for event in events(split, recursive) if isinstance(event, Round))
 
 
+@ensure(lambda split, result: result.deal == split, "The game of that deal")
 @ensure(lambda split, result: pool(result.split) == pool(split), "No new cards")
 @ensure(lambda result: result.number == 1 and result.is_over(), "The outermost game, at its end")
 def replayed(split: Split, *, recursive: bool) -> Table:

@@ -85,6 +85,12 @@ def listed(function: Function, kind: str) -> list[Any]:
     lambda function, result: (result == [[]]) == (not any(listed(function, "preconditions"))),
     "Without preconditions, there is one empty group, which every call meets",
 )
+@ensure(
+    lambda function, result: (
+        list(map(len, result)) == list(map(len, listed(function, "preconditions") or [[]]))
+    ),
+    "No group or clause is lost",
+)
 def precondition_groups(function: Function) -> list[list[Clause]]:
     """Give the groups of which a call must meet one. Only a ``DBC`` subclass has several."""
     return [list(map(clause_of, group)) for group in listed(function, "preconditions") or [[]]]
@@ -115,12 +121,20 @@ def postconditions(function: Function) -> list[Clause]:
 
 
 @ensure(lambda result: len({clause.label for clause in result}) == len(result), "Distinct names")
+@ensure(
+    lambda function, result: len(result) == len(listed(function, "postcondition_snapshots")),
+    "All of them",
+)
 def snapshots(function: Function) -> list[Clause]:
     """Give the snapshots, which the postconditions know as ``OLD``."""
     found = listed(function, "postcondition_snapshots")
     return [Clause(capture.name, capture.capture, tuple(capture.args)) for capture in found]
 
 
+@ensure(
+    lambda cls, on_call, result: on_call or len(result) == len(getattr(cls, ALL_INVARIANTS, [])),
+    "All of them, unless fewer are asked for",
+)
 @require(lambda cls: isinstance(cls, type), "A class", enabled=True)
 def invariants(cls: type, *, on_call: bool = False) -> list[Clause]:
     """Give the invariants of a class, or only those that are checked around its methods."""

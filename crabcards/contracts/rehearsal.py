@@ -17,6 +17,7 @@ from crabcards.contracts.private import checkers, find_checker
     lambda args, kwargs, result: result["_ARGS"] == tuple(args) and kwargs.keys() <= result.keys(),
     "No argument is lost",
 )
+@ensure(lambda kwargs, result: result["_KWARGS"] == kwargs, "The named ones are also kept apart")
 def values_of(function: Function, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[str, Any]:
     """Give the arguments of a call by the names that a clause knows them by."""
     signature = inspect.signature(function)

@@ -26,6 +26,7 @@ def _sizes(least: int, most: int) -> st.SearchStrategy[int]:
 
 
 @ensure(lambda size, result: len(set(result)) == len(result) == size, "So many, each once")
+@ensure(lambda items, result: all(pick in items for pick in result), "Only of those items")
 @require(lambda items, size: 0 <= size <= len(items), "Enough to pick from", enabled=True)
 def _picks(draw: st.DrawFn, items: Sequence[T], size: int) -> list[T]:
     left = list(items)

@@ -68,6 +68,8 @@ def test_only_replays_words_and_inner_steps_wait_for_the_slow_switch():
         "play Ends as the reference does",
         "play_recursive Ends as the reference does",
         "game_length As long as the reference's game",
+        "course As long as the reference's game",
+        "course Ends with the sizes of the reference",
         "course The sizes are those of the reference",
         "count_suits Counts the generator's next draws",
     }

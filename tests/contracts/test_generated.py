@@ -14,7 +14,6 @@ from icontract._types import Contract
 
 from crabcards import Deck, EndlessGameError, Stack, Suit, contracts
 from crabcards.combat.layouts import Section
-from crabcards.combat.reference import Table
 from crabcards.combat.words import pool, sizes
 from tests.contracts import calling
 from tests.contracts.generation import (
@@ -103,10 +102,6 @@ WRONG = {
     ("count_suits", "No negative count"): {"result": {Suit.CLUBS: -1}},
     ("read_text", "At most 1 MB"): {"result": "1" * (2**20 + 1)},
     ("Opening", "It needs a sub-game"): {"self": SimpleNamespace(split=split([2], [1]))},
-    ("Referee.is_done", "Only with game 1"): {
-        "self": SimpleNamespace(table=Table(2, split([], []))),
-        "result": True,
-    },
     ("finish", "Only a cycle leaves both players with cards"): {"result": (((1,), (2,)), 0, 0)},
     ("_refuse_thousands", "Zeros pad the cards, or no number starts with one"): {
         "parts": [Section("1", 1, "1,000")]
