@@ -15,6 +15,8 @@ from crabcards.checker.solver.mistakes import CATALOGUE
 from crabcards.generation.errors import CannotBuild
 from crabcards.generation.hints import filled_in, hint_of
 from crabcards.generation.targets import parameters_of
+from tests.audit import ourselves
+from tests.audit.expected import LISTED, Kind
 from tests.contracts import generation, package
 from tests.mutation import figures
 from tests.verification import completeness, evidence
@@ -53,6 +55,24 @@ def contract_count():
         f"The {len(bare)} exempt functions, which only do input or output, or pass control on",
         table(["Module", "Functions"], rows),
     )
+
+
+def own_audit():
+    groups = {"The library": ourselves.LIBRARY, "The tools' pure core": ourselves.CORE}
+    rows = []
+    for group, names in groups.items():
+        kinds = Counter(LISTED[name][0] if name in LISTED else None for name in names)
+        rows.append([group, len(names), kinds[None], *(kinds[kind] for kind in Kind)])
+    header = ["", "Functions", "No weakness found", "Several results", "Partial", "Not judged"]
+    text = table(header, rows)
+    for kind, title, heading in [
+        (Kind.SEVERAL, "that allow several results", "Why"),
+        (Kind.PARTIAL, "whose contracts are partial", "What is left unsaid"),
+        (Kind.NOT_JUDGED, "that are not judged", "Why"),
+    ]:
+        listed = [[f"``{name}``", why] for name, (own, why) in LISTED.items() if own is kind]
+        text += folded(f"The {len(listed)} functions {title}", table(["Function", heading], listed))
+    return text
 
 
 def audits():
@@ -132,7 +152,15 @@ def strategies():
 
 PARTS = {
     each.__name__: each
-    for each in (mistakes, contract_count, audits, mutants, strategies, evidence.headline)
+    for each in (
+        mistakes,
+        contract_count,
+        own_audit,
+        audits,
+        mutants,
+        strategies,
+        evidence.headline,
+    )
 }
 
 
