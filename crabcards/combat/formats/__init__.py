@@ -1,0 +1,15 @@
+"""The formats that a deal is read from, one in each module.
+
+A format's reader looks for its own mark in a text, such as a heading or a bracket. Without one, it
+gives None. Otherwise it takes all of the text below the title, or raises ``InputError``.
+
+- ``mappings``: a JSON object or a Python dictionary.
+- ``table``: a spreadsheet with a header.
+- ``lists``: lists in brackets, in any programming language.
+- ``puzzle``: cards under headings, as the puzzle has them.
+- ``bare``: two lines or two blocks of cards, and nothing else.
+
+A reader only finds out which ``passage`` of the text belongs to which of the ``players``. Then
+``decks`` turns those into cards, in the same way for every format. ``generation/texts.py`` has a
+writer for each format, whose contract is that the text reads back.
+"""

@@ -1,0 +1,150 @@
+"""Turns the text of each player into cards, and refuses what is no playable deal."""
+
+import re
+from itertools import islice
+
+from icontract import SLOW, ensure, require
+
+from crabcards.combat.deck import Deck, Split
+from crabcards.combat.formats.passage import (
+    MAX_CARDS,
+    SEPARATORS,
+    TOO_MANY_CARDS,
+    Passage,
+    numbers_in,
+)
+from crabcards.combat.formats.players import PLAYERS, Hand
+from crabcards.combat.words import sizes
+from crabcards.display import clipped
+from crabcards.errors import InputError
+
+MAX_DIGITS = 100
+
+# pandas writes 15.0 in a column that has an empty cell.
+_CARD = re.compile(rf"([0-9]{{1,{MAX_DIGITS}}})(?:\.0)?")
+# What else a word among the cards may be. The first match names the cause.
+_FAULTS = {
+    r"[-\u2212][0-9./]*[0-9]": "is negative",
+    r"[0-9]*[./][0-9]+": "is a fraction",
+    r"[0-9]+[, ][0-9, ]+": "may be one number or several",
+    r"[0-9]+": f"has more than {MAX_DIGITS} digits",
+    r"(?s).*": "is not a number",
+}
+# A quote inside a number is no separator, or else 1'234 would pass as two cards.
+_WORD = re.compile(rf"(?:[^{SEPARATORS}]++|(?<=[0-9])[\"'](?=[0-9])){{1,99}}+")
+_ONE_NUMBER = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){2,33}|[0-9]++,[0-9]+")
+_THOUSANDS = re.compile(r"(?<![0-9])[1-9][0-9]{0,2}(?:[, ][0-9]{3}){1,33}(?![0-9])")
+_PADDED = re.compile(r"(?<![0-9])0[0-9]")
+
+
+@ensure(
+    lambda word, result: str(result) == (word.text.removesuffix(".0").lstrip("0") or "0"),
+    "Spelt as the word is",
+)
+def card_in(word: Passage) -> int:
+    """Give the card that a word spells, or raise ``InputError``."""
+    found = _CARD.fullmatch(word.text)
+    if found:
+        return int(found[1])
+    fault = next(fault for form, fault in _FAULTS.items() if re.fullmatch(form, word.text))
+    raise word.error(f"{clipped(word.text)!r} {fault}; cards are 0, 1, 2, ...")
+
+
+@ensure(lambda row, result: all(word.line == row.line for word in result), "All are on that line")
+@ensure(
+    lambda row, result: (
+        not re.fullmatch("[0-9 ]{1,9999}", row.text)
+        or [word.text for word in result] == row.text.split()
+    ),
+    "Numbers are cut at the spaces",
+)
+@require(lambda row: re.fullmatch(r"[^\r\n]+", row.text), "One line", enabled=True)
+def words_in(row: Passage) -> list[Passage]:
+    """Cut a line into the words that should each be a card, up to one more than a deal may have."""
+    is_from_a_spreadsheet = '"' in row.text or ";" in row.text
+    cells = row.cells(";" if ";" in row.text else ",") if is_from_a_spreadsheet else [row.text]
+    words: list[str] = []
+    for cell in cells:
+        if is_from_a_spreadsheet and _ONE_NUMBER.fullmatch(cell):
+            words.append(cell)  # Within one cell, the comma of 1,5 is part of the number.
+        else:
+            words += [found[0] for found in islice(_WORD.finditer(cell), MAX_CARDS + 1)]
+    return [Passage(word, row.line) for word in words[: MAX_CARDS + 1]]
+
+
+@ensure(
+    lambda passages, result: (
+        result is None or any(result.text in passage.text for passage in passages)
+    ),
+    "It stands in the text",
+)
+@ensure(lambda result: result is None or re.search("[, ]0", result.text), "A group starts with 0")
+def _number_with_thousands(passages: list[Passage]) -> Passage | None:
+    """Find a number such as 1,000, unless other cards show that zeros are only padding."""
+    if any(_PADDED.search(_THOUSANDS.sub("", passage.text)) for passage in passages):
+        return None
+    for passage in passages:
+        for found in _THOUSANDS.finditer(passage.text):
+            if _PADDED.search(found[0]):
+                return passage.part(*found.span())
+    return None
+
+
+@ensure(
+    lambda line_of_card, result: list(line_of_card)[len(line_of_card) - len(result) :] == result,
+    "Just these cards were noted last, in their order",
+)
+@ensure(
+    lambda hand, result: list(map(str, result)) == numbers_in(hand.cards),
+    "All the numbers of the hand",
+    enabled=SLOW,
+)
+def _cards_of(hand: Hand, line_of_card: dict[int, int]) -> list[int]:
+    """Read the cards of a hand, and note the line of each to find duplicates."""
+    cards = []
+    rows = [row for passage in hand.cards for row in passage.filled_lines()]
+    for row in rows:
+        for word in words_in(row):
+            card = card_in(word)
+            if card in line_of_card:
+                raise word.error(f"duplicate card {card}, first on line {line_of_card[card]}")
+            if len(line_of_card) == MAX_CARDS:
+                raise word.error(TOO_MANY_CARDS)
+            line_of_card[card] = word.line
+            cards.append(card)
+    return cards
+
+
+@ensure(
+    lambda result: 0 < min(sizes(result)) < sum(sizes(result)) <= MAX_CARDS,
+    "Two decks, of at most 10,000 cards in all",
+)
+@ensure(
+    lambda hands, result: (
+        {hand.player: numbers_in(hand.cards) for hand in hands}
+        == {"1": list(map(str, result.deck1.cards)), "2": list(map(str, result.deck2.cards))}
+    ),
+    "Each deck is all the numbers of its player's hand",
+)
+def split_of(hands: list[Hand], last_line: int) -> Split:
+    """Give the deal, or raise ``InputError`` for the first fault in the hands."""
+    doubtful = _number_with_thousands([passage for hand in hands for passage in hand.cards])
+    if doubtful:
+        card_in(doubtful)  # It raises, with the cause.
+    decks: dict[str, list[int]] = {}
+    line_of_hand: dict[str, int] = {}
+    line_of_card: dict[int, int] = {}
+    for hand in hands:
+        if hand.player in decks:
+            first = line_of_hand[hand.player]
+            raise InputError(f"line {hand.line}: repeated heading, first on line {first}")
+        if hand.player not in PLAYERS:
+            raise InputError(f"line {hand.line}: a third heading, 'Player {clipped(hand.player)}'")
+        decks[hand.player] = _cards_of(hand, line_of_card)
+        line_of_hand[hand.player] = hand.line
+    for player in PLAYERS:
+        if player not in decks:
+            raise InputError(f"line {last_line}: the input ends with 'Player {player}:' missing")
+        if not decks[player]:
+            raise InputError(f"line {line_of_hand[player]}: the deck of player {player} is empty")
+    return Split(Deck(decks["1"]), Deck(decks["2"]))
