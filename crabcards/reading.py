@@ -1,6 +1,6 @@
 """From bytes to text, for files as editors and shells save them."""
 
-import codecs
+import json
 import re
 from typing import BinaryIO
 
@@ -11,14 +11,6 @@ from crabcards.errors import InputError
 MAX_BYTES = 2**20
 TOO_LARGE = f"the input is larger than 1 MB ({MAX_BYTES:,} bytes)"
 
-# UTF-32 comes before UTF-16, because its little-endian mark starts with the other's.
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _BINARY = re.compile("[\x00-\x08\x0e-\x19]")
 
 
@@ -29,10 +21,10 @@ def read_text(stream: BinaryIO) -> str:
     data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise InputError(TOO_LARGE)
-    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), "utf-8")
     # A title may be in any legacy encoding. Among the cards, a replaced byte is refused later.
-    text = data.decode(encoding, errors="replace")
-    if found := _BINARY.search(text):
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    found = _BINARY.search(text)
+    if found:
         line = len(re.findall(r"\r\n?|\n", text[: found.start()])) + 1
         raise InputError(f"line {line}: binary data, not text; save the file as UTF-8")
     return text.removesuffix("\x1a")  # DOS ends a file with Ctrl-Z.

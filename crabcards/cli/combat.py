@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from itertools import accumulate
 
-from icontract import ensure, invariant
+from icontract import ensure, invariant, require
 
 from crabcards import (
     EndlessGameError,
@@ -16,10 +16,8 @@ from crabcards import (
     Split,
     compute_score,
     game_length,
-    parse_split,
     play,
     play_recursive,
-    read_split,
 )
 from crabcards.cli.terminal import (
     DONE,
@@ -29,11 +27,14 @@ from crabcards.cli.terminal import (
     progress,
     read_stdin,
 )
+from crabcards.combat.formats.players import Reading
 from crabcards.combat.games import MAX_ROUNDS
 from crabcards.combat.meter import watched
-from crabcards.combat.words import pool
+from crabcards.combat.text import read_deal
+from crabcards.combat.words import pool, position, sizes
 from crabcards.contracts import WHEN_BUILT
-from crabcards.display import counted
+from crabcards.display import clipped, counted
+from crabcards.reading import read_text
 
 
 class Ending(StrEnum):
@@ -129,9 +130,34 @@ def _read_deal(file: str | None) -> Split:
         raise InputError("give a FILE with the deal, or - to type it")
     is_piped = file is None or file == "-"
     try:
-        return parse_split(read_stdin()) if is_piped else read_split(str(file))
+        if is_piped:
+            text = read_stdin()
+        else:
+            with open(str(file), "rb") as stream:
+                text = read_text(stream)
+        split, reading = read_deal(text)
     except InputError as error:
         raise InputError(f"{'standard input' if is_piped else file}: {error}") from None
+    if reading.layout and sys.stderr.isatty():
+        complain(how_it_was_read(split, reading))
+    return split
+
+
+@ensure(lambda reading, result: reading.layout in result, "Names the layout")
+@ensure(
+    lambda split, result: all(counted(size, "card") in result for size in sizes(split)),
+    "Counts the cards of each player",
+)
+@require(lambda split: min(sizes(split)) > 0, "Both players have a card", enabled=True)
+@require(lambda reading: reading.layout != "", "A text without headings", enabled=True)
+def how_it_was_read(split: Split, reading: Reading) -> str:
+    """Say which cards were taken for whose, so that a wrong guess does not go unseen."""
+    decks = [
+        f"player {hand.player} has {counted(len(cards), 'card')}"
+        f" with {clipped(str(cards[0]))} on top"
+        for hand, cards in zip(reading.hands, position(split), strict=True)
+    ]
+    return f"no headings, so read as {reading.layout}: {', and '.join(decks)}"
 
 
 def _print_as_json(answers: dict[int, Answer]) -> None:

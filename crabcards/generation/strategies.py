@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import zip_longest
 from typing import Any, TypeVar
 
 from hypothesis import strategies as st
 from icontract import ensure, require
 
-from crabcards import Deck, Split, Stack, parse_split
+from crabcards import Deck, Split, Stack
 from crabcards.cards.names import CARDS
-from crabcards.combat.layouts import MAX_CARDS
+from crabcards.combat.formats.passage import MAX_CARDS
 from crabcards.combat.words import position
+from crabcards.generation.texts import text_of
 
 T = TypeVar("T")
 
@@ -124,50 +124,3 @@ def stacks(*, min_size: int = 0, max_size: int = 52) -> st.SearchStrategy[Stack]
 def input_texts(*, min_size: int = 0, max_size: int = 50) -> st.SearchStrategy[str]:
     """Generate texts that :func:`~crabcards.parse_split` reads. They shrink to the tidy layout."""
     return splits(min_size=min_size, max_size=max_size).flatmap(_composite(text_of))
-
-
-@ensure(lambda split, result: parse_split(result) == split, "Reads back as the same deal")
-@require(lambda split: all(position(split)), "Both players have a card", enabled=True)
-def text_of(draw: st.DrawFn, split: Split) -> str:
-    """Write ``split`` in one of the ways that people do."""
-
-    @require(lambda _ARGS: len(set(_ARGS)) > 1, "A real choice", enabled=True)
-    def one_of(*choices: str) -> str:
-        return draw(st.sampled_from(choices))
-
-    layout = one_of("headings", "headings", "rows", "columns", "code", "lines", "blocks", "lists")
-    heading = one_of(
-        "Player {}:", "player {}", " PLAYER{} :", "Player {}'s deck:", "Player {}\u2019s deck"
-    )
-    rows = [
-        [heading.format(player), *map(str, cards)]
-        for player, cards in enumerate(position(split), 1)
-    ]
-    in_order = [cards for _, *cards in rows]
-    rows = rows[:: draw(st.sampled_from([1, -1]))]
-    # Every choice is drawn for every layout, so that one layout can shrink to another.
-    gap = one_of("\n", " ", "\t \n\n")
-    joint = one_of("\n", " ", ",", ", ", " \n\n  ")
-    between = one_of("\n\n", "\n")
-    delimiter = one_of(",", ";", "\t")
-    cell = one_of("{}", '"{}"')
-    code = one_of("player{} = [{}];", "let deck{} = vec![{}];", "p{} = deque([\n{}\n])")
-    bare = {
-        "lines": ("{}\n{}", one_of(" ", ",", "\t")),
-        "blocks": ("{}\n\n{}", "\n"),
-        "lists": (one_of("[[{}], [{}]]", "[{}]\n[{}]", "[\n[\n{}\n],\n[\n{}\n]\n]"), ", "),
-    }
-    if layout == "headings":
-        text = between.join(name + gap + joint.join(cards) for name, *cards in rows)
-    elif layout in ("rows", "columns"):
-        columns = list(zip_longest(*rows, fillvalue=""))
-        table = columns if layout == "columns" else zip(*columns, strict=True)
-        text = "\n".join(delimiter.join(map(cell.format, line)) for line in table)
-    elif layout == "code":
-        text = "\n".join(code.format(n, ", ".join(cards)) for n, cards in enumerate(in_order, 1))
-    else:
-        form, joint = bare[layout]
-        text = form.format(*map(joint.join, in_order))
-    title = one_of("", "Day 22\n", "\n2020-12-22\n\n", "Player 1 vs Player 2\n")
-    text = title + text + one_of("\n", "")
-    return one_of("", "\ufeff") + text.replace("\n", one_of("\n", "\r\n", "\r"))

@@ -17,7 +17,7 @@ from crabcards.generation.hints import filled_in, hint_of
 from crabcards.generation.targets import parameters_of
 from tests.audit import ourselves
 from tests.audit.expected import LISTED, Kind
-from tests.contracts import generation, package
+from tests.contracts import formats, generation, package
 from tests.mutation import figures
 from tests.verification import completeness, evidence
 
@@ -98,11 +98,14 @@ def mutants():
 
 
 def _written_strategies():
-    body = ast.parse(inspect.getsource(generation)).body
-    (given,) = [
-        n.value for n in body if isinstance(n, ast.Assign) and n.targets[0].id == "STRATEGIES"
-    ]
-    return {key.value: value for key, value in zip(given.keys, given.values, strict=True)}
+    written = {}
+    for module in generation, formats:
+        body = ast.parse(inspect.getsource(module)).body
+        (given,) = [
+            n.value for n in body if isinstance(n, ast.Assign) and n.targets[0].id == "STRATEGIES"
+        ]
+        written |= {k.value: v for k, v in zip(given.keys, given.values, strict=True) if k}
+    return written
 
 
 def _inferred(name, parameter):

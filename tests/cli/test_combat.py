@@ -1,13 +1,38 @@
 import json
 import re
+import sys
 
 import pytest
 from matplotlib.figure import Figure
 
 from crabcards import read_split, rounds
+from crabcards.cli import main
 from crabcards.cli.plot import MAX_POINTS, draw_game
 from crabcards.combat.words import sizes
 from tests.support import ENDLESS, EXAMPLE, corpus, seeded_deal
+
+
+@pytest.mark.parametrize(
+    ("text", "is_terminal", "said"),
+    [
+        (
+            "4 1\n2",
+            True,
+            "two lines: player 1 has 2 cards with 4 on top, and player 2 has 1 card with",
+        ),
+        ("4 1\n2", False, ""),
+        ("Player 1: 4 1\nPlayer 2: 2", True, ""),
+    ],
+)
+def test_a_terminal_is_told_how_a_file_without_headings_was_read(
+    tmp_path, capsys, monkeypatch, text, is_terminal, said
+):
+    (tmp_path / "deal").write_text(text)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    assert main(["combat", "--part", "1", str(tmp_path / "deal")]) == 0
+    printed = capsys.readouterr()
+    assert printed.out.strip().isdecimal()
+    assert said in printed.err and bool(printed.err) == bool(said)
 
 
 def test_both_parts(cli):

@@ -1,4 +1,5 @@
 import io
+import re
 import tracemalloc
 from contextlib import suppress
 from itertools import product
@@ -8,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crabcards import InputError, format_split, parse_lines, parse_split, read_split
-from crabcards.generation.strategies import text_of
+from crabcards.generation.texts import text_of
 from crabcards.reading import MAX_BYTES, read_text
 from crabcards.testing import splits
 from tests.support import split
@@ -56,6 +57,19 @@ FORMS = [
     '"Player 1:"\n"9"\n"0"\n""\n"Player 2:"\n"5"\n"10"\n',
     "Player 1\u2019s deck: 09, 00\nPlayer 2\u2019s deck: 05, 10\n",
     "Player 1: 009,000\nPlayer 2: 005,010",
+    "Player 1: [9, 0]\nPlayer 2: 5 10",
+    "Deal: Player 1: 9 0, Player 2: 5 10",
+    "```text\nPlayer 1: 9 0\nPlayer 2: 5 10\n```",
+    "int p1[] = {9, 0};\np2 := []int{5, 10}",
+    "List<Integer> hand1 = Arrays.asList(9, 0);\nval hand2 = mutableListOf(5, 10)",
+    "const game = {deal: {player2: [5, 10], player1: [9, 0]}};",
+    "Split(deck1=Deck([9, 0]), deck2=Deck([5, 10]))",
+    '{"round": 7, "deck1": [9, 0], "deck2": [5, 10]}',
+    "{2: [5, 10], 1: (9, 0)}",
+    "deck1,deck2\n9,5\n0,10",
+    "player,card1,card2\n2,5,10\n1,9,0",
+    "card1,card2\n9,0\n5,10",
+    '"","Player 1","Player 2"\n"1",9,5\n"2",0,10',
 ]
 TITLES = [
     "",
@@ -80,6 +94,65 @@ def test_each_form_in_each_encoding_and_under_each_title(tmp_path, form):
 )
 def test_a_spreadsheet_has_empty_cells_after_the_shorter_deck(text):
     assert parse_split(text) == split([4, 1, 6], [2, 5])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",Player 1,Player 2\n0,4,2.0\n1,1,5.0\n2,6,\n",
+        ",0,1,2\ndeck1,4.0,1.0,6.0\ndeck2,2.0,5.0,\n",
+        ",0,1,2\n0,4,1,6.0\n1,2,5,\n",
+        ",0,1\n0,4.0,2.0\n1,1.0,5.0\n2,6.0,\n",
+        "deck1,deck2\n4,2\n1,5\n6,NA\n",
+        '{"deck1":{"0":4,"1":1,"2":6},"deck2":{"0":2.0,"1":5.0,"2":null}}',
+        '[{"p1":4,"p2":2.0},{"p1":1,"p2":5.0},{"p1":6,"p2":null}]',
+        '{"0":{"p1":4,"p2":2.0},"1":{"p1":1,"p2":5.0},"2":{"p1":6,"p2":null}}',
+        '{"columns":["p1","p2"],"index":[0,1,2],"data":[[4,2.0],[1,5.0],[6,null]]}',
+        '{"schema":{},"data":[{"index":0,"p1":4,"p2":2},{"index":1,"p1":1,"p2":5},'
+        '{"index":2,"p1":6,"p2":null}]}',
+    ],
+)
+def test_what_pandas_writes(text):
+    assert parse_split(text) == split([4, 1, 6], [2, 5])
+
+
+@pytest.mark.raising
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("19 # top\n12\n\n15\n18", "line 1: '19 # top' may or may not be cards"),
+        ("Day 22\ntop: 19\n12\n\n15\n18", "line 2: 'top: 19' may or may not be cards"),
+        ("19 (top)\n\n15\n18", "line 1: '19 (top)' may or may not be cards"),
+        ("2020\n\n19 12\n15 18", "line 1: '2020' may or may not be cards"),
+        ("19 12\n15 18\n\n306", "line 4: '306' may or may not be cards"),
+        ("2020\n19 12\n\n15 18", "line 1: '2020' may or may not be cards"),
+        ("Ann's deck,Bob's deck\n19,15\n12,18", "line 1: this header does not tell whose"),
+        ("id,top,next\n1,19,12\n2,15,18", "line 1: this header does not tell whose"),
+        ("top,next,player\n19,12,2\n15,18,1", "line 1: this header does not tell whose"),
+        (",0,1\n0,19,15\n1,12,18", "line 1: the decks may be the rows or the columns"),
+        ("player,size,card1\n1,1,19\n2,1,15", "line 1: not every column after the players"),
+        ("player,card\n1,19\n1,12\n2,15", "line 3: repeated heading"),
+        ("deck1 deck2\n19 15\n12 18", "line 1: separate the columns by"),
+        ("player card1 card2\n1 19 12\n2 15 18", "line 1: separate the columns by"),
+        ("Player 1,Player 2\n19,15,1", "line 2: '1' is not one card of one player"),
+        ("p1 = list(range(1, 6))\np2 = list(range(7, 12))", "line 1: the cards come from 'range'"),
+        ("p1 = [2, 1]\np2 = sorted([4, 3])", "line 2: the cards come from 'sorted'"),
+        ("p1 = [2, 1]\np2 = [4, 3][::-1]", "line 2: '::-1]' is no part of a list"),
+        ("p1 = [2, 1]\np2 = [4, 3]\np1.pop()", "line 3: 'p1.pop()' is no part of a list"),
+        ("p1 = [2, 1]\ncrab = [4, 3]", "line 1: only one list is named"),
+        ("me = [2, 1]", "line 1: the cards of only one player"),
+        ('{"p1": [1], "p2": [2], "p1": [3]}', "line 1: several deals"),
+        ('{"p1": [1], "p2": [2],\n"pile": [3]}', "line 2: the numbers under 'pile' are no"),
+        ('{"p1": {"1": 1, "0": 3}, "p2": [2]}', "line 1: the keys of a deck must count"),
+        ('{"p1": [1, null, 3], "p2": [2]}', "line 1: 'None' is not a number"),
+        ('{"p1": [\n7,\n8],\n"p2": [\n8]}', "line 5: duplicate card 8, first on line 3"),
+        ("Player 1: 1.000\nPlayer 2: 3", "line 1: '1.000' is a fraction"),
+    ],
+    ids=repr,
+)
+def test_nothing_is_guessed(text, message):
+    with pytest.raises(InputError, match=f"^{re.escape(message)}"):
+        parse_split(text)
 
 
 def test_a_spreadsheet_may_be_long_or_wide():
@@ -140,9 +213,9 @@ def test_memory_stays_in_proportion(filling):
         (b"[[4, 1],\n[2, ", "line 2: the list of player 2 is not closed"),
         (b"p1 = [\n4,\nx]\np2 = [1]", "line 3: 'x' is not a number"),
         (b"Player 1 (25)\n4\nPlayer 2\n5", "line 1: '(25)' is not a number"),
-        (b",Player 1,Player 2\n0,4,5", "line 2: '0' is not one card of one player"),
+        (b",Player 1,Player 2\n7,4,5", "line 2: '7' is not one card of one player"),
         (b"Player 1,Player 2\n4 1,5", "line 2: '4 1' is not one card of one player"),
-        (b"Player 1,Player 2\n4,\n5,6", "line 3: an empty cell stands above '6'"),
+        (b"Player 1,Player 2\n4,\n5,6", "line 3: an empty cell stands before '6'"),
         (b"\nPlayer 1,Player 2\n\n4,1\n5,4", "line 5: duplicate card 4, first on line 4"),
         (b"Player 1,Player 2\n4,5\n6,Player 1", "line 3: 'Player 1' is not one card"),
         (b"Player 1:\n[4,\nx]\nPlayer 2: [1]", "line 3: 'x' is not a number"),

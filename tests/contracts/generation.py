@@ -33,7 +33,7 @@ from crabcards import (
 )
 from crabcards.cards.names import BLACK, RED, spellings
 from crabcards.checker.conformance.generated import input_lines
-from crabcards.combat import engine, layouts
+from crabcards.combat import engine
 from crabcards.combat.course import Course, course
 from crabcards.combat.meter import Meter
 from crabcards.combat.reference import Opening, Referee, Table
@@ -52,6 +52,7 @@ from crabcards.generation.values.arguments import draw_call
 from crabcards.generation.values.dispatch import draw_value
 from crabcards.testing import card_names, decks, input_texts, splits, stacks
 from tests import textbook
+from tests.contracts import formats
 from tests.contracts.calling import RAISES
 from tests.contracts.package import CONTRACTED
 from tests.core.subject import Subject
@@ -243,10 +244,6 @@ _COUNTS |= st.integers(0, 9).map(lambda count: dict.fromkeys(Suit, count))
 _MAX_CARD = st.none() | st.integers(49, 1000)
 _EVEN_STACKS = stacks().map(lambda stack: tuple(stack)[len(stack) % 2 :])
 _TEXTS = input_texts(max_size=12)
-_BODIES = _TEXTS.map(layouts.tidied).map(layouts.below_title)
-_SECTIONS = _BODIES.map(layouts.sections)
-_NOISE = st.text('Player 12:,;"[]\n x0')
-_ROWS = st.text('12,; "\tx', min_size=1)
 _FUNCTIONS = st.sampled_from([Stack.draw, Stack.deal, play_a_round, Deck.__len__, position, len])
 _CLAUSES = st.sampled_from(contracts.preconditions(Stack.draw))
 _DRAW_ENSURES = st.sampled_from(contracts.postconditions(Stack.draw))
@@ -337,23 +334,7 @@ STRATEGIES = {
     "play_recursive": {"split": _SMALL, "max_rounds": _LIMITS},
     "game_length": {"split": _SMALL, "max_rounds": _LIMITS},
     "parse_lines": {"lines": input_lines()},
-    "tidied": {"text": _TEXTS | _NOISE},
-    "_heading_for": {"variable": st.sampled_from(["p1 ", "let deck_two", "x"])},
-    "below_title": {"text": _TEXTS.map(layouts.tidied) | _NOISE},
-    "sections": {"body": _BODIES | _NOISE},
-    "_by_column": {"table": _NOISE.map("Player 1,Player 2\n".__add__), "line": st.integers(1, 9)},
-    "_by_place": {"body": st.text("12, \n[]")},
-    "_pieces": {"body": _NOISE, "gap": st.just("\n")},
-    "unbracketed": {"section": _SECTIONS.flatmap(st.sampled_from)},
-    "filled_lines": {"text": _NOISE},
-    "cells": {"row": _ROWS},
-    "numbers_under": {"text": _TEXTS},
-    "_read_card": {"word": st.text("012x-.", min_size=1)},
-    "_words": {"row": _ROWS},
-    "_read_decks": {"parts": _SECTIONS},
-    "_refuse_thousands": {
-        "parts": st.lists(st.builds(layouts.Section, st.just("1"), st.just(1), st.text("10, ")))
-    },
+    **formats.STRATEGIES,
     "parse_split": {"text": input_texts()},
     "read_split": {"path": _TEXTS.map(_file)},
     "Stack.__init__": {"cards": _sequences(stacks(), [list, tuple])},
@@ -388,7 +369,6 @@ STRATEGIES = {
         "max_card": _MAX_CARD,
     },
     "_cut": {"draw": _DRAW, "cards": decks(min_size=2).map(list), "margin": st.integers(0, 1)},
-    "text_of": {"draw": _DRAW},
 }
 
 #: How the types that no annotation can describe are built.
@@ -407,7 +387,7 @@ TYPES = {
     Table: _referees().map(lambda referee: referee.table),
     BrokenInvariant: st.builds(lambda: broken_invariant(_error_of(_tampered))),
     Rehearsal: _rehearsals(),
-    layouts.Section: _SECTIONS.flatmap(st.sampled_from),
+    **formats.TYPES,
     contracts.Clause: _CLAUSES.map(lambda each: contracts.Clause(**vars(each))),
 }
 for _type, _strategy in TYPES.items():

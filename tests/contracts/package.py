@@ -14,7 +14,7 @@ from crabcards import contracts
 from tests.contracts.calling import resolve
 
 _DECORATORS = {"require", "ensure", "invariant"}
-_LIBRARY = "combat", "cards", "generation.strategies", "generation.small_splits"
+_LIBRARY = "combat", "cards", "generation.strategies", "generation.small_splits", "generation.texts"
 _NOT_LIBRARY = "checker", "cli", "generation", "testing", "__main__"
 
 #: The functions without a contract. Each only does input or output, or passes control on.

@@ -58,8 +58,9 @@ def test_only_replays_words_and_inner_steps_wait_for_the_slow_switch():
     default = set(python("-c", code).stdout.splitlines())
     slow = set(python("-c", code, env={"ICONTRACT_SLOW": "1"}).stdout.splitlines())
     inner = ("words", "cycles", "engine", "meter")
-    words = "filled numbers_under _heading_for unpunctuated spellings deal_pair chi_square_tail"
-    words += " _line_at _first_line _calls_in_progress"
+    words = "filled unpunctuated spellings deal_pair chi_square_tail"
+    words += " numbers_in _cards_of Passage.filled_lines Passage.cells"
+    words += " _rows_of read_bare read_lists _calls_in_progress"
     assert {
         line.split(" ", 1)[1]
         for line in slow - default

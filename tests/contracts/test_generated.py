@@ -13,7 +13,6 @@ from icontract._represent import generate_message
 from icontract._types import Contract
 
 from crabcards import Deck, EndlessGameError, Stack, Suit, contracts
-from crabcards.combat.layouts import Section
 from crabcards.combat.words import pool, sizes
 from tests.contracts import calling
 from tests.contracts.generation import (
@@ -103,13 +102,7 @@ WRONG = {
     ("read_text", "At most 1 MB"): {"result": "1" * (2**20 + 1)},
     ("Opening", "It needs a sub-game"): {"self": SimpleNamespace(split=split([2], [1]))},
     ("finish", "Only a cycle leaves both players with cards"): {"result": (((1,), (2,)), 0, 0)},
-    ("_refuse_thousands", "Zeros pad the cards, or no number starts with one"): {
-        "parts": [Section("1", 1, "1,000")]
-    },
-    ("sections", "In the order of the text"): {
-        "result": [Section("1", 2, ""), Section("2", 1, "")]
-    },
-    ("filled_lines", "No more than it takes to pass the limit"): {"result": [()] * 20_000},
+    ("Row", "No empty cell at the end"): {"self": SimpleNamespace(cells=["1", ""])},
     ("expression_of", "Only of a lambda"): {"clause": contracts.Clause("", len, ()), "result": "0"},
     ("bare", "No wrapper on top"): {"result": Stack.draw},
     ("snapshots", "Distinct names"): {"result": contracts.snapshots(Stack.draw) * 2},

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from crabcards import rounds
 from crabcards.cli import arguments, combat, deal, trace
 from crabcards.cli.combat import Answer, Ending
+from crabcards.combat.text import read_deal
 from crabcards.testing import card_names, splits, stacks
 from tests.core.subject import Subject
 
@@ -20,6 +21,11 @@ _ANSWERS = st.sampled_from(
     ]
 )
 _ROUNDS = _DEALS.map(lambda deal: next(rounds(deal)))
+
+
+def _as_read(text):
+    split, reading = read_deal(text)
+    return {"split": split, "reading": reading}
 
 
 @st.composite
@@ -60,6 +66,7 @@ SUBJECTS = [
         {
             "classic_answer": _GAMES,
             "recursive_answer": _GAMES,
+            "how_it_was_read": st.sampled_from(["4 1\n2", "[3], [1, 2]"]).map(_as_read),
             "exit_status": {"answers": st.lists(_ANSWERS, min_size=1, max_size=2)},
         },
         skip=["_play_part", "Answer.__init__"],

@@ -138,15 +138,6 @@ _REASONS = {
         "crabcards/cards/words.py:pairs": [
             "return tuple(zip(cards[::2], cards[1::2], strict=False))"
         ],
-        "crabcards/combat/layouts.py:_by_place": [
-            "return [Section(player, *piece) for player, piece in zip(PLAYERS, pieces, strict=False)]"
-        ],
-        "crabcards/combat/layouts.py:numbers_under": [
-            "own = dict(zip(parts[::2], parts[1::2], strict=False))[str(player)]"
-        ],
-        "crabcards/combat/layouts.py:sections": [
-            "for heading, line, end in zip(headings, lines, ends, strict=False)"
-        ],
     },
     "`left` is even.": {
         "crabcards/cards/words.py:pile": [
@@ -162,54 +153,8 @@ _REASONS = {
             "return Outcome(winner, final, compute_score(deck), by_repetition=period > 1)",
         ],
     },
-    "The line number serves only for an error, and the text is known to be a deal.": {
-        "crabcards/combat/layouts.py:numbers_under": [
-            "named = [HEADING.findall(cell) for cell in cells(header, delimiter, 0)]",
-            "named = [HEADING.findall(cell) for cell in cells(header, delimiter, 2)]",
-            "rest = (cells(row, delimiter, 0) for _, row in filled_lines(rows, 1))",
-            "rest = (cells(row, delimiter, 1) for _, row in filled_lines(rows, 2))",
-            "rest = (cells(row, delimiter, 2) for _, row in filled_lines(rows, 1))",
-        ],
-    },
-    "The whole match only adds the sign `=`.": {
-        "crabcards/combat/layouts.py:tidied": [
-            'lambda found: found[0] if re.search(r"\\b[0-9]", found[ 0]) else _heading_for(found[1]),',
-            'lambda found: found[0] if re.search(r"\\b[0-9]", found[1]) else _heading_for(found[ 0]),',
-        ],
-    },
-    "It only cuts off more pieces, which are not looked at or change no message.": {
-        "crabcards/combat/layouts.py:_by_place": [
-            'cards = [set(re.findall("[0-9]+", text[:_SAMPLE_SIZE])) for _, text in pieces[: 3]]',
-            'word = re.split(f"[{SEPARATORS}]", body[stray.start() :], maxsplit= 0)[0]',
-            'word = re.split(f"[{SEPARATORS}]", body[stray.start() :], maxsplit= 2)[0]',
-        ],
-        "crabcards/combat/layouts.py:_pieces": [
-            "while len(pieces) <= _MAX_PIECES and (first := filled.search(body, start)):"
-        ],
-        "crabcards/combat/layouts.py:sections": [
-            'first = body.split("\\n", lines[ -1])[lines[0] - 1]'
-        ],
-    },
-    "Any negative number stands before the start of the text.": {
-        "crabcards/combat/layouts.py:_pieces": [
-            'start, filled, ending = -1, re.compile(rf"[^{SEPARATORS}\\])}}]"), re.compile(gap)'
-        ],
-        "crabcards/combat/layouts.py:below_title": [
-            "last_heading = max((found.start() for found in _STARTS_AS_HEADING.finditer(text)), default=- 2)",
-            "last_heading = max((found.start() for found in _STARTS_AS_HEADING.finditer(text)), default=~1)",
-        ],
-    },
-    "The first two headings are on one line.": {
-        "crabcards/combat/layouts.py:sections": [
-            'return _by_column(body.lstrip("\\n"), lines[ 1])'
-        ],
-    },
     "Equal values are one object here, or else never occur.": {
         "crabcards/cards/words.py:twin": ["return copy(rng) if type(rng) == Random else None"],
-        "crabcards/combat/layouts.py:_by_place": ["elif pieces == lines:"],
-        "crabcards/combat/layouts.py:_pieces": [
-            "while len(pieces) is not _MAX_PIECES and (first := filled.search(body, start)):"
-        ],
     },
     "The two agree on all values that can occur there.": {
         "crabcards/cards/fairness.py:chi_square_tail": ["if half <= 0:"],
@@ -232,22 +177,6 @@ _REASONS = {
         ],
         "crabcards/combat/engine.py:skip": [
             "while game.rounds != rounds and game.one and game.two:"
-        ],
-        "crabcards/combat/layouts.py:_by_column": ["if cell and len(columns[place]) != done:"],
-        "crabcards/combat/layouts.py:_by_place": [
-            "if len(pieces) <= 1:",
-            "pieces = lists if bracketed else blocks if len(blocks) != 1 else lines",
-        ],
-        "crabcards/combat/layouts.py:_pieces": [
-            "while len(pieces) != _MAX_PIECES and (first := filled.search(body, start)):"
-        ],
-        "crabcards/combat/layouts.py:below_title": [
-            "last_heading <= found.start() and _LIKE_CARDS.search(line)",
-            'later = text[last_heading:].partition("\\n")[0] if last_heading >= found.end() else line',
-        ],
-        "crabcards/combat/layouts.py:numbers_under": [
-            "own = next(each for each in decks if len(each) == 2)[player >> 1]",
-            "own = next(each for each in decks if len(each) >= 2)[player - 1]",
         ],
         "crabcards/combat/steps.py:award_round": ["if winner <= 1:"],
         "crabcards/combat/words.py:hand": [

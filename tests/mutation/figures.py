@@ -16,7 +16,9 @@ GROUPS = {
     "Reference": "combat/reference combat/records combat/errors combat/course",
     "Engine": "combat/engine combat/meter",
     "Words": "combat/words combat/cycles cards/words",
-    "Readers": "combat/text combat/layouts cards/names",
+    "Readers": "combat/text cards/names combat/formats/passage combat/formats/players"
+    " combat/formats/decks combat/formats/puzzle combat/formats/bare combat/formats/table"
+    " combat/formats/lists combat/formats/mappings",
     "Statistics": "cards/fairness cards/odds",
 }
 GALLERY = "A student's file, under the checker"

@@ -1,0 +1,141 @@
+"""The arguments for the functions that read and write the formats of a deal."""
+
+import json
+
+from hypothesis import strategies as st
+
+from crabcards.combat.formats import bare, lists, table
+from crabcards.combat.formats.passage import Passage
+from crabcards.combat.formats.players import Hand, Reading
+from crabcards.combat.formats.puzzle import read_puzzle
+from crabcards.generation import texts
+from crabcards.testing import input_texts, splits
+
+_DRAW = st.builds(lambda data: data.draw, st.data())
+_DEALS = splits(max_size=8)
+_WRITING = {"draw": _DRAW, "split": _DEALS}
+_LINE_NUMBERS = st.integers(1, 9)
+
+
+@st.composite
+def _written(draw, write):
+    return Passage(write(draw, draw(_DEALS)), draw(_LINE_NUMBERS))
+
+
+def _passages(contents):
+    return st.builds(Passage, contents, _LINE_NUMBERS)
+
+
+def _named(*names):
+    return lambda values: dict(zip(names, values, strict=True))
+
+
+def _as_columns(rows):
+    players = [table.player_named(cell) for cell in rows[0].cells]
+    return {"header": rows[0], "rows": rows[1:], "players": players}
+
+
+def _rows(text):
+    header, *rows = table._rows_of(Passage(text))
+    return {"header": header, "rows": rows}
+
+
+_NOISE = st.text('Player 12:,;"[]\n x0')
+_PASSAGES = _passages(_NOISE | st.text("1 \n"))
+_LINES = _passages(st.text('12,; "\tx', min_size=1) | st.text("12 ", min_size=1))
+_CELLS = st.lists(_passages(st.sampled_from(["", "1", "22"])), max_size=4)
+_CARD_LINES = st.sampled_from(
+    ["1\n2", "1\n2\n\n3", "7\n\n1 2\n3 4", "7\n1 2\n\n3", "1\n\n2\n\n3", "1 2\n3\n4", "1"]
+).map(lambda text: Passage(text, 2).filled_lines())
+_BLOCKS = _CARD_LINES.map(bare._blocks_of)
+_TITLES = st.sampled_from(["", "Day 22\n", "9 # top\n", "Me: 9\n"]).map(Passage)
+_HANDS = _written(texts.write_puzzle).map(lambda text: read_puzzle(text).hands)
+_TABLES = _written(texts.write_table)
+_HEADERS = st.lists(st.sampled_from(["card1", "card2", "a1", "a2", "b"]), min_size=1, max_size=3)
+_MAPPINGS = _written(texts.write_mapping)
+_JSON = _MAPPINGS.map(lambda passage: passage.text)
+_DECK_VALUES = st.sampled_from([[3, 1], [3, None], {"0": 3, "1": 1}, "3 1", []])
+
+STRATEGIES = {
+    "Passage.part": {"start": st.integers(0, 9), "end": st.none() | st.integers(0, 20)},
+    "Passage.below_title": {"start": st.integers(0, 9)},
+    "Passage.cells": {"self": _LINES, "delimiter": st.sampled_from(",;\t")},
+    "numbers_in": {"passages": st.lists(_PASSAGES, max_size=2)},
+    "player_named": {"text": st.sampled_from(["Player 1:", "deck_two", "p12", "card1", "1"])},
+    "in_order": {
+        "decks": st.lists(_CARD_LINES, min_size=2, max_size=2),
+        "layout": st.just("two blocks"),
+    },
+    "card_in": {"word": _passages(st.text("012x-.", min_size=1) | st.text("012", min_size=1))},
+    "words_in": {"row": _LINES},
+    "_number_with_thousands": {
+        "passages": st.lists(_passages(st.sampled_from(["1,000", "7", "05"])))
+    },
+    "_cards_of": {"line_of_card": st.builds(dict)},
+    "split_of": {"hands": _HANDS, "last_line": _LINE_NUMBERS},
+    "read_puzzle": {"text": _written(texts.write_puzzle) | _written(texts.write_bare)},
+    "_blocks_of": {"lines": _CARD_LINES},
+    "_line_that_may_be_no_cards": {
+        "blocks": st.sampled_from(["1\n2\n\n3", "7\n\n1 2\n3 4", "7\n1 2\n\n3"]).map(
+            lambda text: bare._blocks_of(Passage(text).filled_lines())
+        )
+    },
+    "_card_with_a_remark": {"title": _TITLES, "blocks": _BLOCKS},
+    "_why_no_deal": _CARD_LINES.map(lambda lines: (lines, bare._blocks_of(lines))).map(
+        _named("lines", "blocks")
+    ),
+    "_why_in_doubt": {"title": _TITLES, "blocks": _BLOCKS},
+    "read_bare": {"text": _written(texts.write_bare) | _PASSAGES},
+    "read_lists": {"text": _written(texts.write_lists) | _PASSAGES},
+    "_labelled_lists": {"body": _written(texts.write_lists)},
+    "_computes_the_cards": {
+        "name": st.sampled_from(["range", "deque", "sorted", "List.of"]),
+        "rest": st.sampled_from(["(1, 6)", "([1, 6])", "[1, 6]"]),
+    },
+    "Row.cell": {"place": st.integers(0, 4)},
+    "_are_alike": {"names": _HEADERS},
+    "_are_cards": {"names": _HEADERS},
+    "read_table": {"text": _TABLES | _written(texts.write_bare)},
+    "_start_of_header": {"text": _TABLES.map(lambda passage: "Day 22\n" + passage.text) | _NOISE},
+    "_rows_of": {"table": _TABLES},
+    "_cards_among": {"cells": _CELLS},
+    "_by_columns": st.sampled_from(["p1,p2\n1,2\n3,", ",p2,p1\n0,4,5\n1,,6"])
+    .map(lambda text: table._rows_of(Passage(text)))
+    .map(_as_columns),
+    "_by_rows": st.sampled_from(["player,a,a\n2,3,4\n1,5", ",0\np1,7\np2,8"]).map(_rows),
+    "_of_unnamed_frame": st.sampled_from(
+        [",0,1,2\n0,4,5,6\n1,7,8,9", ",0,1\n0,4,5\n1,6,7\n2,8,9", ",0,1\n0,4,5\n1,6,7"]
+    ).map(_rows),
+    "_has_another_reading": st.sampled_from(
+        ["card1,card2\n1,5\n2,6", "a,b\n3,4\n5,6", "id,a,b\n1,3,4\n2,5,6", "a,b,c\n7,3,4\n8,5,6"]
+    ).map(_rows),
+    "read_mapping": {"text": _MAPPINGS | _PASSAGES},
+    "_value_of": {"text": _JSON | st.sampled_from(["{1: [3], 2: [4]}", '{"a": 1, "a": 2}', "{"])},
+    "_count_numbers": {"text": st.text("12\\u ,")},
+    "_columns_of": {"value": _JSON.map(json.loads)},
+    "_cards_in": {"value": _DECK_VALUES, "below_key": _passages(st.sampled_from(["3,\n1", "3 1"]))},
+    "_tidied": {"text": input_texts(max_size=6) | _NOISE},
+    "_stand_in_order": {
+        "cards": st.lists(st.integers(0, 2), max_size=3).map(tuple),
+        "text": st.text("012 "),
+    },
+    "read_deal": {"text": input_texts(max_size=12)},
+    "_one_of": {"draw": _DRAW, "choices": st.just(["a", "b"])},
+    "_hands_of": _WRITING,
+    "_read_by": {
+        "read": st.sampled_from([read_puzzle, lists.read_lists]),
+        "text": _written(texts.write_puzzle).map(lambda passage: passage.text),
+    },
+    "write_puzzle": _WRITING,
+    "write_bare": _WRITING,
+    "write_table": _WRITING,
+    "write_lists": _WRITING,
+    "write_mapping": _WRITING,
+    "text_of": {"draw": _DRAW},
+}
+TYPES = {
+    Passage: _PASSAGES,
+    Hand: _HANDS.flatmap(st.sampled_from),
+    Reading: _written(texts.write_bare).map(bare.read_bare) | _HANDS.map(Reading),
+    table.Row: _TABLES.map(table._rows_of).flatmap(st.sampled_from),
+}
