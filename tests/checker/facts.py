@@ -44,8 +44,10 @@ FUNCTIONS = st.sampled_from(["pass", "a = 1", "'To do'; return 0", "return f()"]
 _GOT = TEXTS | st.just("raises NameError: name 'np' is not defined")
 FAILURES = st.builds(Failure, _NAMES, TEXTS, TEXTS, _GOT, TEXTS)
 TROUBLES = st.builds(Trouble, st.sampled_from([Verdict.TIMEOUT, Verdict.CRASH]), TEXTS)
-FINDINGS = st.builds(Finding, _NAMES, st.just(Verdict.TOO_WEAK), TEXTS) | st.builds(
-    Finding, _NAMES, st.just(Verdict.COMPLETE), bound=st.just("52 cards")
+_WANTING = st.sampled_from([Verdict.TOO_WEAK, Verdict.TOO_STRONG, Verdict.NOT_JUDGED])
+_BOUNDED = st.sampled_from([Verdict.COMPLETE, Verdict.NO_WEAKNESS])
+FINDINGS = st.builds(Finding, _NAMES, _WANTING, TEXTS) | st.builds(
+    Finding, _NAMES, _BOUNDED, bound=st.just("52 cards"), violation=st.sampled_from(["", "f(0)"])
 )
 _NO_FAILURES = st.just(Passed(1)) | st.builds(NotJudged, TEXTS) | OUR_FAULTS
 OUTCOMES = _NO_FAILURES | FAILURES.map(Failed)

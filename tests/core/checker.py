@@ -20,6 +20,7 @@ from tests.checker.facts import EXPERIMENTS, FAILURES, GRADES, SHEETS, TEXTS, WO
 from tests.core.subject import Subject
 
 _SMALL = st.integers(1, 3)
+_COLOURED = st.builds("{}\x1b[31m{}\x1b[0m".format, TEXTS, TEXTS)
 _CLAUSES = st.lists(st.sampled_from(contracts.preconditions(Stack.draw)), max_size=3)
 _DRAWS = st.fixed_dictionaries({"self": stacks(max_size=2), "n": st.integers(-1, 3) | st.none()})
 _ON_AN_EXPERIMENT = {"item": st.sampled_from(SCRIPT_ITEMS), "experiment": EXPERIMENTS}
@@ -28,7 +29,9 @@ _GOOD = st.sampled_from([Verdict.CONFORMS, Verdict.COMPLETE])
 
 #: For each module of the pure core, the strategies that its functions need.
 _STRATEGIES = {
-    "checker.colours": {"without_colours": {"text": TEXTS, "replacement": st.just(" ")}},
+    "checker.colours": {
+        "without_colours": {"text": TEXTS | _COLOURED, "replacement": st.just(" ")}
+    },
     "checker.minimise": {
         "halvings": {"count": st.integers(0, 999)},
         "fewest": {
@@ -109,7 +112,7 @@ _STRATEGIES = {
     "checker.scripts.experiment": {
         "looks_like_script": {"text": st.sampled_from(["random 13", "print(random, 13)"])},
         "experiment_on": {"run": facts.SCRIPTS, "text": st.just("random"), "seed": st.just(0)},
-        "uses_chance": {"text": st.sampled_from(["import random", "print(13)"])},
+        "uses_chance": {"text": st.sampled_from(["import random", "import secrets", "print(13)"])},
         "_each_number": facts.SCRIPTS.map(
             lambda run: {"run": run, "first": run(int), "numbers": list(run(int).domains[0])}
         ),
@@ -185,7 +188,7 @@ _STRATEGIES = {
         "unreadable": {"items": st.just(facts.ITEMS)},
     },
     "checker.grading.exports": {
-        "_as_text": {"cell": TEXTS},
+        "_as_text": {"cell": TEXTS | TEXTS.map("={}".format)},
         "gradebook": {"grades": st.lists(GRADES, min_size=1, max_size=2)},
         "gradescope": {"grade": GRADES},
     },

@@ -11,6 +11,9 @@ from tests.core.subject import Subject
 _ENTRIES = [entry for export in EXPORTS.values() for own in export.values() for entry in own]
 _PATHS = st.sampled_from(_ENTRIES).map(lambda entry: Path("/export", entry))
 _SOME_PATHS = st.lists(_PATHS, max_size=6, unique=True)
+#: What lies in the export's own folder, which is all that a reader by name gets.
+_TOP_LEVEL = sorted({Path("/export", Path(entry).parts[0]) for entry in _ENTRIES})
+_SOME_ENTRIES = st.lists(st.sampled_from(_TOP_LEVEL), max_size=6, unique=True)
 _READERS = "canvas", "moodle", "blackboard", "brightspace"
 _UPLOADS = st.builds(
     uploads.Upload,
@@ -23,7 +26,9 @@ _UPLOADS = st.builds(
 )
 
 SUBJECTS = [
-    Subject(by_name, {reader: {"entries": _SOME_PATHS} for reader in _READERS}, skip=["_matching"]),
+    Subject(
+        by_name, {reader: {"entries": _SOME_ENTRIES} for reader in _READERS}, skip=["_matching"]
+    ),
     Subject(
         dodona,
         {
