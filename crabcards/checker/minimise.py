@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import TypeVar
 
 from icontract import ensure
@@ -11,6 +12,13 @@ Element = TypeVar("Element")
 Kept = tuple[int, ...]
 
 
+@ensure(lambda count, result: count > 0 or result == [], "Nothing has no halves")
+@ensure(
+    lambda count, result: all(
+        2 * half - whole in (0, 1) for whole, half in pairwise([count, *result])
+    ),
+    "Each is half of the last, rounded up",
+)
 @ensure(lambda count, result: count == 0 or result[-1] == 1, "Ends with single items")
 @ensure(lambda result: result == sorted(set(result), reverse=True), "Each is smaller than the last")
 def halvings(count: int) -> list[int]:
@@ -22,6 +30,7 @@ def halvings(count: int) -> list[int]:
     return [*sizes, 1] if count > 0 else []
 
 
+@ensure(lambda count, result: all(0 <= index < count for index in result), "Only indexes of items")
 @ensure(
     lambda suffices, result: (
         not any(suffices(result[:place] + result[place + 1 :]) for place in range(len(result)))

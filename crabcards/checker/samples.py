@@ -5,7 +5,7 @@ from itertools import product
 from icontract import ensure, require
 
 from crabcards import Split
-from crabcards.cards.names import RED
+from crabcards.cards.names import CARDS, RED
 from crabcards.combat import engine
 from crabcards.combat.games import MAX_ROUNDS
 from crabcards.combat.meter import Meter
@@ -18,6 +18,12 @@ RED_CARDS = ["2D", "10H", "AD", "3H", "10D", "KH"]
 BLACK_CARDS = ["2C", "10S", "AC", "3S", "10C", "KS"]
 
 
+@ensure(
+    lambda size, result: all(
+        len(cards) == len(set(cards) & set(CARDS)) == size for cards in result
+    ),
+    "Each stack has that many different cards",
+)
 @ensure(
     lambda size, result: (
         len({tuple(card in RED for card in cards) for cards in result}) == 2**size == len(result)
@@ -33,6 +39,8 @@ def colour_patterns(size: int) -> list[tuple[str, ...]]:
     ]
 
 
+@ensure(lambda result: result == sorted(set(result)), "Each once, in order")
+@ensure(lambda size, result: size == 0 or size // 2 in result, "The middle")
 @ensure(lambda size, result: size > 6 or result == list(range(size)), "All of a short row")
 @ensure(lambda size, result: size == 0 or (result[0], result[-1]) == (0, size - 1), "Both ends")
 @require(lambda size: 0 <= size <= 1000, "The size of a deck", enabled=True)

@@ -15,6 +15,10 @@ Form: TypeAlias = Mapping[Suit, Any]
 
 
 @ensure(
+    lambda result: any(all(form[suit] is suit for suit in Suit) for form in result),
+    "Our own suits are among them",
+)
+@ensure(
     lambda result: all(len(set(map(id, form.values()))) == len(Suit) for form in result),
     "Each form tells the four suits apart",
 )
@@ -36,6 +40,10 @@ def forms_among(values: Iterable[object]) -> list[Form]:
     return forms
 
 
+@ensure(
+    lambda forms, result: result is None or any(result is form for form in forms),
+    "One of the forms",
+)
 @ensure(
     lambda trials, accepts, result: (
         result is None or any(accepts(trial, suit) for trial in trials for suit in result.values())

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations_with_replacement, pairwise, permutations, product
+from math import comb
 from typing import TypeAlias
 
 from icontract import ensure, require
@@ -12,6 +13,13 @@ Cards: TypeAlias = tuple[Hashable, ...]
 Piles: TypeAlias = tuple[Cards, ...]
 
 
+@ensure(lambda count, result: set(map(len, result)) == {count}, "That many piles")
+@ensure(
+    lambda row, count, result: (
+        len(set(result)) == len(result) == comb(len(row) + count - 1, count - 1)
+    ),
+    "Every way, once",
+)
 @ensure(lambda row, result: all(sum(piles, ()) == row for piles in result), "The row, in order")
 @require(lambda count: 1 <= count <= 4, "As many piles as a call has", enabled=True)
 def _cuts(row: Cards, count: int) -> list[Piles]:
@@ -40,6 +48,12 @@ def arrangements(cards: Sequence[Hashable], count: int) -> Iterator[Piles]:
             yield from _cuts(row, count)
 
 
+@ensure(
+    lambda piles, pile, place, new, result: (
+        result[pile][: place + len(new)] == (*piles[pile][:place], *new)
+    ),
+    "The new cards follow those before the place",
+)
 @ensure(
     lambda piles, pile, result: (
         result[:pile] + result[pile + 1 :] == piles[:pile] + piles[pile + 1 :]

@@ -15,6 +15,13 @@ SPELLINGS = PLURALS, SINGULARS, LETTERS
 
 
 @ensure(
+    lambda word, result: (
+        (result is not None)
+        == any(word.upper() in (suit.name, suit.name[:-1], suit.name[0]) for suit in Suit)
+    ),
+    "It knows each plural, singular and initial, and no other word",
+)
+@ensure(
     lambda word, result: result is None or result.name.startswith(word.upper()),
     "The word is the suit's name, or the start of it",
 )
