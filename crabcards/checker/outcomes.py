@@ -63,6 +63,7 @@ def our_fault(error: BaseException) -> NotJudged:
     return NotJudged(cause, is_our_fault=True)
 
 
+@ensure(lambda result: not result.is_our_fault, "A missing module is no fault of ours")
 @ensure(lambda module, result: module in result.cause, "Names what to install")
 def for_want_of(module: str) -> NotJudged:
     """Describe code that needs a module which is neither installed nor handed in."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from icontract import ensure, invariant
+from icontract import ensure, invariant, snapshot
 
 from crabcards.contracts import WHEN_BUILT
 from crabcards.display import clipped, plain
@@ -69,6 +69,21 @@ _BROKEN = {
 
 
 @ensure(
+    lambda _KWARGS, result: all(
+        plain(line) in row
+        for text, row in zip(filter(None, _KWARGS.values()), result, strict=True)
+        for line in text.splitlines()
+    ),
+    "Each row has every line of its text",
+)
+@ensure(
+    lambda _KWARGS, result: (
+        [row.split(":")[0].strip() for row in result]
+        == [name for name, text in _KWARGS.items() if text]
+    ),
+    "A row for each text that is not empty, under its name",
+)
+@ensure(
     lambda result: all(row.replace("\n", "").isprintable() for row in result),
     "No control characters",
 )
@@ -98,10 +113,34 @@ class Failure:
     expected: str = ""
     reproduce: str = ""
 
+    @snapshot(lambda self: dict(vars(self)), name="fields")
+    @ensure(
+        lambda self, OLD: vars(self) == OLD.fields | {"got": self.got}, "No other field changes"
+    )
+    @ensure(
+        lambda self, OLD: self.got[:_MAX_SHOWN] == OLD.fields["got"][:_MAX_SHOWN],
+        "What we got is cut only at the limit",
+    )
     @ensure(lambda self: len(self.got) <= _MAX_SHOWN + 3, "Short enough")
     def __post_init__(self) -> None:
         object.__setattr__(self, "got", clipped(self.got, _MAX_SHOWN))
 
+    @ensure(
+        lambda self, result: all(plain(line) in result for line in self.input.splitlines()),
+        "Shows the input",
+    )
+    @ensure(
+        lambda self, result: all(
+            plain(text) in result.split("\n")[0] for text in [self.name, self.clause]
+        ),
+        "The first line says what breaks which clause",
+    )
+    @ensure(
+        lambda self, result: all(
+            plain(text) in result for text in [self.got, self.expected, self.reproduce]
+        ),
+        "Shows what we got, what we expected, and how to see it again",
+    )
     @ensure(lambda result: result.replace("\n", "").isprintable(), "No control characters")
     def __str__(self) -> str:
         heading = f'{plain(self.name) or "loading the file"} breaks "{plain(self.clause)}"'
@@ -122,6 +161,17 @@ class Trouble:
     verdict: Verdict
     cause: str
 
+    @ensure(
+        lambda given, reproduce, result: (
+            (result.input, result.reproduce, result.expected) == (given, reproduce, "")
+        ),
+        "Shows the input and how to run it, and expects no result",
+    )
+    @ensure(lambda name, result: result.name == name, "Laid on the name that was running")
+    @ensure(
+        lambda self, result: result.clause == _BROKEN[self.verdict],
+        "Its clause is the one that such an end breaks",
+    )
     @ensure(lambda self, result: result.got[:99] == self.cause[:99], "Shows the cause")
     def at(self, name: str, given: str = "", reproduce: str = "") -> Failure:
         """Describe it as a failure on the input that was running."""
@@ -160,6 +210,16 @@ class Report:
     diagnosis: str | None = None
     notes: list[str] = field(default_factory=list)
 
+    @ensure(
+        lambda self, result: result.split("\n")[0] == f"{plain(self.target)}: {self.verdict}",
+        "The first line is the target and its verdict",
+    )
+    @ensure(
+        lambda self, result: all(
+            plain(text) in result for text in [*self.notes, self.diagnosis or ""]
+        ),
+        "Shows every note, and the diagnosis",
+    )
     @ensure(
         lambda self, result: all(str(failure) in result for failure in self.failures),
         "Shows every failure",
@@ -223,6 +283,27 @@ class Finding:
     is_our_fault: bool = False
 
     @ensure(
+        lambda self, result: all(
+            plain(line) in result
+            for line in [*self.clause.splitlines(), *self.redundant, *self.note.splitlines()]
+        ),
+        "Shows the clause that refuses too much, the redundant ones and the note",
+    )
+    @ensure(
+        lambda self, result: all(
+            plain(text) in result.split("\n")[0] for text in [self.name, self.verdict, self.reason]
+        ),
+        "The first line has the name, the verdict and the reason",
+    )
+    @ensure(
+        lambda self, result: all(
+            plain(line) in result
+            for text in [self.input, self.wrong, self.right, self.violation]
+            for line in text.splitlines()
+        ),
+        "Shows the witness and the violation",
+    )
+    @ensure(
         lambda self, result: all(plain(line) in result for line in self.bound.splitlines()),
         "Never says complete without the bound",
     )
@@ -270,6 +351,14 @@ class Audit:
     #: The contracted functions that only an audit of all functions would try.
     not_audited: tuple[str, ...] = ()
 
+    @ensure(
+        lambda self, result: result.split("\n")[0] == f"{plain(self.target)}: {self.verdict}",
+        "The first line is the target and its verdict",
+    )
+    @ensure(
+        lambda self, result: all(plain(name) in result for name in self.not_audited),
+        "Names each function that was left out",
+    )
     @ensure(
         lambda self, result: all(str(part) in result for part in [*self.functions, *self.failures]),
         "Shows every finding and every failure",
