@@ -31,20 +31,82 @@ _STATES = {
 
 @ensure(
     lambda work, result: (
-        result.verdict != Verdict.CONFORMS
-        or (work.early_end is None and set(result.checked.values()) == {State.PASSED})
+        (result.verdict == Verdict.CONFORMS)
+        == (work.early_end is None and set(result.checked.values()) == {State.PASSED})
     ),
-    "It conforms only if the worker got to its end, and all passed",
+    "It conforms just if the worker got to its end, and all passed",
 )
 @ensure(
     lambda work, result: (
-        len(result.failures)
-        == sum(
-            isinstance(found, Failed | StoppedByTheirCode)
+        not result.failures
+        or result.verdict
+        == (
+            work.early_end.verdict
+            if isinstance(work.early_end, StoppedByTheirCode)
+            else Verdict.FAILS
+        )
+    ),
+    "With a failure it fails, unless its code stopped the worker: then the verdict says how",
+)
+@ensure(
+    lambda result: (
+        result.failures or result.verdict in (Verdict.CONFORMS, Verdict.NOTHING, Verdict.NOT_JUDGED)
+    ),
+    "Without a failure, the verdict blames nobody",
+)
+@ensure(
+    lambda work, result: (
+        result.failures
+        or (result.verdict == Verdict.NOT_JUDGED)
+        == any(
+            isinstance(found, NotJudged) and found.is_our_fault
             for found in [*work.outcomes.values(), work.early_end]
         )
     ),
+    "Without a failure, it is not judged just after a fault of ours",
+)
+@ensure(
+    lambda work, result: (
+        result.failures
+        == [
+            found.failure
+            for found in [*work.outcomes.values(), work.early_end]
+            if isinstance(found, Failed | StoppedByTheirCode)
+        ]
+    ),
     "It blames the file for what its code did, and for nothing else",
+)
+@ensure(
+    lambda result: (
+        {name for name, state in result.checked.items() if state is State.FAILED}
+        == {failure.name for failure in result.failures if failure.name}
+    ),
+    "A name has failed just if a failure is laid on it",
+)
+@ensure(
+    lambda work, result: all(
+        name in work.outcomes or state is State.FAILED for name, state in result.checked.items()
+    ),
+    "No name is listed but those that the worker found or was stopped in",
+)
+@ensure(
+    lambda work, result: all(
+        result.checked[name] in (State.FAILED, _STATES[type(outcome)])
+        for name, outcome in work.outcomes.items()
+    ),
+    "Each name has failed, or has the state of its outcome",
+)
+@ensure(
+    lambda target, work, result: (
+        (result.target, result.unguarded, result.diagnosis) == (target, work.unguarded, None)
+    ),
+    "It is on the target, lists the missing guards, and has no diagnosis",
+)
+@ensure(
+    lambda work, result: (
+        result.notes == (work.notes if work.outcomes or work.early_end else [*work.notes, _NOTHING])
+    ),
+    "The notes are the worker's, with one more if it found nothing at all",
 )
 def report_of(target: str, work: Work) -> Report:
     """Give the verdict of a check."""
@@ -72,13 +134,62 @@ def report_of(target: str, work: Work) -> Report:
     return Report(target, verdict, checked, failures, work.unguarded, notes=notes)
 
 
+@ensure(lambda result: "\n" not in str(result), "It has no witness or other detail to show")
+@ensure(
+    lambda name, result: (result.name, result.verdict) == (name, Verdict.NOT_JUDGED),
+    "It is not judged",
+)
+@ensure(
+    lambda outcome, result: NotJudged(result.reason, result.is_our_fault) == outcome,
+    "Gives the cause, and whose fault it is",
+)
+def unjudged_finding(name: str, outcome: NotJudged) -> Finding:
+    """Give the finding on a function or a file that could not be judged."""
+    return Finding(name, Verdict.NOT_JUDGED, outcome.cause, is_our_fault=outcome.is_our_fault)
+
+
+@ensure(
+    lambda result: (
+        result.failures
+        or result.verdict
+        == next(
+            (
+                finding.verdict
+                for finding in result.functions
+                if finding.verdict != Verdict.COMPLETE
+            ),
+            Verdict.COMPLETE if result.functions else Verdict.NOTHING,
+        )
+    ),
+    "Without blame, the first function that is not complete gives the verdict",
+)
+@ensure(
+    lambda work, result: (
+        (result.verdict, result.failures) == (work.early_end.verdict, [work.early_end.failure])
+        if isinstance(work.early_end, StoppedByTheirCode)
+        else not result.failures
+    ),
+    "It blames the file just if its code stopped the worker, and the verdict says how",
+)
+@ensure(
+    lambda work, result: (
+        result.functions
+        == (
+            [*work.findings, unjudged_finding(WHOLE_FILE, work.early_end)]
+            if isinstance(work.early_end, NotJudged)
+            else work.findings
+        )
+    ),
+    "The findings are the worker's, and then any fault of ours that ended it",
+)
+@ensure(lambda target, result: result.target == target, "It is on the target")
+@ensure(
+    lambda work, result: result.not_audited == (() if result.failures else work.not_audited),
+    "Unless it blames the file, it names the functions that were left out",
+)
 @ensure(
     lambda work, result: result.verdict != Verdict.COMPLETE or work.early_end is None,
     "It is complete only if the worker got to its end",
-)
-@ensure(
-    lambda work, result: bool(result.failures) == isinstance(work.early_end, StoppedByTheirCode),
-    "It blames the file only for what its code did",
 )
 def audit_of(target: str, work: Work) -> Audit:
     """Give the verdict of an audit: that of the first function that is not complete."""
@@ -96,13 +207,53 @@ def audit_of(target: str, work: Work) -> Audit:
 
 @ensure(
     lambda result: (
-        result.verdict not in GOOD_AUDITS
-        or not any(
-            finding.violation or finding.verdict in _FLAWED or finding.is_our_fault
-            for finding in result.functions
+        (result.verdict == Verdict.NOTHING) == (not result.functions and not result.failures)
+    ),
+    "There is nothing to check just if there is no finding and no failure",
+)
+@ensure(
+    lambda work, result: (
+        (result.verdict in GOOD_AUDITS)
+        == (
+            work.early_end is None
+            and any(finding.verdict != Verdict.NOT_JUDGED for finding in work.findings)
+            and not any(
+                finding.violation or finding.verdict in _FLAWED or finding.is_our_fault
+                for finding in work.findings
+            )
         )
     ),
-    "It passes with no flawed contract, no violation and no fault of ours",
+    "It passes just if it ended with something judged, and no flaw, violation or fault of ours",
+)
+@ensure(
+    lambda result: (
+        result.verdict not in GOOD_AUDITS
+        or (result.verdict == Verdict.PARTLY_JUDGED)
+        == any(finding.verdict == Verdict.NOT_JUDGED for finding in result.functions)
+    ),
+    "A file that passes is partly judged just if some function is not",
+)
+@ensure(
+    lambda result: (
+        result.verdict != Verdict.FAILS or any(finding.violation for finding in result.functions)
+    ),
+    "It fails only with a violation",
+)
+@ensure(
+    lambda result: (
+        result.failures
+        or (result.verdict in _FLAWED)
+        == any(finding.verdict in _FLAWED for finding in result.functions)
+    ),
+    "Without blame, a flawed contract comes before all else",
+)
+@ensure(
+    lambda work, result: not result.failures or result.verdict == work.early_end.verdict,
+    "If its code stopped the worker, the verdict says how",
+)
+@ensure(
+    lambda target, work, result: result == replace(audit_of(target, work), verdict=result.verdict),
+    "Only its verdict differs from that of a plain audit",
 )
 @ensure(
     lambda result: (
@@ -135,6 +286,24 @@ def audit_of_all(target: str, work: Work) -> Audit:
 
 
 @ensure(
+    lambda work, result: (
+        (result is not None)
+        == (
+            isinstance(work.early_end, StoppedByTheirCode)
+            and work.early_end.activity is Activity.CALL
+        )
+    ),
+    "There is one just if their code stopped the worker during a call",
+)
+@ensure(
+    lambda work, result: (
+        result is None
+        or (result.name, result.verdict, result.is_our_fault)
+        == (work.early_end.failure.name, Verdict.NOT_JUDGED, False)
+    ),
+    "That function is not judged, through no fault of ours",
+)
+@ensure(
     lambda work, result: result is None or work.early_end.failure.got in result.reason,
     "Gives what happened as the cause",
 )
@@ -144,16 +313,3 @@ def lost_function(work: Work) -> Finding | None:
     if not isinstance(end, StoppedByTheirCode) or end.activity is not Activity.CALL:
         return None
     return Finding(end.failure.name, Verdict.NOT_JUDGED, f"it {end.failure.got}")
-
-
-@ensure(
-    lambda name, result: (result.name, result.verdict) == (name, Verdict.NOT_JUDGED),
-    "It is not judged",
-)
-@ensure(
-    lambda outcome, result: NotJudged(result.reason, result.is_our_fault) == outcome,
-    "Gives the cause, and whose fault it is",
-)
-def unjudged_finding(name: str, outcome: NotJudged) -> Finding:
-    """Give the finding on a function or a file that could not be judged."""
-    return Finding(name, Verdict.NOT_JUDGED, outcome.cause, is_our_fault=outcome.is_our_fault)

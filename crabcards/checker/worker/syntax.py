@@ -35,6 +35,16 @@ def compile_file(path: Path) -> tuple[ast.Module, CodeType]:
 
 @ensure(
     lambda tree, result: all(
+        target.id in result
+        for node in tree.body
+        if isinstance(node, ast.Assign)
+        for target in node.targets
+        if isinstance(target, ast.Name)
+    ),
+    "Each plain assignment at the top level",
+)
+@ensure(
+    lambda tree, result: all(
         node.name in result
         for node in tree.body
         if isinstance(node, ast.FunctionDef | ast.ClassDef)
@@ -59,6 +69,14 @@ def defined_names(tree: ast.Module, *, imported: bool = False) -> set[str]:
     return names
 
 
+@ensure(
+    lambda tree, result: all(
+        set(node.name.split(".")) <= result
+        for node in ast.walk(tree)
+        if isinstance(node, ast.alias)
+    ),
+    "Each part of each imported name, wherever the import stands",
+)
 @ensure(lambda result: not any("." in name for name in result), "Single names, without packages")
 def imported_modules(tree: ast.Module) -> set[str]:
     """Give each name in an import, since any of them may be that of a file."""
@@ -73,10 +91,16 @@ def imported_modules(tree: ast.Module) -> set[str]:
 
 @ensure(
     lambda tree, result: (
-        (result == 0)
-        == (not any(isinstance(node, ast.ImportFrom) and node.level for node in ast.walk(tree)))
+        result == 0
+        or any(node.level == result for node in ast.walk(tree) if isinstance(node, ast.ImportFrom))
     ),
-    "A file needs a package just if it has a relative import",
+    "No package, or some import reaches that high",
+)
+@ensure(
+    lambda tree, result: all(
+        node.level <= result for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)
+    ),
+    "No import reaches higher",
 )
 def package_depth(tree: ast.Module) -> int:
     """Tell how many of the folders above a file its relative imports take for packages."""
@@ -84,6 +108,22 @@ def package_depth(tree: ast.Module) -> int:
     return max((node.level for node in imports), default=0)
 
 
+@ensure(
+    lambda function, result: (
+        not result
+        or not any(
+            isinstance(node, ast.Return) and isinstance(node.value, ast.Name | ast.Call)
+            for node in function.body
+        )
+    ),
+    "A stub returns no variable, and the result of no call",
+)
+@ensure(
+    lambda function, result: (
+        result or not all(isinstance(node, ast.Pass | ast.Raise) for node in function.body)
+    ),
+    "What only passes or raises is a stub",
+)
 @ensure(
     lambda function, result: (
         not result or not any(isinstance(node, ast.Assign | ast.For) for node in function.body)

@@ -11,6 +11,25 @@ from crabcards.checker.worker.keyboard import WantsInput
 
 
 @ensure(
+    lambda raised, result: (
+        (result.verdict is Verdict.INPUT) == isinstance(raised.error, WantsInput)
+    ),
+    "Waiting for input is called that, and nothing else is",
+)
+@ensure(
+    lambda raised, result: (
+        isinstance(raised.error, WantsInput | SystemExit | SyntaxError)
+        or result.verdict is Verdict.CRASH
+    ),
+    "All but input, an exit and a syntax error is a crash",
+)
+@ensure(
+    lambda raised, result: (
+        result.verdict is not Verdict.CRASH or type(raised.error).__name__ in result.cause
+    ),
+    "A crash names its exception",
+)
+@ensure(
     lambda raised, result: (result.verdict is Verdict.EXIT) == isinstance(raised.error, SystemExit),
     "An exit is called one, and nothing else is",
 )

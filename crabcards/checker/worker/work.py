@@ -61,6 +61,33 @@ class Work:
 
 
 @ensure(
+    lambda result: not isinstance(result, NotJudged) or result.is_our_fault,
+    "An early end that is not theirs is our fault",
+)
+@ensure(
+    lambda messages, step, result: (
+        not isinstance(result, NotJudged)
+        or step.activity is Activity.OUR_OWN_WORK
+        or Ended(result) in messages
+    ),
+    "While their code runs, only a fault that the worker reports excuses it",
+)
+@ensure(
+    lambda step, result: (
+        not isinstance(result, StoppedByTheirCode)
+        or (result.activity, result.failure.name) == (step.activity, step.name)
+    ),
+    "The blame is on the step that was running",
+)
+@ensure(
+    lambda messages, trouble, result: (
+        not isinstance(result, StoppedByTheirCode)
+        or any(isinstance(message, Ended) for message in messages)
+        or result.verdict is (trouble.verdict if trouble else Verdict.EXIT)
+    ),
+    "Without a last word from the worker, the verdict is what the parent saw",
+)
+@ensure(
     lambda messages, result: (result is None) == (Ended() in messages),
     "Only a worker that says so is done",
 )
@@ -93,18 +120,40 @@ def early_end_of(
 
 
 @ensure(
+    lambda messages, result: (
+        {name for name, outcome in result.outcomes.items() if outcome is None}
+        == {message.name for message in messages if isinstance(message, Found)}
+        - {message.subject for message in messages if isinstance(message, Judged)}
+    ),
+    "Unfinished is just what was found and never judged",
+)
+@ensure(
+    lambda messages, result: all(
+        message.text in result.notes for message in messages if isinstance(message, Note)
+    ),
+    "Every remark is among the notes",
+)
+@ensure(
+    lambda messages, result: (
+        {subject: outcome for subject, outcome in result.outcomes.items() if outcome}
+        == {message.subject: message.outcome for message in messages if isinstance(message, Judged)}
+    ),
+    "Each subject has the last outcome that was sent for it, and no other has one",
+)
+@ensure(
+    lambda messages, result: (
+        result.findings == [message.finding for message in messages if isinstance(message, Audited)]
+    ),
+    "Every finding, in order",
+)
+@ensure(lambda early_end, result: result.early_end is early_end, "It keeps the early end")
+@ensure(
     lambda result: all(
         outcome.cause in result.notes
         for outcome in [*result.outcomes.values(), result.early_end]
         if isinstance(outcome, NotJudged)
     ),
     "Whatever is not judged has its cause among the notes",
-)
-@ensure(
-    lambda messages, result: all(
-        result.outcomes[message.subject] for message in messages if isinstance(message, Judged)
-    ),
-    "No outcome is lost",
 )
 def work_of(messages: Sequence[Message], early_end: StoppedByTheirCode | NotJudged | None) -> Work:
     """Sort a worker's messages by what they say."""
