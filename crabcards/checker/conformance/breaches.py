@@ -55,11 +55,27 @@ def stated_error(guard: Clause, values: Mapping[str, object]) -> Exception | Non
     return error
 
 
-@ensure(lambda raised, result: raised is not None or result is not None, "Accepting is a breach")
 @ensure(
-    lambda stated, result: stated is None or not isinstance(result, NotRefused),
-    "A specified error always binds",
+    lambda stated, raised, result: (
+        isinstance(result, NotRefused) == (raised is None and stated is None)
+    ),
+    "It merely lacks a guard just if it accepts, and no error is specified",
 )
+@ensure(
+    lambda stated, raised, result: stated is not None or raised is None or result is None,
+    "Where no error is specified, any will do",
+)
+@ensure(
+    lambda stated, raised, result: (
+        result is not None or stated is None or isinstance(raised.error, type(stated))
+    ),
+    "An error of another type than the specified one is a breach",
+)
+@ensure(
+    lambda label, result: result is None or result.label == label,
+    "A breach is of the guard's own clause",
+)
+@ensure(lambda raised, result: raised is not None or result is not None, "Accepting is a breach")
 def wrong_refusal(label: str, stated: Exception | None, raised: Raised | None) -> Broken | None:
     """Judge how their code answered a forbidden call. Without a stated error, any will do."""
     if raised is None:
@@ -72,11 +88,13 @@ def wrong_refusal(label: str, stated: Exception | None, raised: Raised | None) -
     return None if is_as_stated else Broken(label, str(raised))
 
 
+@ensure(lambda shown, result: result.startswith(shown), "The result comes first")
 @ensure(
-    lambda shown, stacks, result: (
-        result.startswith(shown) and all(repr(stack) in result for stack in stacks.values())
-    ),
-    "The result, and then every stack",
+    lambda shown, stacks, result: stacks or result == shown, "Without a stack, nothing is added"
+)
+@ensure(
+    lambda stacks, result: all(f"{name} = {stack!r}" in result for name, stack in stacks.items()),
+    "Each stack stands after its variable",
 )
 def leaving(shown: str, stacks: Mapping[str, Stack]) -> str:
     """Add to the text of a result what each variable holds afterwards."""
@@ -99,6 +117,11 @@ def _what_we_do(breach: Breach) -> str:
 
 
 @ensure(
+    lambda breach, name, result: (result.name, result.clause) == (name, breach.label),
+    "Lays the broken clause on that name",
+)
+@ensure(lambda breach, result: result.got[:99] == breach.got[:99], "Shows what their code did")
+@ensure(
     lambda breach, result: result.input.endswith(breach.case[-1].expression),
     "The input ends with the call that went wrong",
 )
@@ -114,6 +137,14 @@ def failure_of(breach: Breach, name: str, prelude: str) -> Failure:
     )
 
 
+@ensure(lambda calls, result: set(result) <= set(calls), "Only calls that were made")
+@ensure(
+    lambda calls, breaches, result: (
+        {call for call in calls if not call.is_forbidden} - set(result)
+        <= {breach.case[-1] for breach in breaches}
+    ),
+    "A valid call is left out only after a breach in it",
+)
 @ensure(lambda result: not any(call.is_forbidden for call in result), "Only valid calls")
 def accepted(calls: Sequence[Call], breaches: Sequence[Breach]) -> list[Call]:
     """Give the valid calls that their code has not refused as if they were forbidden."""

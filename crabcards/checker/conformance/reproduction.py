@@ -16,6 +16,11 @@ _MUST_RAISE = "__import__('unittest').TestCase().assertRaises(Exception, lambda:
 _SPECIAL_IN_DOUBLE_QUOTES = re.compile(r'["$`\\!]')
 
 
+@ensure(lambda prelude, result: result.startswith(prelude), "Loads the file first")
+@ensure(
+    lambda case, result: all(call.expression in result for call in case),
+    "Makes every call of the case",
+)
 @ensure(lambda result: compile(result, "the program", "exec"), "Valid Python")
 def program_for(prelude: str, case: Case) -> str:
     """Give one line of Python that runs ``prelude`` and the case, and prints what that gives."""
@@ -37,6 +42,10 @@ def program_for(prelude: str, case: Case) -> str:
     return "; ".join(statements)
 
 
+@ensure(
+    lambda result: result.startswith(("python ", f"{shlex.quote(sys.executable)} ")),
+    "It starts the Python that we run on",
+)
 @ensure(
     lambda prelude, case, result: shlex.split(result)[1:] == ["-c", program_for(prelude, case)],
     "The shell hands the program on unchanged",
