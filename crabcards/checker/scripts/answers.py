@@ -10,6 +10,14 @@ _ANSWERS = ["1000"] * 3 + ["1"] * 20 + ["y"]
 
 
 @ensure(
+    lambda times, result: (result is None) == (times >= len(_ANSWERS)),
+    "It gives up when the answers run out, and not before",
+)
+@ensure(
+    lambda question, result: not _YES_OR_NO.search(question) or result in ("y", "yes", None),
+    "A choice of yes or no gets a yes",
+)
+@ensure(
     lambda question, times, result: times > 0 or result == "1000" or _YES_OR_NO.search(question),
     "It may ask for the number of deals in any words",
 )

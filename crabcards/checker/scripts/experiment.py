@@ -69,6 +69,10 @@ class Experiment:
 
 
 @ensure(
+    lambda text, result: not result or "random" in text or "secrets" in text,
+    "Only if it names such a module",
+)
+@ensure(
     lambda text, result: result or "import random" not in text.splitlines(),
     "The usual import counts",
 )
@@ -77,6 +81,7 @@ def uses_chance(text: str) -> bool:
     return _USES_CHANCE.search(text) is not None
 
 
+@ensure(lambda text, result: not result or uses_chance(text), "Only if it uses chance")
 @ensure(
     lambda text, result: not result or any(word in text for word in _WAYS_TO_PRINT),
     "Only if it prints",
@@ -88,6 +93,7 @@ def looks_like_script(text: str) -> bool:
     return is_about_suits and uses_chance(text) and any(word in text for word in _WAYS_TO_PRINT)
 
 
+@ensure(lambda cause, result: cause in result.cause, "Gives the cause")
 @ensure(lambda result: not result.is_our_fault, "It is a limit of the checker, and no fault")
 def cannot_steer(cause: str) -> NotJudged:
     """Say why a script is not judged, and what it should use."""
@@ -97,6 +103,10 @@ def cannot_steer(cause: str) -> NotJudged:
     )
 
 
+@ensure(
+    lambda text, result: not isinstance(result, Raised) or uses_chance(text),
+    "An error before any draw counts only in a file that uses chance",
+)
 @ensure(
     lambda result: (
         not isinstance(result, Experiment)
@@ -127,6 +137,14 @@ def experiment_on(run: RunScript, text: str, seed: int) -> Experiment | NotJudge
     return experiment
 
 
+@ensure(
+    lambda numbers, result: isinstance(result, NotJudged) or result.numbers == numbers,
+    "It is on the given numbers",
+)
+@ensure(
+    lambda first, result: isinstance(result, NotJudged) or first.raised or not result.crashes,
+    "No number crashes a script that got through all of them in turn",
+)
 @ensure(
     lambda result: isinstance(result, NotJudged) or not (result.raised and result.tallies),
     "The counts of a script that crashes are not read",
@@ -164,6 +182,18 @@ def _each_number(run: RunScript, first: Run, numbers: list[int]) -> Experiment |
 
 
 @ensure(
+    lambda experiment, result: all(
+        getattr(result, name) == value
+        for name, value in vars(experiment).items()
+        if name not in ("mixed_numbers", "mixed_counts", "is_uniform")
+    ),
+    "What the earlier runs have shown stays",
+)
+@ensure(
+    lambda experiment, result: set(result.mixed_numbers) <= experiment.counted_as.keys(),
+    "It draws only numbers that had a run of their own",
+)
+@ensure(
     lambda has_fractions, result: has_fractions or result.is_uniform,
     "Only a script that rounds can make one number likelier than another",
 )
@@ -190,7 +220,20 @@ def _on_mixed_draws(
     return replace(experiment, mixed_numbers=numbers, mixed_counts=counts, is_uniform=is_uniform)
 
 
-@ensure(lambda run, result: result is None or len(run.skipped) > 0, "Only after an error")
+@ensure(
+    lambda run, result: (
+        result is None
+        or any(type(error.raised.error).__name__ in result.cause for error in run.skipped)
+    ),
+    "Names the error",
+)
+@ensure(
+    lambda run, result: (
+        (result is not None) == any(needs_what_is_missing(error.raised) for error in run.skipped)
+    ),
+    "Just if some statement needed what is missing",
+)
+@ensure(lambda result: result is None or not result.is_our_fault, "It is no fault of ours")
 def _lack_in(run: Run) -> NotJudged | None:
     """Say what a script lacks here, if anything."""
     for error in run.skipped:
@@ -199,6 +242,34 @@ def _lack_in(run: Run) -> NotJudged | None:
     return None
 
 
+@ensure(
+    lambda text, result: uses_chance(text) or result is None,
+    "A file that uses no chance is no script",
+)
+@ensure(
+    lambda run, text, result: (
+        not uses_chance(text)
+        or isinstance(result, NotJudged)
+        == (run.has_asked or has_counts(run.output) or _lack_in(run) is not None)
+    ),
+    "A script is not judged just if it asked, printed counts or lacks something here",
+)
+@ensure(
+    lambda run, text, result: (
+        result is not None or not uses_chance(text) or not (run.raised or run.skipped)
+    ),
+    "No error is passed over in a file that uses chance",
+)
+@ensure(
+    lambda run, result: (
+        not isinstance(result, Raised) or result is (run.raised or run.skipped[-1].raised)
+    ),
+    "It is blamed for its crash, or else for its last error",
+)
+@ensure(
+    lambda result: not (isinstance(result, NotJudged) and result.is_our_fault),
+    "What is not judged is no fault of ours",
+)
 @ensure(
     lambda run, result: not (isinstance(result, Raised) and run.has_asked),
     "An error may come from our answer, so that is not the student's fault",
@@ -221,6 +292,16 @@ def without_draws(run: Run, text: str) -> NotJudged | Raised | None:
     return run.raised or (run.skipped[-1].raised if run.skipped else None)
 
 
+@ensure(
+    lambda domains, result: result is None or len(domains) == 1,
+    "Only if it always draws from the same values",
+)
+@ensure(
+    lambda domains, result: (
+        result is None or result == list(range(1, 53)) or result == list(domains[0])
+    ),
+    "The script's own numbers, or else the places in a deck",
+)
 @ensure(
     lambda result: result is None or len(set(result)) == len(result),
     "No number stands for two values",
@@ -248,6 +329,10 @@ def _each_then_always(places: Sequence[int], place: int) -> Choose:
     return lambda draw: places[draw] if draw < len(places) else place
 
 
+@ensure(
+    lambda numbers, result: result.keys() == set(numbers),
+    "It speaks of the given numbers, and of no other",
+)
 @ensure(
     lambda tallies, numbers, result: (
         [result[number] is None for number in numbers] == [not row for row in tallies.counts]

@@ -20,6 +20,31 @@ class Next(Enum):
 
 
 @ensure(
+    lambda raised, result: isinstance(raised.error, Exception) or result is not Next.CRASH,
+    "An exit is no crash",
+)
+@ensure(
+    lambda raised, is_in_notebook, has_drawn, has_counted, result: (
+        has_drawn
+        or has_counted
+        or not isinstance(raised.error, Exception)
+        or (result is Next.CRASH) == (not is_in_notebook and not needs_what_is_missing(raised))
+    ),
+    "Before the deals, an error is a crash just in a file that lacks nothing here",
+)
+@ensure(
+    lambda raised, result: (
+        result is Next.CRASH or (result is Next.STATEMENT) == needs_what_is_missing(raised)
+    ),
+    "Short of a crash, it goes on to the next statement just if something is missing here",
+)
+@ensure(
+    lambda raised, is_in_notebook, result: (
+        not is_in_notebook or (result is Next.END) == isinstance(raised.error, TooManyDraws)
+    ),
+    "A notebook ends only for too many draws",
+)
+@ensure(
     lambda has_counted, result: not (has_counted and result is Next.CRASH),
     "Counts that were printed stand",
 )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 from icontract import ensure, invariant
 
@@ -43,12 +44,33 @@ class ScriptItem:
     label: str
     judge: Callable[[ScriptItem, Experiment], CheckOutcome]
 
-    @ensure(lambda self, result: result.failure.name == self.item.name, "Laid on this item")
+    @ensure(
+        lambda self, result: (
+            (result.failure.name, result.failure.clause) == (self.item.name, self.label)
+        ),
+        "Laid on this item, under its label",
+    )
+    @ensure(lambda got, result: result.failure.got[:99] == got[:99], "Shows what happened")
+    @ensure(
+        lambda expected, given, result: (
+            (result.failure.input, result.failure.expected, result.failure.reproduce)
+            == (given, expected, "")
+        ),
+        "Shows the input and what was expected, but no line to run",
+    )
     def fails(self, got: str, expected: str = "", given: str = "") -> Failed:
         """Give the outcome of a script that does not do it."""
         return Failed(Failure(self.item.name, self.label, given, got, expected))
 
 
+@ensure(
+    lambda result: all(
+        outcome.failure.name == name
+        for name, outcome in result.items()
+        if isinstance(outcome, Failed)
+    ),
+    "Each failure is laid on its own item",
+)
 @ensure(
     lambda items, result: not result or list(result) == [row.item.name for row in items],
     "An outcome for each item, or for none",
@@ -72,10 +94,10 @@ def judge_script(
 
 @ensure(
     lambda outcomes, result: (
-        not result
-        or not any(isinstance(found, NotJudged) and found.is_our_fault for found in outcomes)
+        result
+        == ({found.is_our_fault for found in outcomes if isinstance(found, NotJudged)} == {False})
     ),
-    "A fault of ours is never left out of a report",
+    "Just if something is not judged, and none of that is our fault",
 )
 def is_beyond_us(outcomes: Collection[CheckOutcome]) -> bool:
     """Tell whether a script is of a kind that we cannot judge in full."""
@@ -84,8 +106,52 @@ def is_beyond_us(outcomes: Collection[CheckOutcome]) -> bool:
 
 
 @ensure(
-    lambda experiment, result: isinstance(result, Failed) or len(set(experiment.numbers)) == 52,
-    "Only 52 different numbers pass",
+    lambda experiment, result: (
+        result == 0
+        or any(experiment.counted_as.get(number) != [suit_of(number)] for number in (13, 26, 39))
+    ),
+    "It adds nothing if 13, 26 and 39 each end a suit",
+)
+@ensure(
+    lambda experiment, result: (
+        result == 1
+        or 0 not in experiment.numbers
+        or any(
+            experiment.counted_as.get(number) != [suit_of(number + 1)] for number in (13, 26, 39)
+        )
+    ),
+    "It adds 1 if it can draw 0, and 13, 26 and 39 each start a suit",
+)
+@ensure(lambda result: result in (0, 1), "It adds 1 or nothing")
+@ensure(lambda experiment, result: result == 0 or 0 in experiment.numbers, "Only if it can draw 0")
+def _offset(experiment: Experiment) -> int:
+    """Give 1 if the script adds that to its draws, as in ``randrange(52) + 1``, or else 0."""
+    if 0 not in experiment.numbers:
+        return 0
+    wrong = {0: 0, 1: 0}
+    for number, suits in experiment.counted_as.items():
+        for offset in wrong:
+            if 1 <= number + offset <= 52 and suits != [suit_of(number + offset)]:
+                wrong[offset] += 1
+    return 1 if wrong[1] <= wrong[0] else 0
+
+
+@ensure(
+    lambda experiment, result: (
+        isinstance(result, Passed)
+        or not experiment.is_uniform
+        or sorted(experiment.numbers) != list(range(1, 53))
+    ),
+    "1 to 52 with equal chances passes",
+)
+@ensure(
+    lambda experiment, result: (
+        isinstance(result, Failed)
+        or (
+            experiment.is_uniform and set(experiment.numbers) in (set(range(1, 53)), set(range(52)))
+        )
+    ),
+    "It fails unless it draws from 1 to 52 or 0 to 51, with equal chances",
 )
 def judge_range(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
     """See that it draws from 1 to 52, or from 0 to 51 if it adds 1."""
@@ -100,8 +166,17 @@ def judge_range(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
 
 
 @ensure(
-    lambda experiment, result: experiment.draws != DEALS or isinstance(result, Passed),
-    "The right number of draws passes",
+    lambda experiment, result: (
+        isinstance(result, Passed)
+        == (DEALS in (experiment.draws, experiment.tallies and experiment.tallies.total))
+    ),
+    "It passes just if it draws or counts the right number of cards",
+)
+@ensure(
+    lambda experiment, result: (
+        not isinstance(result, NotJudged) or (experiment.raised and experiment.draws < DEALS)
+    ),
+    "It is not judged only if it crashed with too few draws",
 )
 def judge_deals(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
     """See that it draws or counts 1,000 cards."""
@@ -113,6 +188,61 @@ def judge_deals(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
     return item.fails(f"{experiment.draws:,} deals", f"{DEALS:,} deals")
 
 
+@ensure(lambda result: all(1 <= card <= 52 for card in result), "Only cards")
+@ensure(
+    lambda experiment, result: (
+        0 in experiment.numbers
+        or all(experiment.counted_as.get(card) != [suit_of(card)] for card in result)
+    ),
+    "Where nothing is added to a draw, a card that counts as its own suit is no slip",
+)
+@ensure(
+    lambda experiment, result: (
+        result or not any(1 <= number <= 51 for number in experiment.crashes)
+    ),
+    "A crash on a card is a slip",
+)
+def _slips(experiment: Experiment) -> dict[int, str]:
+    """Say for each card from 1 to 52 that goes wrong what the script does with it."""
+    offset = _offset(experiment)
+    slips = {}
+    for number in experiment.numbers:
+        card = number + offset
+        suits = experiment.counted_as.get(number)
+        if not 1 <= card <= 52:
+            continue
+        if number in experiment.crashes:
+            slips[card] = str(experiment.crashes[number])
+        elif suits == []:
+            slips[card] = "is not counted"
+        elif suits is not None and suits != [suit_of(card)]:
+            slips[card] = "is counted as " + " and as ".join(_A_SUIT[suit] for suit in suits)
+    return slips
+
+
+@ensure(
+    lambda experiment, result: (
+        isinstance(result, Passed)
+        or experiment.raised
+        or experiment.counted_as != {card: [suit_of(card)] for card in range(1, 53)}
+    ),
+    "It passes if it counts each of 1 to 52 as its own suit",
+)
+@ensure(
+    lambda experiment, result: (
+        not isinstance(result, Passed) or experiment.is_by_place or not _slips(experiment)
+    ),
+    "Numbered cards pass only without a slip",
+)
+@ensure(
+    lambda experiment, result: not experiment.raised or isinstance(result, Failed), "A crash fails"
+)
+@ensure(
+    lambda experiment, result: (
+        experiment.raised or experiment.tallies or isinstance(result, NotJudged)
+    ),
+    "Counts that cannot be read are not judged",
+)
 @ensure(
     lambda experiment, result: (
         not isinstance(result, Passed)
@@ -156,6 +286,20 @@ def judge_suits(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
 
 
 @ensure(
+    lambda experiment, result: (
+        len(experiment.counted_as) != 52
+        or isinstance(result, Passed)
+        == all(list(experiment.counted_as.values()).count([suit]) == 13 for suit in Suit)
+    ),
+    "A whole deck passes just if 13 cards count for each suit alone",
+)
+@ensure(
+    lambda experiment, result: (
+        not isinstance(result, NotJudged) or None in experiment.counted_as.values()
+    ),
+    "It is not judged only if some count is unread",
+)
+@ensure(
     lambda experiment, result: not isinstance(result, Passed) or len(experiment.counted_as) == 52,
     "Only a whole deck passes",
 )
@@ -173,6 +317,23 @@ def _judge_own_deck(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
     return Passed(trials=len(experiment.counted_as))
 
 
+@ensure(
+    lambda experiment, result: (
+        experiment.raised
+        or experiment.mixed_counts is None
+        or None in experiment.counted_as.values()
+        or isinstance(result, Passed)
+        == all(
+            count
+            == sum(suit in experiment.counted_as[number] for number in experiment.mixed_numbers)
+            for suit, count in experiment.mixed_counts.items()
+        )
+    ),
+    "Once all is read, it passes just if each count is that of the cards which it got",
+)
+@ensure(
+    lambda experiment, result: not experiment.raised or isinstance(result, Failed), "A crash fails"
+)
 @ensure(
     lambda experiment, result: not isinstance(result, Passed) or experiment.tallies is not None,
     "It passes only if its counts could be read",
@@ -197,43 +358,9 @@ def judge_counts(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
     return Passed(trials=len(experiment.outputs) + 1)
 
 
-@ensure(lambda experiment, result: result == 0 or 0 in experiment.numbers, "Only if it can draw 0")
-def _offset(experiment: Experiment) -> int:
-    """Give 1 if the script adds that to its draws, as in ``randrange(52) + 1``, or else 0."""
-    if 0 not in experiment.numbers:
-        return 0
-    wrong = {0: 0, 1: 0}
-    for number, suits in experiment.counted_as.items():
-        for offset in wrong:
-            if 1 <= number + offset <= 52 and suits != [suit_of(number + offset)]:
-                wrong[offset] += 1
-    return 1 if wrong[1] <= wrong[0] else 0
-
-
 @ensure(
-    lambda experiment, result: (
-        result or not any(1 <= number <= 51 for number in experiment.crashes)
-    ),
-    "A crash on a card is a slip",
+    lambda counts, result: tokens(result) == list(chain(*counts.items())),
+    "Reads back as each suit, and then its count",
 )
-def _slips(experiment: Experiment) -> dict[int, str]:
-    """Say for each card from 1 to 52 that goes wrong what the script does with it."""
-    offset = _offset(experiment)
-    slips = {}
-    for number in experiment.numbers:
-        card = number + offset
-        suits = experiment.counted_as.get(number)
-        if not 1 <= card <= 52:
-            continue
-        if number in experiment.crashes:
-            slips[card] = str(experiment.crashes[number])
-        elif suits == []:
-            slips[card] = "is not counted"
-        elif suits is not None and suits != [suit_of(card)]:
-            slips[card] = "is counted as " + " and as ".join(_A_SUIT[suit] for suit in suits)
-    return slips
-
-
-@ensure(lambda counts, result: tokens(result)[::2] == list(counts), "Each suit, before its count")
 def _shown(counts: Counts) -> str:
     return ", ".join(f"{suit.value}: {count}" for suit, count in counts.items())

@@ -74,6 +74,7 @@ def has_counts(text: str) -> bool:
     return sum(isinstance(token, int) for token in tokens(text)) >= len(Suit)
 
 
+@ensure(lambda result: result is None or list(result) == list(Suit), "A count for each suit")
 @ensure(
     lambda found, result: result is None or {*Suit, *result.values()} <= set(found),
     "Only if each suit is named, and only numbers that were printed",
@@ -91,6 +92,13 @@ def _by_label(found: Sequence[Token], offset: int, which: int) -> Counts | None:
 
 
 @ensure(
+    lambda found, stride, skipped, result: (
+        (result is None) == (sum(isinstance(token, int) for token in found) <= skipped + 3 * stride)
+    ),
+    "None just if too few numbers were printed",
+)
+@ensure(lambda result: result is None or list(result) == list(Suit), "A count for each suit")
+@ensure(
     lambda found, result: result is None or Counter(result.values()) <= Counter(found),
     "No printed number is taken twice",
 )
@@ -102,6 +110,12 @@ def _by_order(found: Sequence[Token], stride: int, skipped: int) -> Counts | Non
     return dict(zip(Suit, reversed(numbers), strict=True)) if len(numbers) == len(Suit) else None
 
 
+@ensure(
+    lambda result: (
+        result is None or len({tuple(counts.values()) for counts in result.counts if counts}) > 1
+    ),
+    "The counts differ between some outputs",
+)
 @ensure(
     lambda outputs, result: result is None or len(result.counts) == len(outputs),
     "Each output has its place",
@@ -133,6 +147,10 @@ def read_tallies(outputs: Sequence[str], draws: int) -> Tallies | None:
     return best or _with_a_slip(readings[0][1], draws)
 
 
+@ensure(
+    lambda reading, result: result is None or (result.counts == reading and result.is_labelled),
+    "The named counts, as they were read",
+)
 @ensure(
     lambda draws, result: result is None or (result.total == draws and all(result.counts)),
     "Only if every output has its four counts, and some add up to the draws",
