@@ -1,5 +1,6 @@
 """The marks as a gradebook for a spreadsheet, and as Gradescope's results."""
 
+import codecs
 import csv
 import io
 import json
@@ -11,9 +12,18 @@ from crabcards.checker.grading.marks import Grade
 from crabcards.display import plain
 
 _STARTS_A_FORMULA = "=", "+", "-", "@"
+_ENCODING = "utf-8-sig"
 _NOT_JUDGED = "NOT JUDGED"
 
 
+@ensure(
+    lambda cell, result: result.replace("'", "") == plain(cell).replace("'", ""),
+    "Only apostrophes are added",
+)
+@ensure(
+    lambda cell, result: any(sign in cell for sign in _STARTS_A_FORMULA) or result == plain(cell),
+    "Text without a sign of a formula is unchanged",
+)
 @ensure(
     lambda result: (
         not any(cell.lstrip().startswith(_STARTS_A_FORMULA) for cell in result.split(";"))
@@ -27,6 +37,37 @@ def _as_text(cell: str) -> str:
     return "'" + text if text.lstrip().startswith(_STARTS_A_FORMULA) else text
 
 
+@ensure(
+    lambda grades, result: (
+        [
+            (row["student"], row["id"])
+            for row in csv.DictReader(result.decode(_ENCODING).splitlines())
+        ]
+        == [(_as_text(grade.student), _as_text(grade.id or "")) for grade in grades]
+    ),
+    "Each row says whose it is, as text",
+)
+@ensure(
+    lambda grades, result: (
+        [
+            (int(row["total"]), int(row["out_of"]))
+            for row in csv.DictReader(result.decode(_ENCODING).splitlines())
+        ]
+        == [(grade.total, grade.out_of) for grade in grades]
+    ),
+    "Each row has its student's total",
+)
+@ensure(
+    lambda grades, result: all(
+        row[item] == ("" if mark is None else str(mark))
+        for grade, row in zip(
+            grades, csv.DictReader(result.decode(_ENCODING).splitlines()), strict=True
+        )
+        for item, mark in grade.items.items()
+    ),
+    "Each mark stands under its item, and what is not judged is blank",
+)
+@ensure(lambda result: result.startswith(codecs.BOM_UTF8), "Starts with a byte order mark")
 @ensure(lambda grades, result: result.count(b"\r\n") == len(grades) + 1, "A line for each student")
 @require(lambda grades: len(grades) > 0, "Somebody was graded", enabled=True)
 def gradebook(grades: list[Grade]) -> bytes:
@@ -37,9 +78,36 @@ def gradebook(grades: list[Grade]) -> bytes:
     for grade in grades:
         marks = [*grade.items.values(), grade.total, grade.out_of]
         writer.writerow([_as_text(grade.student), *marks, _as_text(grade.id or "")])
-    return text.getvalue().encode("utf-8-sig")
+    return text.getvalue().encode(_ENCODING)
 
 
+@ensure(
+    lambda result: all(
+        (test.get("status") == "passed") == (test.get("score") == 1)
+        for test in json.loads(result)["tests"]
+    ),
+    "A test has passed just if it earns its point",
+)
+@ensure(
+    lambda grade, result: (
+        {str(failure) for failure in grade.failures}
+        <= {test["output"] for test in json.loads(result)["tests"]}
+    ),
+    "Each lost point shows its example",
+)
+@ensure(lambda grade, result: json.loads(result)["score"] == grade.total, "The score is the total")
+@ensure(
+    lambda grade, result: (
+        sum(test.get("max_score", 0) for test in json.loads(result)["tests"]) == grade.out_of
+    ),
+    "It is out of the items that were judged",
+)
+@ensure(
+    lambda grade, result: (
+        [test["name"] for test in json.loads(result)["tests"]] == list(grade.items)
+    ),
+    "Each test is named after its item",
+)
 @ensure(
     lambda grade, result: (
         [test.get("score") for test in json.loads(result)["tests"]] == list(grade.items.values())

@@ -12,6 +12,26 @@ _NO_MODULE = re.compile(r"raises ModuleNotFoundError: No module named '(.+?)'")
 _NO_NAME = re.compile(r"raises NameError: name '(.+?)' is not defined")
 
 
+@ensure(lambda outcomes, result: list(result) == list(outcomes), "The same items")
+@ensure(
+    lambda result: (
+        not any(
+            isinstance(outcome, Failed) and _NO_MODULE.match(outcome.failure.got)
+            for outcome in result.values()
+        )
+    ),
+    "No failure for want of a module is left",
+)
+@ensure(
+    lambda outcomes, unavailable, result: all(
+        _NO_MODULE.match(outcome.failure.got)
+        or (unavailable and _NO_NAME.match(outcome.failure.got))
+        or outcome.failure.clause == UNREACHED
+        for item, outcome in outcomes.items()
+        if result[item] is not outcome
+    ),
+    "Only a missing module, a name that it left undefined or an unreached item is excused",
+)
 @ensure(
     lambda outcomes, result: all(
         result[item] is outcome

@@ -77,6 +77,31 @@ class MarkSheet:
 
 
 @ensure(
+    lambda sheet, work, result: {*sheet.notes, *work.notes} <= set(result.notes), "No note is lost"
+)
+@ensure(lambda sheet, result: result.items == sheet.items, "The same items")
+@ensure(
+    lambda sheet, work, result: all(
+        result.outcomes[item] is outcome
+        for item, outcome in work.outcomes.items()
+        if item in sheet.items and isinstance(outcome, Passed)
+    ),
+    "What has passed is entered, however the worker ended",
+)
+@ensure(
+    lambda sheet, work, result: all(
+        outcome in (sheet.outcomes.get(item), work.outcomes.get(item))
+        or (isinstance(outcome, Failed) and item in result.fatal)
+        for item, outcome in result.outcomes.items()
+        if not isinstance(outcome, NotJudged)
+    ),
+    "An item passes or fails only as some worker found, or for stopping one",
+)
+@ensure(
+    lambda work, result: isinstance(work.early_end, StoppedByTheirCode) or result.is_final,
+    "Unless their code stopped it, a worker is the last",
+)
+@ensure(
     lambda sheet, result: result.is_final or result.fatal > sheet.fatal,
     "The next worker has one more step to skip, so that grading ends",
 )
@@ -100,6 +125,29 @@ def with_work(sheet: MarkSheet, work: Work) -> MarkSheet:
     return replace(sheet, is_final=True)
 
 
+@ensure(lambda sheet, result: result.items == sheet.items, "The same items")
+@ensure(
+    lambda sheet, stop, result: all(
+        result.outcomes.get(item) == (Failed(stop.failure) if item == stop.failure.name else None)
+        for item in sheet.items
+        if item not in sheet.outcomes
+    ),
+    "Only the item that was running gets an outcome, and that is the failure",
+)
+@ensure(
+    lambda sheet, stop, result: (
+        stop.failure.name not in sheet.items or result.otherwise is sheet.otherwise
+    ),
+    "A stop in an item costs no other item",
+)
+@ensure(
+    lambda sheet, stop, result: result.fatal == sheet.fatal | {stop.failure.name},
+    "The next worker skips that step too",
+)
+@ensure(
+    lambda sheet, stop, result: stop.failure.name not in sheet.fatal or result.is_final,
+    "A step that stops a second worker ends the grading",
+)
 @ensure(
     lambda sheet, result: all(
         result.outcomes[item] is sheet.outcomes[item] for item in sheet.outcomes
@@ -120,6 +168,24 @@ def _after_stop(sheet: MarkSheet, stop: StoppedByTheirCode) -> MarkSheet:
     return replace(sheet, otherwise=Failed(stop.failure), is_final=not may_go_on)
 
 
+@ensure(
+    lambda student, result: (result.student, result.error) == (student, None),
+    "It is that student's, whose work could be read",
+)
+@ensure(
+    lambda sheet, result: all(
+        (mark == 1) == isinstance(sheet.outcomes.get(item), Passed)
+        for item, mark in result.items.items()
+    ),
+    "An item earns its point just if it has passed",
+)
+@ensure(
+    lambda sheet, result: all(
+        failure.clause == sheet.outcomes.get(failure.name, sheet.otherwise).failure.clause
+        for failure in result.failures
+    ),
+    "Each lost point names the clause that was broken",
+)
 @ensure(
     lambda sheet, result: all(
         (mark is None) == isinstance(sheet.outcomes.get(item, sheet.otherwise), NotJudged)
@@ -153,12 +219,26 @@ def grade_of(student: str, sheet: MarkSheet, folder: str) -> Grade:
     return Grade(student, marks, sum(judged), len(judged), failures, notes)
 
 
-@ensure(lambda result: result.out_of == len(result.items), "Each item counts, and is lost")
+@ensure(lambda items, result: result.items.keys() == set(items), "Every item")
+@ensure(
+    lambda result: (result.total, result.out_of) == (0, len(result.items)),
+    "Each item counts, and is lost",
+)
+@ensure(
+    lambda student, cause, result: (result.student, result.error) == (student, cause),
+    "Says whose work could not be read, and why",
+)
 def unreadable(student: str, items: Sequence[str], cause: str) -> Grade:
     """Give the marks of a submission in which there is nothing that could be run."""
     return Grade(student, dict.fromkeys(items, 0), 0, len(set(items)), [], [], cause)
 
 
+@ensure(lambda result: result.error is None, "The work is not called unreadable")
+@ensure(lambda items, result: result.items.keys() == set(items), "Every item")
+@ensure(
+    lambda student, outcome, result: (result.student, result.notes) == (student, [outcome.cause]),
+    "Says who was not graded, and why",
+)
 @ensure(lambda result: result.out_of == 0 and not result.failures, "It costs no mark")
 def unjudged(student: str, items: Sequence[str], outcome: NotJudged) -> Grade:
     """Give the row of a student whom a fault of ours has kept from being graded."""

@@ -41,6 +41,10 @@ _BRIGHTSPACE = re.compile(
 
 
 @ensure(
+    lambda entries, result: {upload.path for upload in result} <= set(entries),
+    "Only entries of the folder",
+)
+@ensure(
     lambda result: len({(one.id, one.own_name, one.attempt) for one in result}) == len(result),
     "No file takes the place of another",
 )
@@ -77,6 +81,17 @@ def canvas(entries: Sequence[Path]) -> list[Upload]:
 
 
 @ensure(
+    lambda entries, result: (
+        [upload.path for upload in result]
+        == [path for path in entries if _MOODLE.fullmatch(path.name)]
+    ),
+    "Just the entries that are named its way",
+)
+@ensure(
+    lambda result: all(upload.path.name.endswith(upload.own_name) for upload in result),
+    "A file's own name is the end of its entry's",
+)
+@ensure(
     lambda result: all(
         upload.path.name.startswith(f"{upload.student}_{upload.id}_") for upload in result
     ),
@@ -90,6 +105,17 @@ def moodle(entries: Sequence[Path]) -> list[Upload]:
     ]
 
 
+@ensure(
+    lambda entries, result: (
+        [upload.path for upload in result]
+        == [path for path in entries if _BLACKBOARD.fullmatch(path.name)]
+    ),
+    "Just the entries that are named its way",
+)
+@ensure(
+    lambda result: all(upload.path.name.endswith(upload.own_name) for upload in result),
+    "A file's own name is the end of its entry's",
+)
 @ensure(
     lambda result: all(f"{upload.id}_attempt_" in upload.path.name for upload in result),
     "The user's name is all of what stands before the attempt",
@@ -109,6 +135,21 @@ def blackboard(entries: Sequence[Path]) -> list[Upload]:
     return uploads
 
 
+@ensure(
+    lambda entries, result: (
+        [upload.path for upload in result]
+        == [path for path in entries if _BRIGHTSPACE.fullmatch(path.name)]
+    ),
+    "Just the entries that are named its way",
+)
+@ensure(
+    lambda result: all(
+        upload.path.name.startswith(f"{upload.id}-")
+        and f" - {upload.student} - " in upload.path.name
+        for upload in result
+    ),
+    "The id comes first, and then the whole name",
+)
 @ensure(
     lambda result: all(
         (upload.attempt % 10_000 >= 1200) == (half == "PM")

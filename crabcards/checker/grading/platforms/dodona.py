@@ -41,6 +41,12 @@ def listed_in(info: str, folder: Path, files: Sequence[Path]) -> list[Upload]:
 
 
 @ensure(
+    lambda result: all(
+        upload.student in (upload.path.stem, *upload.path.parts) for upload in result
+    ),
+    "Each is filed under a name in its own path",
+)
+@ensure(
     lambda files, result: not result or [upload.path for upload in result] == list(files),
     "All of the files, or none",
 )
@@ -79,6 +85,10 @@ def _are_attempts(folder: Path, files: Sequence[Path]) -> bool:
 
 
 @ensure(
+    lambda files, result: not result or len({path.parent for path in files}) < len(files),
+    "Some folder has more than one student's file",
+)
+@ensure(
     lambda files, result: not result or len({path.stem for path in files}) > 1,
     "One name in every folder is a file's, and not a student's",
 )
@@ -96,6 +106,10 @@ def _are_exercises(files: Sequence[Path]) -> bool:
     )
 
 
+@ensure(
+    lambda name, result: not result or (" " in name and "_" not in name),
+    "A name has several words, and no underscore",
+)
 @ensure(
     lambda name, result: not (result and _EXERCISE.fullmatch(name)), "No exercise is taken for one"
 )

@@ -30,6 +30,38 @@ class Upload:
 
 
 @ensure(
+    lambda uploads, with_code, result: (
+        {upload.exercise for upload in result if upload.path in with_code}
+        == {upload.exercise for upload in uploads if upload.path in with_code}
+    ),
+    "No exercise loses all of its code",
+)
+@ensure(
+    lambda uploads, with_code, result: all(
+        any(
+            kept.attempt >= upload.attempt or kept.path in with_code
+            for kept in result
+            if kept.exercise == upload.exercise
+        )
+        for upload in uploads
+    ),
+    "An earlier attempt counts only for its code",
+)
+@ensure(
+    lambda uploads, result: (
+        result
+        == [
+            upload
+            for upload in uploads
+            if any(
+                (kept.exercise, kept.attempt) == (upload.exercise, upload.attempt)
+                for kept in result
+            )
+        ]
+    ),
+    "An attempt is kept whole, and in its order",
+)
+@ensure(
     lambda uploads, with_code, result: all(
         upload in result
         or any(
