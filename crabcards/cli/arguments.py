@@ -39,6 +39,7 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see '{self.prog} --help')")
 
 
+@ensure(lambda kind, result: type(result) is kind, "Of the kind that the flag takes")
 @ensure(lambda text, result: float(result) == float(text), "The number that was typed")
 @ensure(lambda least, result: least <= result < _TOO_LARGE, "In range, so neither NaN nor infinite")
 def parse_number(text: str, kind: type[int] | type[float], least: int) -> float:
@@ -68,9 +69,15 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 
 @ensure(
     lambda words, result: (
-        result is None or result == words or sorted([*result, "--"]) == sorted(words)
+        result is None
+        or "--" not in words
+        or [*result[: words.index("--")], "--", *result[words.index("--") :]] == words
     ),
-    "No word is lost but one --",
+    "Putting the first -- back gives the words again",
+)
+@ensure(
+    lambda words, result: result is None or "--" in words or result == words,
+    "Without a --, the words are as they were",
 )
 @ensure(
     lambda words, result: (

@@ -39,6 +39,13 @@ def seed_of(options: Namespace) -> int:
 
 
 @ensure(
+    lambda verdicts, result: (
+        (result == BAD_INPUT) == all(verdict == Verdict.NOTHING for verdict in verdicts)
+    ),
+    "The input is bad just if no file has anything to check",
+)
+@ensure(lambda result: result in (DONE, NO_ANSWER, BAD_INPUT), "One of three statuses")
+@ensure(
     lambda verdicts, good, result: (result == DONE) == all(verdict in good for verdict in verdicts),
     "It exits with 0 if all is well, and only then",
 )

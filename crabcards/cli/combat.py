@@ -109,9 +109,20 @@ def run(options: Namespace) -> int:
     return exit_status(answers.values())
 
 
+@ensure(lambda result: result in (DONE, NO_ANSWER), "It is done, or has no answer")
 @ensure(
-    lambda answers, result: result == DONE or any(answer.score is None for answer in answers),
-    "It fails only if a score is missing",
+    lambda answers, result: (
+        result == DONE
+        or all(answer.score is None for answer in answers)
+        or any(answer.ending is Ending.ROUND_LIMIT for answer in answers)
+    ),
+    "Beside a score, only the round limit fails",
+)
+@ensure(
+    lambda answers, result: (
+        result != DONE or all(answer.ending is not Ending.ROUND_LIMIT for answer in answers)
+    ),
+    "A part that reached the round limit fails",
 )
 @ensure(
     lambda answers, result: result != DONE or any(answer.score is not None for answer in answers),
@@ -187,6 +198,23 @@ def _play_part(split: Split, part: int, options: Namespace) -> Answer:
 
 
 @ensure(
+    lambda count_rounds, result: (
+        result.winner is None or (result.rounds is not None) == count_rounds
+    ),
+    "The rounds of a game that ends are counted just on request",
+)
+@ensure(
+    lambda result: (result.period is not None) == (result.ending is Ending.ENDLESS),
+    "Just an endless game has a period",
+)
+@ensure(
+    lambda result: (
+        result.winner is None
+        or (f"player {result.winner} " in result.sentence and str(result.score) in result.sentence)
+    ),
+    "The sentence gives the winner and the score",
+)
+@ensure(
     lambda split, result: sorted(result.deck1 + result.deck2) == sorted(pool(split)),
     "The two decks hold the cards of the deal",
 )
@@ -217,6 +245,16 @@ def classic_answer(split: Split, max_rounds: int, *, count_rounds: bool) -> Answ
     )
 
 
+@ensure(
+    lambda result: result.ending is not Ending.REPETITION or result.winner == 1,
+    "A repetition is a win for player 1",
+)
+@ensure(
+    lambda result: (
+        f"player {result.winner} " in result.sentence and str(result.score) in result.sentence
+    ),
+    "The sentence gives the winner and the score",
+)
 @ensure(
     lambda split, result: sorted(result.deck1 + result.deck2) == sorted(pool(split)),
     "The two decks hold the cards of the deal",

@@ -56,6 +56,10 @@ def _given_stack(words: list[str]) -> Stack:
 
 
 @ensure(
+    lambda cards, result: result == [pair for pair in pairs(cards) if pair in result],
+    "Pairs of the stack, in its order",
+)
+@ensure(
     lambda result: all((first in RED) != (second in RED) for first, second in result),
     "Each has a red and a black card",
 )
@@ -82,6 +86,10 @@ def _show_deal(stack: Stack, *, as_json: bool) -> None:
     _print_row("Discarded", discarded)
 
 
+@ensure(
+    lambda card, result: result[:-1] == card[:-1] and result[-1] in "♣♦♥♠",
+    "Only the suit's letter changes, into a filled symbol",
+)
 @ensure(lambda card, result: result.lower() in spellings(card), "It can be read as the same card")
 def with_symbol(card: str) -> str:
     """Write a card with the symbol of its suit, as in ``10♥``."""

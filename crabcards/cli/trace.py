@@ -33,6 +33,21 @@ def print_trace(split: Split, part: int, max_rounds: int, *, as_json: bool) -> N
 
 
 @ensure(
+    lambda event, result: result.startswith(f"-- Round {event.round} "),
+    "Starts with the number of the round",
+)
+@ensure(
+    lambda event, part, result: (f"(Game {event.game})" in result) == (part == 2),
+    "Only part 2 numbers its games",
+)
+@ensure(
+    lambda event, result: (
+        tuple(tuple(map(int, line.split(": ")[1].split(", "))) for line in result.split("\n")[1:3])
+        == position(event.split)
+    ),
+    "Both decks follow the heading, player 1's first",
+)
+@ensure(
     lambda event, result: (
         [int(line.split()[-1]) for line in result.split("\n")[-2:]]
         == [event.split.deck1.cards[0], event.split.deck2.cards[0]]
@@ -53,9 +68,20 @@ def opening_lines(event: Opening | Round, part: int) -> str:
 
 
 @ensure(
-    lambda played, result: set(result) >= set(vars(played)) - {"split"},
-    "No field of the round is left out",
+    lambda played, result: set(result) >= {"cards", *vars(played)} - {"split"},
+    "The cards are there, and no field of the round is left out",
 )
+@ensure(
+    lambda played, result: all(
+        result[key] == getattr(played, key) for key in result.keys() - {"part", "deck1", "deck2"}
+    ),
+    "Each key but the part and the decks holds the round's value of that name",
+)
+@ensure(
+    lambda played, result: (result["deck1"], result["deck2"]) == position(played.split),
+    "The split is given as its two decks",
+)
+@ensure(lambda part, result: result["part"] == part, "It says which part it is of")
 def round_as_json(played: Round, part: int) -> dict[str, object]:
     """Give the JSON object of one round."""
     return {
