@@ -128,7 +128,7 @@ class Game:
         "Just in Recursive Combat, if enough cards are left after the draw",
         enabled=SLOW,
     )
-    @require(lambda self: len(self.one) > 0 < len(self.two), "Both have a card", enabled=SLOW)
+    @require(lambda self: len(self.one) > 0 and len(self.two) > 0, "Both have a card", enabled=SLOW)
     def sub_deal(self) -> Position | None:
         """Give the deal of the sub-game that the next round needs, if it needs one."""
         one, two = self.one, self.two
@@ -143,7 +143,7 @@ class Game:
         enabled=SLOW,
     )
     @require(lambda self: self.sub_deal() is None, "No sub-game comes first", enabled=SLOW)
-    @require(lambda self: len(self.one) > 0 < len(self.two), "Both have a card", enabled=SLOW)
+    @require(lambda self: len(self.one) > 0 and len(self.two) > 0, "Both have a card", enabled=SLOW)
     @require(lambda most: 1 <= most <= BATCH, "At most a batch", enabled=SLOW)
     def sweep(self, most: int, meter: Meter) -> None:
         """Play up to ``most`` rounds. Stop at a sub-game, a checkpoint or the kept position."""
@@ -177,7 +177,7 @@ class Game:
         "The winner gains a card",
         enabled=SLOW,
     )
-    @require(lambda self: len(self.one) > 0 < len(self.two), "Both have a card", enabled=SLOW)
+    @require(lambda self: len(self.one) > 0 and len(self.two) > 0, "Both have a card", enabled=SLOW)
     def award(self, first_won: bool, meter: Meter) -> None:
         """Play the round that a sub-game has decided."""
         one, two = self.one, self.two
@@ -214,7 +214,8 @@ class Game:
         result
         == (
             (len(even) % 2, len(odd) % 2) == (0, 1)
-            and len(even) > 0 < len(odd) - 1
+            and len(even) > 0
+            and len(odd) > 1
             and all(card >= len(even) for card in even[::2])
             and all(card >= len(odd[1:]) for card in odd[1::2])
             and set(sorted(even + odd)[::-1][: len(even + odd) // 2]) == set(even[::2] + odd[1::2])
@@ -287,7 +288,7 @@ def first_wins(deal: Position, meter: Meter) -> bool:
     "At least one round, and no more than asked for",
     enabled=SLOW,
 )
-@require(lambda game: len(game.one) > 0 < len(game.two), "Both have a card", enabled=SLOW)
+@require(lambda game: len(game.one) > 0 and len(game.two) > 0, "Both have a card", enabled=SLOW)
 @require(lambda most: most >= 1, "At least one round", enabled=SLOW)
 def advance(game: Game, most: int, meter: Meter) -> None:
     """Play up to ``most`` rounds of the outermost game, with any sub-games that they need."""
@@ -327,24 +328,25 @@ def first_to_return(cycle: Game, meter: Meter) -> tuple[Position, int]:
     """Give the first position of a game that comes back, and the rounds before it."""
     # Two positions that are one period apart differ until the cycle starts, and agree from there
     # on (fact 4). Bisect between the deal and the kept position, which is on the cycle.
-    recursive, low, high = cycle.recursive, 0, cycle.kept_round
-    behind, ahead = cycle.deal, skip(cycle.deal, recursive, cycle.rounds - high, meter)
+    recursive = cycle.recursive
+    low, high = 0, cycle.kept_round
+    behind = cycle.deal
+    ahead = skip(cycle.deal, recursive, cycle.rounds - high, meter)
     while low < high:
         stride = (high - low) // 2
-        first, second = (
-            skip(behind, recursive, stride, meter),
-            skip(ahead, recursive, stride, meter),
-        )
+        first = skip(behind, recursive, stride, meter)
+        second = skip(ahead, recursive, stride, meter)
         if first == second:
             high = low + stride
         else:
-            behind, ahead = skip(first, recursive, 1, meter), skip(second, recursive, 1, meter)
+            behind = skip(first, recursive, 1, meter)
+            ahead = skip(second, recursive, 1, meter)
             low += stride + 1
     return behind, low
 
 
 @ensure(
-    lambda result: (result[2] > 0) == (len(result[0][0]) > 0 < len(result[0][1])),
+    lambda result: (result[2] > 0) == (len(result[0][0]) > 0 and len(result[0][1]) > 0),
     "Only a cycle leaves both players with cards",
     enabled=SLOW,
 )

@@ -112,10 +112,16 @@ class Referee:
     @snapshot(lambda self: len(self.waiting), name="depth")
     @ensure(
         lambda self, result, OLD: (
-            len(self.waiting) - OLD.depth
-            == (1 if isinstance(result, Opening) else -1 if result.by_sub_game else 0)
+            not isinstance(result, Opening) or len(self.waiting) == OLD.depth + 1
         ),
-        "A sub-game starts with an opening, and ends with its round",
+        "A sub-game starts with an opening",
+    )
+    @ensure(
+        lambda self, result, OLD: (
+            isinstance(result, Opening)
+            or len(self.waiting) == OLD.depth - (1 if result.by_sub_game else 0)
+        ),
+        "A sub-game ends with the round that it decides",
     )
     @require(lambda self: not self.is_done(), "The game goes on", enabled=True)
     def step(self) -> Opening | Round:
