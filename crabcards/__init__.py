@@ -22,6 +22,7 @@ from crabcards.combat.text import format_split, parse_split, read_split
 from crabcards.errors import InputError
 
 if TYPE_CHECKING:
+    from crabcards.cards.card import Card, Rank
     from crabcards.cards.fairness import Fairness, suit_fairness
     from crabcards.cards.stack import Stack
     from crabcards.cards.suits import Suit, count_suits, suit_of
@@ -31,7 +32,7 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        for module in "fairness", "stack", "suits":
+        for module in "card", "fairness", "stack", "suits":
             found = vars(import_module(f"crabcards.cards.{module}"))
             globals().update({each: found[each] for each in __all__ if each in found})
         return globals()[name]
@@ -44,11 +45,13 @@ else:
 __version__ = "1.1.0"
 
 __all__ = [
+    "Card",
     "Deck",
     "EndlessGameError",
     "Fairness",
     "InputError",
     "Outcome",
+    "Rank",
     "Round",
     "RoundLimitError",
     "Split",

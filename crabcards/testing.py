@@ -7,17 +7,27 @@ from crabcards.generation import requirements  # noqa: F401
 from crabcards.checker.audits import audit
 from crabcards.checker.files import check
 from crabcards.generation.small_splits import all_splits
-from crabcards.generation.strategies import card_names, decks, input_texts, splits, stacks
+from crabcards.generation.strategies import (
+    card_names,
+    cards,
+    decks,
+    input_texts,
+    ranks,
+    splits,
+    stacks,
+)
 from crabcards.generation.tests import generated_tests
 
 __all__ = [
     "all_splits",
     "audit",
     "card_names",
+    "cards",
     "check",
     "decks",
     "generated_tests",
     "input_texts",
+    "ranks",
     "splits",
     "stacks",
 ]

@@ -14,9 +14,10 @@ from tests.support import ROOT, split
 PUBLIC = {
     crabcards: """Deck Split play_a_round parse_lines compute_score play play_recursive rounds Round
         Outcome EndlessGameError RoundLimitError read_split parse_split format_split InputError
-        Stack Suit suit_of count_suits suit_fairness Fairness game_length""",
+        Stack Suit suit_of count_suits suit_fairness Fairness game_length Card Rank""",
     crabcards.testing: (
         "decks splits stacks card_names input_texts all_splits check audit generated_tests"
+        " cards ranks"
     ),
 }
 DEAL = split([1, 3, 5], [2, 4])

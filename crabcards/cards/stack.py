@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from copy import copy
 from random import Random
+from typing import overload
 
 from icontract import SLOW, ensure, invariant, require, snapshot
 
+from crabcards.cards.card import Card, card_named
 from crabcards.cards.names import BLACK, CARDS, KNOWN, RED, phrases, read_card, spellings
 from crabcards.cards.words import Cards, pairs, pile, red_surplus, shuffle_by, twin
 from crabcards.errors import InputError
@@ -39,6 +41,7 @@ class Stack:
     """A stack of distinct playing cards, named as in ``'AS'`` or ``'10H'``, the top one first.
 
     A stack changes as it is drawn from, so it is not hashable. A refused call changes nothing.
+    It takes names or :class:`Card` objects, and gives the latter.
 
     >>> stack = Stack(["2D", "10H", "AS", "KC"])
     >>> stack.deal()
@@ -67,9 +70,9 @@ class Stack:
         error=lambda: AssertionError("invalid stack"),
         enabled=True,
     )
-    def __init__(self, cards: list[str] | tuple[str, ...]) -> None:
+    def __init__(self, cards: list[str] | list[Card] | tuple[str, ...]) -> None:
         """Copy ``cards``, or raise ``AssertionError("invalid stack")``."""
-        # str.__str__ turns a subclass, such as NumPy's, into a plain string.
+        # str.__str__ turns a Card, or NumPy's string, into a plain string.
         self._cards = tuple(map(str.__str__, cards))
 
     @staticmethod
@@ -225,10 +228,49 @@ class Stack:
         """Count the cards."""
         return len(self._cards)
 
+    @overload
+    def __getitem__(self, index: int) -> Card: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> Stack: ...
+
+    @snapshot(lambda self: self._cards, name="cards")
+    @ensure(lambda self, result: result is not self, "Never this very stack")
+    @ensure(lambda self, OLD: self._cards == OLD.cards, "This stack is unchanged")
+    @ensure(
+        lambda index, result, OLD: (
+            (result._cards if isinstance(result, Stack) else result) == OLD.cards[index]
+        ),
+        "The card or cards at the index",
+    )
+    @ensure(
+        lambda index, result: isinstance(result, Stack if isinstance(index, slice) else Card),
+        "A slice is a stack, and anything else a card",
+    )
+    def __getitem__(self, index: int | slice) -> Card | Stack:
+        """Give one card, or a slice as a new stack. Indices work as they do in a list.
+
+        >>> stack = Stack(["2D", "10H", "AS"])
+        >>> stack[0], stack[1:]
+        ('2D', Stack(['10H', 'AS']))
+        """
+        if isinstance(index, slice):
+            return Stack(self._cards[index])
+        return card_named(self._cards[index])
+
     @ensure(lambda self, result: tuple(copy(result)) == self._cards, "Every card, from the top")
-    def __iter__(self) -> Iterator[str]:
+    def __iter__(self) -> Iterator[Card]:
         """Go through the cards that the stack has now, from the top."""
-        return iter(self._cards)
+        return iter(tuple(map(card_named, self._cards)))
+
+    @snapshot(lambda self: self._cards, name="cards")
+    @ensure(lambda self, OLD: self._cards == OLD.cards, "This stack is unchanged")
+    @ensure(
+        lambda self, result: tuple(copy(result))[::-1] == self._cards, "Every card, from the bottom"
+    )
+    def __reversed__(self) -> Iterator[Card]:
+        """Go through the cards that the stack has now, from the bottom."""
+        return iter(tuple(map(card_named, reversed(self._cards))))
 
     @ensure(
         lambda self, card, result: result == (self._cards.count(card) > 0),

@@ -141,7 +141,8 @@ def options_of(
         if not (isinstance(allowed, tuple) or callable(allowed)):
             raise ValueError(f"raises takes classes of exceptions or a predicate, not {allowed!r}")
     for given in strategies.values():
-        for strategy in given.values() if isinstance(given, Mapping) else [given]:
+        own = given.values() if isinstance(given, Mapping) else [given]
+        for strategy in own:
             if not isinstance(strategy, st.SearchStrategy):
                 raise ValueError(f"strategies takes Hypothesis strategies, not {strategy!r}")
     skipped = frozenset(by_name(dict.fromkeys(skip), known))

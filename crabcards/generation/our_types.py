@@ -1,4 +1,4 @@
-"""Importing this tells Hypothesis how to build a ``Deck``, a ``Split`` and a ``Stack``."""
+"""Importing this tells Hypothesis how to build our cards, decks, splits and stacks."""
 
 from functools import partial
 from typing import Any
@@ -6,16 +6,18 @@ from typing import Any
 from hypothesis import strategies as st
 from icontract import require
 
-from crabcards import Deck, Split, Stack
+from crabcards import Card, Deck, Split, Stack
 
-_OUR_TYPES = Deck, Split, Stack
+_OUR_TYPES = Card, Deck, Split, Stack
 
 
 @require(lambda cls: cls in _OUR_TYPES, "One of our types", enabled=True)
 def _strategy_for(cls: type, _asked_for: object) -> st.SearchStrategy[Any]:
     # Not before the first use, since Hypothesis may still be importing itself.
-    from crabcards.generation.strategies import decks, splits, stacks
+    from crabcards.generation.strategies import cards, decks, splits, stacks
 
+    if cls is Card:
+        return cards()
     if cls is Deck:
         return decks()
     if cls is Stack:

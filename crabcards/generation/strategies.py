@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from hypothesis import strategies as st
 from icontract import ensure, require
 
-from crabcards import Deck, Split, Stack
+from crabcards import Card, Deck, Rank, Split, Stack
 from crabcards.cards.names import CARDS
 from crabcards.combat.formats.passage import MAX_CARDS
 from crabcards.combat.words import position
@@ -105,6 +105,18 @@ def _cut(draw: st.DrawFn, cards: list[int], margin: int) -> Split:
 def card_names() -> st.SearchStrategy[str]:
     """Generate the 52 names that :class:`~crabcards.Stack` accepts. They shrink to ``'2C'``."""
     return st.sampled_from(CARDS)
+
+
+@ensure(lambda result: not result.is_empty, "There is a card to draw")
+def cards() -> st.SearchStrategy[Card]:
+    """Generate the 52 cards. They shrink to ``'2C'``."""
+    return st.sampled_from(list(Stack.full()))
+
+
+@ensure(lambda result: not result.is_empty, "There is a rank to draw")
+def ranks() -> st.SearchStrategy[Rank]:
+    """Generate the 13 ranks. They shrink to ``Rank.TWO``."""
+    return st.sampled_from(Rank)
 
 
 @require(

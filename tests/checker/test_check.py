@@ -9,7 +9,7 @@ from crabcards.checker.files import check_file
 from crabcards.checker.process import Limits
 from crabcards.testing import check
 from tests.checker.submissions import SUIT_OF, is_running
-from tests.gallery.wrong import MISTAKES
+from tests.gallery.wrong import MISTAKES, PLAIN
 from tests.support import python
 
 
@@ -185,3 +185,16 @@ def test_a_submissions_slow_clauses_are_on(submit):
     clause = "import icontract\n@icontract.ensure(lambda: False, 'Slow', enabled=icontract.SLOW)\n"
     with pytest.raises(AssertionError, match="Slow"):
         check(submit(clause + SUIT_OF))
+
+
+@pytest.mark.slow
+def test_their_stack_gets_plain_strings(tmp_path):
+    strict = PLAIN + (
+        "\n_build = Stack.__init__\n"
+        "def _strictly(self, cards):\n"
+        "    _build(self, cards)\n"
+        "    assert all(type(card) is str for card in cards), 'invalid stack'\n"
+        "Stack.__init__ = _strictly\n"
+    )
+    (tmp_path / "mine.py").write_text(strict)
+    check(tmp_path / "mine.py")

@@ -97,8 +97,8 @@ def _about_to_recurse(draw):
 
 
 @st.composite
-def _deck_and_index(draw):
-    deck = draw(decks(min_size=1))
+def _with_an_index(draw, values):
+    deck = draw(values)
     return {
         "self": deck,
         "index": draw(st.integers(-len(deck), len(deck) - 1) | st.slices(len(deck))),
@@ -293,7 +293,7 @@ STRATEGIES = {
     "Deck.__init__": {"cards": _sequences(decks(), [list, tuple])},
     "Deck.__add__": splits(allow_empty=True).map(_decks_of).map(_named("self", "other")),
     "Deck.__eq__": _comparison(decks(), Deck),
-    "Deck.__getitem__": _deck_and_index(),
+    "Deck.__getitem__": _with_an_index(decks(min_size=1)),
     "Split.__init__": splits(allow_empty=True).map(_decks_of).map(_named("deck1", "deck2")),
     "holder": splits().flatmap(
         lambda s: st.fixed_dictionaries(
@@ -340,6 +340,8 @@ STRATEGIES = {
     "Stack.__init__": {"cards": _sequences(stacks(), [list, tuple])},
     "Stack.__add__": _two_stacks(),
     "Stack.__eq__": _comparison(stacks(), Stack),
+    "Stack.__getitem__": _with_an_index(stacks(min_size=1)),
+    "Card.__new__": {"name": card_names()},
     "Stack.__contains__": {"card": card_names() | st.text()},
     "Stack.parse": {"text": typed_cards()},
     "unpunctuated": {"text": typed_cards() | st.text()},

@@ -218,6 +218,9 @@ PRECONDITIONS = {
     "_line_that_may_be_no_cards": {"Two blocks": ["_line_that_may_be_no_cards([])"]},
     "Row.cell": {"No negative place": ["Row(1, ['1']).cell(-1)"]},
     "_rows_of": {"A header": ["_rows_of(Passage(',,'))"]},
+    "Card.__new__": {
+        "One of the 52 names, such as 'AS' or '10H'": ["Card('as')", "Card('1S')", "Card(['AS'])"]
+    },
     "_one_of": {"A real choice": ["_one_of(None, [1])"]},
     **{
         f"write_{name}": {_BOTH: [f"write_{name}(None, over)"]}

@@ -110,6 +110,7 @@ WRONG = {
         "self": SimpleNamespace(function=_STACK.draw)
     },
     ("Rehearsal._evaluate", "Awaited, or it would count as true"): {"result": _COROUTINE},
+    ("Stack.__getitem__", "Never this very stack"): {"self": _STACK, "result": _STACK},
     ("Stack.draw", "A new stack"): {"self": _STACK, "result": _STACK},
     ("Stack.shuffled", "A new stack"): {"self": _STACK, "result": _STACK},
     ("Stack.__add__", "A new stack"): {"self": Stack([]), "other": _STACK, "result": _STACK},

@@ -12,7 +12,7 @@ FATES = ["contract", "crash", "time-out", "raising path", "example", "equivalent
 #: The groups of files that are mutated.
 GROUPS = {
     "Specified functions": "combat/deck combat/steps combat/lines combat/games"
-    " cards/stack cards/suits",
+    " cards/card cards/stack cards/suits",
     "Reference": "combat/reference combat/records combat/errors combat/course",
     "Engine": "combat/engine combat/meter",
     "Words": "combat/words combat/cycles cards/words",

@@ -75,6 +75,7 @@ Proof(
 Proof(
     Stack.__init__,
     given(lambda cards: is_stack(cards), "Distinct cards"),
+    takes={"cards": Names | list[str]},
     covers=(Stack,),
 )
 Proof(Stack.__len__, A_STACK)

@@ -9,6 +9,8 @@ from functools import partial, reduce
 
 import z3
 
+from crabcards.cards.card import card_named
+from crabcards.cards.names import KNOWN
 from tests.prover.heap import lose, require_apart
 from tests.prover.operations import number
 from tests.prover.sequences import BOOL, INT, sequences_of
@@ -149,8 +151,15 @@ def _map(frame, function, value):
     if type(value) is tuple and not value:
         return ()
     items = stream(frame, value)
-    if not items.source or (function, items.source.item) not in [(int, int), (str.__str__, str)]:
+    conversions = [(int, int), (str.__str__, str), (card_named, str)]
+    if not items.source or (function, items.source.item) not in conversions:
         raise Unsupported("map() of anything but a conversion that changes nothing")
+    if function is card_named:  # A card equals its name, but only the 52 names have one.
+        with (
+            frame.path.for_any(INT) as place,
+            frame.path.provided(z3.And(place >= 0, place < items.length())),
+        ):
+            frame.oblige(frame.contains(KNOWN, items.item(place)), "Each name is a card's")
     return Stream(items.length, items.item, limit=items.limit, source=items.source)
 
 

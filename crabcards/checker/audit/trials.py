@@ -145,7 +145,7 @@ def _stack_trial(method: Function, arguments: tuple[Any, ...]) -> AuditTrial:
     result = method(*values)
     results = result if isinstance(result, tuple) else [result]
     operands = [value for value in values if isinstance(value, Stack)]
-    right = tuple(tuple(stack) for stack in [*results, *operands])
+    right = tuple(tuple(map(str, stack)) for stack in [*results, *operands])
     cards = sum((value for value in arguments if isinstance(value, tuple)), ())
     new = [card for card in ("QD", "QC") if card not in cards] or [cards[0]]
     # A sum holds each card twice, so no arrangement of the cards comes near it.

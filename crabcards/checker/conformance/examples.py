@@ -156,7 +156,8 @@ def case_of(definition: Definition, operation: Operation, example: Example) -> C
             writer.call(definition.operation_for(move.method), move.arguments(writer.stacks))
     else:
         arguments = [
-            writer.build(list(value)) if isinstance(value, Stack) else value for value in example
+            writer.build(list(map(str, value))) if isinstance(value, Stack) else value
+            for value in example
         ]
         writer.call(operation, tuple(arguments))
     queries = [

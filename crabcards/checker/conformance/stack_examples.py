@@ -162,7 +162,8 @@ def _any_mix() -> SearchStrategy[Scenario]:
     changes = [Stack.draw, Stack.deal, Stack.__add__]
     methods = st.sampled_from([*changes, *changes, Stack.__len__, Stack.__repr__])
     moves = st.builds(Move, methods, st.integers(0, 5), st.integers(0, 54))
-    starts = (stacks() | stacks(min_size=52)).map(lambda stack: [list(stack)])
+    # Their code gets plain strings, as the specification says, and not our cards.
+    starts = (stacks() | stacks(min_size=52)).map(lambda stack: [list(map(str, stack))])
     return st.builds(Scenario, starts, st.lists(moves, min_size=1, max_size=8))
 
 
