@@ -78,6 +78,28 @@ class Mistake:
         lambda self, result: all(len(variant & set(self.slips)) == 1 for variant in result),
         "Each variant makes the mistake in exactly one way",
     )
+    @ensure(
+        lambda self, part, result: (result != []) == (part in self.parts),
+        "There are some exactly if the mistake can be made in that part",
+    )
+    @ensure(
+        lambda self, part, result: (
+            result == [] or all({slip, _HARMLESS_IN[part]} in result for slip in self.slips)
+        ),
+        "Each way comes with the part's harmless slip",
+    )
+    @ensure(
+        lambda self, result: (
+            result == [] or all(({slip} in result) == isinstance(slip, Slip) for slip in self.slips)
+        ),
+        "Each way but a cap also comes alone",
+    )
+    @ensure(
+        lambda self, part, result: all(
+            variant <= {*self.slips, _HARMLESS_IN[part]} for variant in result
+        ),
+        "No other slip is added",
+    )
     def variants(self, part: Part) -> list[Variant]:
         """Give each way to make this mistake in that part, without and with its harmless slip."""
         if part not in self.parts:

@@ -8,7 +8,7 @@ from crabcards import Deck, EndlessGameError, Split, compute_score, play, play_r
 from crabcards.checker.solver.long_deals import stored
 from crabcards.checker.solver.mistakes import CATALOGUE, GIVES_UP, RULES, WITH_SHORTCUT, Slip
 from crabcards.checker.solver.parts import Part
-from crabcards.checker.solver.simulation import play_as
+from crabcards.checker.solver.simulation import MAX_STEPS, play_as
 from crabcards.combat.words import Position
 
 
@@ -29,6 +29,14 @@ def _played_score(deal: Position, part: Part) -> int | None:
 
 @lru_cache(maxsize=1024)
 @ensure(lambda part, result: result is not None or part is Part.ONE, "Part 2 always has one")
+@ensure(
+    lambda deal, part, result: (
+        stored(deal)
+        or play_as(RULES, deal, part).step_count > MAX_STEPS
+        or result == play_as(RULES, deal, part).score
+    ),
+    "On a short game, it is the score of the simulation",
+)
 def right_score(deal: Position, part: Part) -> int | None:
     """Give the score that a solver should print, or None for an endless deal."""
     long_deal = stored(deal)
@@ -70,6 +78,10 @@ def known_scores(deal: Position, part: Part) -> frozenset[int]:
         or play_as(RULES, deal, Part.ONE).score in (play_as(RULES, deal, Part.TWO).score, None)
     ),
     "Without one, both parts have the same score",
+)
+@ensure(
+    lambda deal, result: result or not all(0 < deck[0] < len(deck) for deck in deal),
+    "A sub-game in the first round is not overlooked",
 )
 def has_sub_game(deal: Position) -> bool:
     """Tell whether the two parts play this deal differently."""

@@ -30,6 +30,7 @@ _HISTORY_KEYS: dict[Slip | None, _Keys] = {
     Slip.DECK_2_ONLY: lambda one, two: [two],
     Slip.SCORES_AS_KEYS: lambda one, two: [(sum(accumulate(one)), sum(accumulate(two)))],
 }
+_SLIPS_IN_SCORING = {Slip.SCORES_FROM_TOP, Slip.WEIGHTS_FROM_0}
 
 
 class Action(Enum):
@@ -234,6 +235,12 @@ class _Simulation:
     lambda decks, result: result is None or max(decks[result - 1]) == max(decks[0] + decks[1]),
     "Only the player with the highest card wins unplayed",
 )
+@ensure(
+    lambda slips, is_sub_game, result: (
+        result is None or is_sub_game or Slip.OUTER_SHORTCUT in slips
+    ),
+    "It takes a slip of its own to leave the outermost game unplayed",
+)
 @require(lambda decks: all(decks), "Both players have a card", enabled=True)
 def _winner_by_shortcut(slips: Variant, decks: Position, is_sub_game: bool) -> int | None:
     """Give the player to whom the variant hands this game without playing it, if it does."""
@@ -248,6 +255,11 @@ def _winner_by_shortcut(slips: Variant, decks: Position, is_sub_game: bool) -> i
     lambda slips, winner, result: result == winner or slips & {Slip.SCORES_1, Slip.SCORES_2},
     "It takes a slip to score the loser",
 )
+@ensure(
+    lambda slips, result: (Slip.SCORES_2 if result == 1 else Slip.SCORES_1) not in slips,
+    "A slip never scores the player that it does not name",
+)
+@ensure(lambda result: result in (1, 2), "Player 1 or player 2")
 def _scored_player(slips: Variant, winner: int) -> int:
     if Slip.SCORES_1 in slips:
         return 1
@@ -257,10 +269,20 @@ def _scored_player(slips: Variant, winner: int) -> int:
 
 
 @ensure(
-    lambda slips, deck, result: (
-        slips & {Slip.SCORES_FROM_TOP, Slip.WEIGHTS_FROM_0} or result == sum(accumulate(deck))
-    ),
+    lambda slips, deck, result: slips & _SLIPS_IN_SCORING or result == sum(accumulate(deck)),
     "Without a slip in scoring, it is the sum of the prefix sums",
+)
+@ensure(
+    lambda slips, deck, result: (
+        slips & _SLIPS_IN_SCORING != {Slip.SCORES_FROM_TOP} or result == sum(accumulate(deck[::-1]))
+    ),
+    "Counting from the top scores the reversed deck",
+)
+@ensure(
+    lambda slips, deck, result: (
+        slips & _SLIPS_IN_SCORING != {Slip.WEIGHTS_FROM_0} or result == sum(accumulate(deck[:-1]))
+    ),
+    "Weights from 0 score the deck without its bottom card",
 )
 def _score(slips: Variant, deck: Cards) -> int:
     cards = deck if Slip.SCORES_FROM_TOP in slips else deck[::-1]
@@ -270,6 +292,18 @@ def _score(slips: Variant, deck: Cards) -> int:
 
 @lru_cache(maxsize=4096)
 @ensure(lambda result: result.step_count <= 2 * MAX_STEPS, "It stops near the limit")
+@ensure(
+    lambda variant, result: (
+        variant
+        or result.winner is None
+        or result.score == sum(accumulate(result.last_decks[result.winner - 1]))
+    ),
+    "Without slips, the score is that of the winner's last deck",
+)
+@ensure(
+    lambda result: result.winner is not None or result.is_endless or result.step_count > MAX_STEPS,
+    "A game is given up only if it is endless or over the limit",
+)
 @require(lambda deal: all(deal), "Both players have a card", enabled=True)
 def play_as(variant: Variant, deal: Position, part: Part) -> Playthrough:
     """Play a deal as a plain solver with these slips would."""
@@ -281,6 +315,19 @@ def play_as(variant: Variant, deal: Position, part: Part) -> Playthrough:
     "They are the steps of that playthrough",
 )
 @ensure(lambda deal, result: result[0].decks == deal, "They start from the deal")
+@ensure(
+    lambda variant, deal, part, result: (
+        sum(step.action is Action.TRICK for step in result)
+        == play_as(variant, deal, part).round_count
+    ),
+    "Each round ends in one trick",
+)
+@ensure(
+    lambda variant, deal, part, result: (
+        (result[-1].action is Action.SCORE) == (play_as(variant, deal, part).score is not None)
+    ),
+    "The scoring comes last, if the game ends",
+)
 @require(lambda deal: all(deal), "Both players have a card", enabled=True)
 def steps_of(variant: Variant, deal: Position, part: Part) -> list[Step]:
     """Give all that happens as a variant plays a deal, in order."""
