@@ -60,8 +60,33 @@ def size_of(deal: Position) -> int:
 
 
 @ensure(
-    lambda deal, result: not result or size_of(deal) == len({*deal[0], *deal[1]}),
-    "A deal with a card twice has no shape",
+    lambda deal, shape, result: (
+        shape is not Shape.ANY
+        or result == (all(deal) and size_of(deal) == len({*deal[0], *deal[1]}))
+    ),
+    "Any shape asks only for two decks, and for no card twice",
+)
+@ensure(
+    lambda deal, shape, result: (
+        shape is not Shape.REGULAR
+        or result
+        == (
+            len(deal[0]) == len(deal[1]) > 0
+            and {*deal[0], *deal[1]} == set(range(1, size_of(deal) + 1))
+        )
+    ),
+    "A regular deal has the cards 1..n in equal halves",
+)
+@ensure(
+    lambda deal, shape, result: (
+        shape is not Shape.FULL_SIZE
+        or result
+        == (
+            len(deal[0]) == len(deal[1])
+            and sorted(deal[0] + deal[1]) == list(range(1, FULL_SIZE + 1))
+        )
+    ),
+    "A deal of full size has the cards 1..50 in equal halves",
 )
 def has_shape(deal: Position, shape: Shape) -> bool:
     """Tell whether the deal's cards are of that shape. It does not play them."""
@@ -81,6 +106,23 @@ def has_shape(deal: Position, shape: Shape) -> bool:
         not result or all(play_as(RULES, deal, part).score is not None for part in scope.parts)
     ),
     "On a fair deal, each part that is checked soon has a score",
+)
+@ensure(
+    lambda deal, scope, result: (
+        not result or scope.shape is Shape.ANY or not all(play_as(RULES, deal, Part.TWO).last_decks)
+    ),
+    "Only under any shape may a repetition end the outermost game",
+)
+@ensure(
+    lambda deal, result: (
+        result
+        or size_of(deal) > SMALL_SIZE
+        or any(
+            all(play_as(RULES, deal, part).last_decks) or play_as(RULES, deal, part).score is None
+            for part in Part
+        )
+    ),
+    "A small deal is fair if a player takes all the cards in each part",
 )
 def is_fair(deal: Position, scope: Scope) -> bool:
     """Tell whether every right solver gets through this deal, even a slow one."""
@@ -127,6 +169,8 @@ def draw_deals(scope: Scope, rng: Random) -> list[Position]:
     lambda shape, result: all(has_shape(deal, shape) for deal in result),
     "All have the shape that was asked for",
 )
+@ensure(lambda result: set(chosen("probe")) < set(result), "They are the probes and some more")
+@ensure(lambda result: len(set(result)) == len(result), "None comes twice")
 def telling_deals(shape: Shape) -> list[Position]:
     """Give the chosen deals, which between them tell all known mistakes apart."""
     return [*chosen("probe"), *chosen("full" if shape is Shape.FULL_SIZE else "small")]
@@ -135,6 +179,18 @@ def telling_deals(shape: Shape) -> list[Position]:
 @ensure(
     lambda size, count, result: [size_of(deal) for deal in result] == [size] * count,
     "There are so many, of that size",
+)
+@ensure(
+    lambda scope, result: (
+        scope.shape is Shape.ANY or all(has_shape(deal, Shape.REGULAR) for deal in result)
+    ),
+    "They are regular, unless any shape will do",
+)
+@ensure(
+    lambda scope, result: all(
+        play_as(RULES, deal, part).score is not None for deal in result for part in scope.parts
+    ),
+    "Each has a score in each part that is checked",
 )
 def _deals_of_size(size: int, count: int, scope: Scope, rng: Random) -> list[Position]:
     if count == factorial(size) and scope.shape is not Shape.ANY:
@@ -146,7 +202,19 @@ def _deals_of_size(size: int, count: int, scope: Scope, rng: Random) -> list[Pos
     return [_fair_deal(size, scope, rng) for _ in range(count)]
 
 
-@ensure(lambda size, result: len({*result[0], *result[1]}) == size, "It has so many distinct cards")
+@ensure(lambda size, result: size_of(result) == size, "It has so many cards")
+@ensure(
+    lambda scope, result: has_shape(
+        result, Shape.ANY if scope.shape is Shape.ANY else Shape.REGULAR
+    ),
+    "It is regular, unless any shape will do",
+)
+@ensure(
+    lambda scope, result: all(
+        play_as(RULES, result, part).score is not None for part in scope.parts
+    ),
+    "It has a score in each part that is checked",
+)
 def _fair_deal(size: int, scope: Scope, rng: Random) -> Position:
     while True:
         values = range(1, size + 1)
@@ -168,6 +236,15 @@ def _fair_deal(size: int, scope: Scope, rng: Random) -> Position:
     "The longest game is picked first",
 )
 @ensure(lambda deals, result: Counter(result) <= Counter(deals), "No deal is picked twice")
+@ensure(lambda count, result: len(result) == count, "There are so many")
+@ensure(
+    lambda deals, count, result: (
+        count < 2
+        or max(play_as(RULES, deal, Part.TWO).depth for deal in deals)
+        == max(play_as(RULES, deal, Part.TWO).depth for deal in result[:2])
+    ),
+    "The deepest game is among the first two",
+)
 @require(
     lambda deals, count: 1 <= count <= len(deals), "There are enough to pick from", enabled=True
 )
@@ -204,6 +281,36 @@ def smaller_deals(deal: Position, scope: Scope, rng: Random) -> Iterator[Positio
     lambda shape, result: shape is not Shape.FULL_SIZE or result == [],
     "A deal that must be of full size does not shrink",
 )
+@ensure(
+    lambda deal, result: all(
+        rest == tuple(card for card in deck if card in rest)
+        for decks in result
+        for rest, deck in zip(decks, deal, strict=True)
+    ),
+    "The other cards stay in their decks, in order",
+)
+@ensure(
+    lambda deal, shape, result: (
+        shape is Shape.FULL_SIZE
+        or len(
+            {
+                decks
+                for decks in result
+                if len(decks[0]) < len(deal[0]) and len(decks[1]) < len(deal[1])
+            }
+        )
+        == len(deal[0]) * len(deal[1])
+    ),
+    "Each pair of a card from each deck is taken out",
+)
+@ensure(
+    lambda deal, shape, result: (
+        sum(size_of(decks) == size_of(deal) - 1 for decks in result)
+        == (size_of(deal) if shape is Shape.ANY else 0)
+    ),
+    "Under any shape, and only then, each card is also taken out alone",
+)
+@ensure(lambda result: len(set(result)) == len(result), "None comes twice")
 def _with_cards_taken_out(deal: Position, shape: Shape) -> list[Position]:
     """Take a card out of each deck in every way, and for any shape also out of just one deck."""
     if shape is Shape.FULL_SIZE:
