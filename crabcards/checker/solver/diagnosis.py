@@ -6,6 +6,7 @@ from icontract import ensure, invariant
 
 from crabcards.checker.solver.mistakes import (
     CATALOGUE,
+    GIVES_UP,
     RULES,
     Mistake,
     RoundCap,
@@ -44,15 +45,24 @@ class Suspect:
 
 @ensure(
     lambda suspect, deal, answers, result: (
-        not result or answers or play_as(suspect.variant, deal, suspect.part).score is None
+        play_as(suspect.variant, deal, suspect.part).score is None
+        or result == (play_as(suspect.variant, deal, suspect.part).score in (answers or ()))
     ),
-    "A suspect that foretells a score does not explain a missing answer",
+    "A suspect that foretells a score agrees exactly if that score was printed",
 )
 @ensure(
     lambda suspect, deal, answers, result: (
-        result or play_as(suspect.variant, deal, suspect.part).score not in (answers or ())
+        not play_as(suspect.variant, deal, suspect.part).is_endless or result == (answers is None)
     ),
-    "A suspect agrees with its own score",
+    "An endless game explains a hang, and nothing else",
+)
+@ensure(
+    lambda suspect, deal, result: (
+        result
+        or play_as(suspect.variant, deal, suspect.part).score is not None
+        or play_as(suspect.variant, deal, suspect.part).is_endless
+    ),
+    "A game that is too long for us rules nothing out",
 )
 def agrees(suspect: Suspect, deal: Position, answers: Answers) -> bool:
     """Tell whether a solver with this mistake could have answered the deal like that."""
@@ -99,6 +109,19 @@ class Evidence:
     ),
     "Every mistake of that part is suspected",
 )
+@ensure(
+    lambda part, result: all(suspect.part is part for suspect in result.suspects),
+    "Each suspect is one of that part",
+)
+@ensure(
+    lambda part, result: (
+        len(set(result.suspects))
+        == len(result.suspects)
+        == sum(len(mistake.variants(part)) for mistake in CATALOGUE)
+    ),
+    "Each variant is suspected once",
+)
+@ensure(lambda result: result.answers == {}, "Nothing has been answered")
 def no_evidence(part: Part) -> Evidence:
     """Give the evidence before any deal is tried."""
     suspects = [
@@ -117,6 +140,17 @@ def no_evidence(part: Part) -> Evidence:
     ),
     "No suspect that agrees is ruled out",
 )
+@ensure(
+    lambda evidence, result: (
+        list(result.suspects)
+        == [suspect for suspect in evidence.suspects if suspect in result.suspects]
+    ),
+    "No suspect is added or moved",
+)
+@ensure(
+    lambda evidence, seen, result: result.answers == evidence.answers | seen,
+    "It holds the old answers and the new",
+)
 def with_answers(evidence: Evidence, seen: dict[Position, Answers]) -> Evidence:
     """Add what the solver answered for some more deals."""
     left = list(evidence.suspects)
@@ -128,6 +162,27 @@ def with_answers(evidence: Evidence, seen: dict[Position, Answers]) -> Evidence:
 @ensure(
     lambda evidence, result: not result or len(evidence.suspects) > 0,
     "Nothing is asked once every suspect is ruled out",
+)
+@ensure(
+    lambda evidence, deal, result: (
+        result
+        or all(
+            play_as(suspect.variant, deal, suspect.part).score is None
+            for suspect in evidence.suspects
+        )
+    ),
+    "A deal on which a suspect foretells a score is always asked for",
+)
+@ensure(
+    lambda evidence, deal, result: (
+        not result
+        or list(evidence.answers.values()).count(None) < _HANGS
+        or any(
+            play_as(suspect.variant, deal, suspect.part).score is not None
+            for suspect in evidence.suspects
+        )
+    ),
+    "After enough hangs, no other deal is asked for",
 )
 def is_worth_asking(evidence: Evidence, deal: Position) -> bool:
     """Tell whether to run the solver on this deal. A hang costs time, so few are asked for."""
@@ -152,6 +207,24 @@ def is_worth_asking(evidence: Evidence, deal: Position) -> bool:
     ),
     "Each deal that could rule out a suspect is asked for",
 )
+@ensure(
+    lambda evidence, deals, result: (
+        result is None or (result in deals and is_worth_asking(evidence, result))
+    ),
+    "It is one of the deals, and worth asking for",
+)
+@ensure(
+    lambda evidence, deals, result: (
+        result is None
+        or all(_is_known_on(suspect, result) for suspect in evidence.suspects)
+        or not any(
+            all(_is_known_on(suspect, deal) for suspect in evidence.suspects)
+            for deal in deals
+            if deal not in evidence.answers and is_worth_asking(evidence, deal)
+        )
+    ),
+    "A deal on which every suspect is known goes before any other",
+)
 def next_question(evidence: Evidence, deals: list[Position]) -> Position | None:
     """Give the deal to run next: if possible, one on which every suspect is known."""
     fallback = None
@@ -164,7 +237,49 @@ def next_question(evidence: Evidence, deals: list[Position]) -> Position | None:
     return fallback
 
 
-@ensure(lambda deals, result: not result or len(deals) >= _HANGS, "A single deal confirms nothing")
+@ensure(
+    lambda suspect, deal, result: (
+        not result
+        or play_as(suspect.variant, deal, suspect.part).score
+        not in (None, play_as(RULES, deal, suspect.part).score)
+    ),
+    "A mistake shows only where its score is not that of the rules",
+)
+@ensure(
+    lambda suspect, deal, result: (
+        result
+        or play_as(suspect.variant, deal, suspect.part).score
+        in (None, right_score(deal, suspect.part))
+    ),
+    "No wrong score is overlooked",
+)
+def shows_on(suspect: Suspect, deal: Position) -> bool:
+    """Tell whether the mistake leads to a wrong score on this deal."""
+    score = play_as(suspect.variant, deal, suspect.part).score
+    return score is not None and score != right_score(deal, suspect.part)
+
+
+@ensure(
+    lambda suspect, deals, result: (
+        Slip.NO_HISTORY in suspect.variant
+        or result == (sum(shows_on(suspect, deal) for deal in deals) >= _WRONG_ANSWERS)
+    ),
+    "A mistake is confirmed by showing on enough deals",
+)
+@ensure(
+    lambda suspect, deals, result: (
+        Slip.NO_HISTORY not in suspect.variant
+        or result
+        == (
+            sum(
+                shows_on(suspect, deal) or play_as(suspect.variant, deal, suspect.part).is_endless
+                for deal in deals
+            )
+            >= _HANGS
+        )
+    ),
+    "For a missing history, a hang counts too, and fewer deals will do",
+)
 def _is_confirmed(suspect: Suspect, deals: list[Position]) -> bool:
     """Tell whether the suspect foretells enough wrong answers, or hangs, on these deals."""
     hangs = Slip.NO_HISTORY in suspect.variant
@@ -193,6 +308,26 @@ def _is_confirmed(suspect: Suspect, deals: list[Position]) -> bool:
     ),
     "The named mistake foretells every answer that was seen",
 )
+@ensure(
+    lambda evidence, result: (
+        result is None
+        or (result in evidence.suspects and _is_confirmed(result, list(evidence.answers)))
+    ),
+    "It is a suspect that the answers confirm",
+)
+@ensure(
+    lambda evidence, result: (
+        result is not None
+        or len({suspect.mistake for suspect in evidence.suspects}) != 1
+        or not any(
+            _is_confirmed(suspect, list(evidence.answers))
+            for suspect in evidence.suspects
+            if suspect.mistake != GIVES_UP
+            and all(_is_known_on(suspect, deal) for deal in evidence.answers)
+        )
+    ),
+    "The only mistake left is named once it is confirmed, unless it is a cap",
+)
 def culprit(evidence: Evidence) -> Suspect | None:
     """Give the one mistake that explains the evidence, if there is one."""
     if len({suspect.mistake for suspect in evidence.suspects}) != 1:
@@ -208,17 +343,3 @@ def culprit(evidence: Evidence) -> Suspect | None:
         if foretells_all and _is_confirmed(suspect, list(evidence.answers)):
             return suspect
     return None
-
-
-@ensure(
-    lambda suspect, deal, result: (
-        not result
-        or play_as(suspect.variant, deal, suspect.part).score
-        not in (None, play_as(RULES, deal, suspect.part).score)
-    ),
-    "A mistake shows only where its score is not that of the rules",
-)
-def shows_on(suspect: Suspect, deal: Position) -> bool:
-    """Tell whether the mistake leads to a wrong score on this deal."""
-    score = play_as(suspect.variant, deal, suspect.part).score
-    return score is not None and score != right_score(deal, suspect.part)
