@@ -1,8 +1,10 @@
 """Takes the numbers out of what a solver printed."""
 
 import re
+import string
 from enum import StrEnum
 from functools import lru_cache
+from itertools import chain
 
 from icontract import ensure
 
@@ -24,6 +26,8 @@ _SCORE = re.compile(r"(?<![0-9])[0-9]{4,5}(?![0-9])")
 _LINE_WITH_A_DIGIT = re.compile(r"(?m)^[^\n0-9]*+[0-9].*")
 # An output may be megabytes long, so a contract looks at just this many of its last words.
 _SAMPLED = 20
+# A contract that goes through all of an output does so only up to this many characters.
+_SHORT = 10_000
 
 
 class Stream(StrEnum):
@@ -45,6 +49,18 @@ def text_on(run: Finished, stream: Stream) -> str:
     lambda text, grouped, result: grouped or result.count(",") == text.count(","),
     "Commas go only if scores are grouped",
 )
+@ensure(
+    lambda text, grouped, result: grouped or "\x1b" in text or result == text,
+    "Text with no colours and no grouping is unchanged",
+)
+@ensure(
+    lambda text, grouped, result: (
+        not grouped
+        or "\x1b" in text
+        or all(result.count(digit) == text.count(digit) for digit in string.digits)
+    ),
+    "Grouping loses no digit",
+)
 def cleaned(text: str, grouped: bool) -> str:
     """Take out the colours and, if scores are ``grouped``, the marks inside them."""
     text = without_colours(text)
@@ -58,6 +74,12 @@ def cleaned(text: str, grouped: bool) -> str:
     lambda result: all(INTEGER.search(line) and "\n" not in line for line in result[-_SAMPLED:]),
     "Each is one line with a number",
 )
+@ensure(
+    lambda text, result: (
+        len(text) > _SHORT or result == list(filter(INTEGER.search, text.split("\n")))
+    ),
+    "Of a short output, they are all such lines, in order",
+)
 def lines_with_numbers(text: str) -> list[str]:
     """Give the lines that have a number. The others do not count when lines are counted."""
     return _LINE_WITH_A_DIGIT.findall(text)
@@ -67,6 +89,12 @@ def lines_with_numbers(text: str) -> list[str]:
 @ensure(
     lambda text, result: len(result) == len(lines_with_numbers(text)),
     "There is one for each line with a number",
+)
+@ensure(
+    lambda text, result: text.startswith(
+        "".join(chain.from_iterable(zip(result, lines_with_numbers(text), strict=False)))
+    ),
+    "Taken in turns with those lines, they give the text back up to the last one",
 )
 def headings(text: str) -> list[str]:
     """Give for each line with a number the lines without one that stand right above it."""
@@ -80,6 +108,18 @@ def headings(text: str) -> list[str]:
     ),
     "Each number stands on its row",
 )
+@ensure(
+    lambda words, text, result: all(
+        lines_with_numbers(text)[row].startswith(words.partition(ANY_NUMBER)[0])
+        for row in list(result)[-_SAMPLED:]
+    ),
+    "Each row starts with the words",
+)
+@ensure(
+    lambda result: all(map(INTEGER.fullmatch, list(result.values())[-_SAMPLED:])),
+    "Each is an integer",
+)
+@ensure(lambda result: list(result) == sorted(result), "The rows are in order")
 def numbers_after(words: str, text: str) -> dict[int, str]:
     """Give the number that follows ``words`` at the start of a line, by the row of that line."""
     start = "[0-9]++".join(map(re.escape, words.split(ANY_NUMBER)))
@@ -98,6 +138,16 @@ def numbers_after(words: str, text: str) -> dict[int, str]:
         if _SCORE.fullmatch(word)
     ),
     "No score that stands alone is missed",
+)
+@ensure(
+    lambda result: all(0 <= score < 100_000 for score in result),
+    "None has more than five digits, or a sign",
+)
+@ensure(
+    lambda text, result: (
+        len(text) > _SHORT or "\x1b" in text or all(str(score)[-3:] in text for score in result)
+    ),
+    "Of a short output with no colours, the last three digits of each were printed",
 )
 def possible_scores(text: str) -> set[int]:
     """Give the numbers that could be the score of a full-size deal."""

@@ -1,6 +1,7 @@
 """Where an answer stands in a solver's output, so that it can be found again for another deal."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from icontract import ensure, invariant, require
 
@@ -66,10 +67,18 @@ class Place:
 
     addresses: tuple[Address, ...]
 
+    # The clauses of its callers read the same run again and again.
+    @lru_cache(maxsize=32)  # noqa: B019
     @ensure(lambda result: len(set(result)) == len(result), "No number comes twice")
     @ensure(
         lambda self, run, result: self.addresses[0].read(run) in (None, *result[:1]),
         "The number at the first address comes first",
+    )
+    @ensure(
+        lambda self, run, result: (
+            set(result) == {address.read(run) for address in self.addresses} - {None}
+        ),
+        "They are the numbers at its addresses",
     )
     def read(self, run: Finished) -> tuple[int, ...]:
         """Give the numbers that may be the answer, the likeliest first."""
@@ -88,6 +97,18 @@ LAST_INTEGER = Place((Address(Stream.STDOUT, after=None, line=-1, index=-1),))
     "A hang or a crash always counts against the last part",
 )
 @ensure(lambda run, result: result is not None or run.trouble, "Only trouble leaves no answers")
+@ensure(
+    lambda places, part, run, result: result in (None, places[part].read(run)),
+    "Any answers are the numbers at the part's own place",
+)
+@ensure(
+    lambda places, part, run, result: (
+        run.trouble is None
+        or part == max(places)
+        or (result is None) == (places[part].read(run) == ())
+    ),
+    "After trouble, an earlier part has answers exactly if it printed some",
+)
 @require(lambda places, part: part in places, "The part has a place", enabled=True)
 def answers_in(places: Places, part: Part, run: Finished) -> Answers:
     """Give what may be a run's answer to a part, or None if it hung or crashed without one."""

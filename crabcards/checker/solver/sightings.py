@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
 
 from icontract import ensure, invariant
 
@@ -28,6 +28,7 @@ PLACEHOLDERS = 0, -1
 _UNIT = re.compile(r"(?i)\s*([nuµμm]?s|(nano|micro|milli)?sec\w*|ticks|rounds|bytes|[km]b)\b")
 _DECIMAL_POINT = re.compile(r"[0-9]\.")
 _FOUR_DIGITS = re.compile(r"[0-9]{4}")
+_SCORE_AS_LAST_WORD = re.compile(r"(?<!\S)[0-9]{4,5}$")
 _ENDS_IN_A_PLACEHOLDER = re.compile(r"(?:^|[:=] *)(?:0|-1) *$")
 # Such as "Part 1", "star two", "p2" or "answer B", or "1:" at the start of a line.
 _LABEL = (
@@ -79,6 +80,17 @@ class Sighting:
     ),
     "No label is overlooked",
 )
+@ensure(
+    lambda text, result: (
+        result is None
+        or all(
+            any(own.start() >= other.start() for own in _LABELS[result].finditer(text))
+            for label in _LABELS.values()
+            for other in label.finditer(text)
+        )
+    ),
+    "No label comes after the last one of that part",
+)
 def _last_label(text: str) -> Part | None:
     """Give the part that the text names last."""
     named = {}
@@ -93,6 +105,13 @@ def _last_label(text: str) -> Part | None:
         result is None or spot.row > 0 or spot.start > 0 or headings(text)[0] != ""
     ),
     "A label never comes from after its number",
+)
+@ensure(
+    lambda text, spot, result: (
+        _last_label(lines_with_numbers(text)[spot.row][: spot.start].rstrip()[-_LABEL_REACH:])
+        in (None, result)
+    ),
+    "A label on the number's own line outweighs any above",
 )
 def _label_of(text: str, spot: _Spot) -> Part | None:
     """Give the part that is named before a number, on its line or else on the lines above."""
@@ -117,6 +136,21 @@ def _label_of(text: str, spot: _Spot) -> Part | None:
     "The index and the offset of a spot lead to the same number",
 )
 @ensure(lambda result: len(result) <= 2 * _MOST_AT_AN_END, "There are few enough to try")
+@ensure(
+    lambda result: all(
+        (earlier.row, earlier.start) < (later.row, later.start)
+        for earlier, later in pairwise(result)
+    ),
+    "They are in the order of the output",
+)
+@ensure(
+    lambda lines, result: (
+        lines == []
+        or not _SCORE_AS_LAST_WORD.search(lines[-1])
+        or len(lines) - 1 in [spot.row for spot in result]
+    ),
+    "A score that ends the last line is not missed",
+)
 def _spots(lines: list[str]) -> list[_Spot]:
     """Find the scores and placeholders, but no timing, count with a unit, or fraction."""
     spots = []
@@ -135,6 +169,22 @@ def _spots(lines: list[str]) -> list[_Spot]:
 @ensure(
     lambda result: {address.line >= 0 for address in result} == {True, False},
     "It counts lines from both ends, since debug lines may come before or after",
+)
+@ensure(
+    lambda stream, grouped, result: (
+        {(address.stream, address.grouped) for address in result} == {(stream, grouped)}
+    ),
+    "All read that stream, grouped as asked",
+)
+@ensure(
+    lambda spot, stream, grouped, result: (
+        Address(stream, None, spot.row, spot.index, grouped) in result
+    ),
+    "One is the spot's own position",
+)
+@ensure(
+    lambda result: list(result) == sorted(result, key=lambda address: address.after is None),
+    "Words go before positions",
 )
 def _addresses(text: str, spot: _Spot, stream: Stream, grouped: bool) -> tuple[Address, ...]:
     """Give every way to find a number again, the likeliest to hold for another deal first."""
@@ -163,6 +213,15 @@ def _addresses(text: str, spot: _Spot, stream: Stream, grouped: bool) -> tuple[A
         for address in sighting.addresses
     ),
     "Every address leads back to its number",
+)
+@ensure(
+    lambda run, result: all(
+        int(word) in [sighting.number for sighting in result]
+        for stream in Stream
+        for word in cleaned(text_on(run, stream), False).rsplit(maxsplit=1)[-1:]
+        if _SCORE_AS_LAST_WORD.match(word)
+    ),
+    "A score that ends either stream is not missed",
 )
 def sightings_in(run: Finished) -> list[Sighting]:
     """Give the numbers on both streams that could be answers."""
