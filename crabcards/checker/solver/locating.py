@@ -78,6 +78,12 @@ class _Guess:
     lambda result: len({column.address for column in result}) == len(result),
     "No address comes twice",
 )
+@ensure(
+    lambda again, result: all(
+        column.address.read(again) == column.numbers[-1] for column in result
+    ),
+    "Each has the same number when the last run repeats",
+)
 def steady_columns(probes: list[Probe], again: Finished) -> list[Column]:
     """Read every address in every output. Leave out timings, which differ when a run repeats."""
     labels: dict[Address, Part | None] = {}
@@ -94,14 +100,28 @@ def steady_columns(probes: list[Probe], again: Finished) -> list[Column]:
 
 
 @ensure(
-    lambda column, probes, result: (
+    lambda column, probes, part, result: (
         not result
         or all(
-            number in (*probe.right.values(), 0, None)
+            number in (probe.right[part], 0, None)
             for number, probe in zip(column.numbers, probes, strict=True)
         )
     ),
     "One wrong score rules a column out",
+)
+@ensure(
+    lambda column, probes, part, result: (
+        any(
+            number not in (probe.right[part], 0, None)
+            for number, probe in zip(column.numbers, probes, strict=True)
+        )
+        or result
+        == any(
+            number == probe.right[part] != probe.right[other_part(part)]
+            for number, probe in zip(column.numbers, probes, strict=True)
+        )
+    ),
+    "With no wrong score, it fits exactly if one of its answers tells the parts apart",
 )
 def fits_only(column: Column, probes: list[Probe], part: Part) -> bool:
     """Tell whether a column has right answers that are this part's, and otherwise only gaps."""
@@ -127,6 +147,20 @@ def fits_only(column: Column, probes: list[Probe], part: Part) -> bool:
     ),
     "Between them they give the right answer for every probe",
 )
+@ensure(
+    lambda columns, probes, part, result: all(
+        column in columns and fits_only(column, probes, part) for column in result
+    ),
+    "Each is one of the columns, and fits this part only",
+)
+@ensure(
+    lambda columns, probes, part, result: all(
+        column in result
+        for column in columns
+        if all(column.numbers) and fits_only(column, probes, part)
+    ),
+    "No column that fits without a gap is left out",
+)
 def _with_right_answers(columns: list[Column], probes: list[Probe], part: Part) -> list[Column]:
     """Give the columns that hold a part's right answers, or none if some answer is in none."""
     fitting = [column for column in columns if fits_only(column, probes, part)]
@@ -139,6 +173,21 @@ def _with_right_answers(columns: list[Column], probes: list[Probe], part: Part) 
 @ensure(
     lambda columns, result: (result == []) == (columns == []), "A part that was found stays found"
 )
+@ensure(
+    lambda columns, result: result == [column for column in columns if column in result],
+    "No column is added or moved",
+)
+@ensure(
+    lambda columns, result: all(column in result for column in columns if all(column.numbers)),
+    "Each column without a gap stays",
+)
+@ensure(
+    lambda columns, result: (
+        all(all(column.numbers) for column in result)
+        or (result == columns and not any(all(column.numbers) for column in columns))
+    ),
+    "One with a gap stays only if all have gaps, and then all stay",
+)
 def _without_gaps(columns: list[Column]) -> list[Column]:
     """Give the columns that have a score for every probe, or all of them if none has."""
     complete = [column for column in columns if all(column.numbers)]
@@ -148,6 +197,22 @@ def _without_gaps(columns: list[Column]) -> list[Column]:
 @ensure(
     lambda found, result: all(result[part] for part in Part if found[part]),
     "A part that was found stays found",
+)
+@ensure(
+    lambda found, result: result == found or not all(found.values()),
+    "Nothing changes if both parts were found",
+)
+@ensure(
+    lambda found, result: (
+        result == found or all(column.label is part for part in Part for column in result[part])
+    ),
+    "After a change, each part has only columns with its own label",
+)
+@ensure(
+    lambda found, result: (
+        {*result[Part.ONE], *result[Part.TWO]} <= {*found[Part.ONE], *found[Part.TWO]}
+    ),
+    "No column is new",
 )
 def _divided_by_label(found: _ColumnsByPart) -> _ColumnsByPart:
     """If one part's answer is printed under the labels of both, give each part its own label."""
@@ -165,6 +230,36 @@ def _divided_by_label(found: _ColumnsByPart) -> _ColumnsByPart:
     lambda result: len({group[0].numbers for group in result}) == len(result),
     "Columns with the same numbers are in one group",
 )
+@ensure(
+    lambda columns, result: all(
+        group == [column for column in columns if column.numbers == group[0].numbers]
+        for group in result
+    ),
+    "A group has the columns with its numbers, in their order",
+)
+@ensure(
+    lambda columns, result: (
+        {
+            column.numbers
+            for column in columns
+            if all((number or 0) in _SCORES for number in column.numbers)
+        }
+        <= {group[0].numbers for group in result}
+    ),
+    "No column of scores is left out",
+)
+@ensure(
+    lambda result: all(None not in group[0].numbers for group in result), "No group lacks a number"
+)
+@ensure(
+    lambda columns, result: (
+        result
+        == sorted(
+            result, key=lambda group: [column.numbers for column in columns].index(group[0].numbers)
+        )
+    ),
+    "The groups are in the order of their first columns",
+)
 def groups_of_scores(columns: list[Column]) -> list[list[Column]]:
     """Group the columns that have a score or a placeholder for every probe, by their numbers."""
     groups: dict[tuple[int | None, ...], list[Column]] = {}
@@ -180,6 +275,27 @@ def groups_of_scores(columns: list[Column]) -> list[list[Column]]:
 @ensure(
     lambda result: all(guess.is_labelled or guess.known_count >= _LEAST_KNOWN for guess in result),
     "Each rests on a label or on known scores",
+)
+@ensure(
+    lambda group, result: all(guess.columns == group for guess in result),
+    "Each is about the whole group",
+)
+@ensure(
+    lambda group, result: all(
+        guess.part in [column.label for column in group] for guess in result if guess.is_labelled
+    ),
+    "A guess by a label is for a part that a column is labelled as",
+)
+@ensure(
+    lambda group, probes, result: all(
+        guess.known_count
+        == sum(
+            number in probe.known[guess.part]
+            for number, probe in zip(group[0].numbers, probes, strict=True)
+        )
+        for guess in result
+    ),
+    "Each counts the known scores of its own part",
 )
 def _founded_guesses(group: list[Column], probes: list[Probe]) -> list[_Guess]:
     """Guess the part of some numbers by their label, or else by the known mistakes."""
@@ -208,9 +324,24 @@ def _founded_guesses(group: list[Column], probes: list[Probe]) -> list[_Guess]:
 
 @ensure(
     lambda result: all(
-        earlier.is_labelled or not later.is_labelled for earlier, later in pairwise(result)
+        (earlier.is_labelled, earlier.known_count) >= (later.is_labelled, later.known_count)
+        for earlier, later in pairwise(result)
     ),
-    "A label outweighs any other sign",
+    "A label outweighs known scores, and more of these outweigh fewer",
+)
+@ensure(
+    lambda columns, result: (
+        {column for guess in result for column in guess.columns} <= set(columns)
+    ),
+    "No column is new",
+)
+@ensure(
+    lambda result: all(
+        guess.is_labelled and guess.columns[0].numbers[0] in PLACEHOLDERS
+        for guess in result
+        if len(set(guess.columns[0].numbers)) == 1
+    ),
+    "A number that never changes is no answer, unless it is a labelled placeholder",
 )
 def _guesses(columns: list[Column], probes: list[Probe]) -> list[_Guess]:
     """Give the numbers that look like a part's wrong answers, the surest first."""

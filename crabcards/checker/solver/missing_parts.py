@@ -26,6 +26,21 @@ _SCORES_OF_ALL_CARDS = range(22_100, 42_926)
     ),
     "Gaps alone are no answers",
 )
+@ensure(lambda columns, result: set(result) <= set(columns), "No column is new")
+@ensure(
+    lambda probes, part, result: all(
+        number in (probe.right[part], 0, None)
+        for column in result
+        for number, probe in zip(column.numbers, probes, strict=True)
+    ),
+    "None has a wrong answer",
+)
+@ensure(
+    lambda columns, probes, part, result: all(
+        column in result for column in columns if fits_only(column, probes, part)
+    ),
+    "No column that fits this part only is left out",
+)
 def _right_where_given(columns: list[Column], probes: list[Probe], part: Part) -> list[Column]:
     """Give the columns that have this part's right answers, and otherwise only gaps."""
     fitting = []
@@ -43,6 +58,20 @@ def _right_where_given(columns: list[Column], probes: list[Probe], part: Part) -
         for column in result
     ),
     "The other part's answer, printed again, is no answer to this one",
+)
+@ensure(
+    lambda columns, result: result == [] or result in groups_of_scores(columns),
+    "They are one whole group of the columns, or none",
+)
+@ensure(
+    lambda result: all(
+        number in _SCORES_OF_ALL_CARDS for column in result for number in column.numbers
+    ),
+    "Each number could be the score of all the cards",
+)
+@ensure(
+    lambda result: all(len(set(column.numbers)) > 1 for column in result),
+    "They change with the deal",
 )
 def _further_scores(columns: list[Column], probes: list[Probe], other: Place) -> list[Column]:
     """Give columns with what can only be the scores of whole decks, and not the other part's."""
@@ -62,6 +91,14 @@ def _further_scores(columns: list[Column], probes: list[Probe], other: Place) ->
         any(result[part].read(probe.run) for probe in probes) for part in result.keys() - places
     ),
     "A new place has a number for some probe",
+)
+@ensure(
+    lambda places, result: (
+        result == places
+        or len(result) < 2
+        or set(result[Part.ONE].addresses).isdisjoint(result[Part.TWO].addresses)
+    ),
+    "A new place shares no address with the other part's",
 )
 def with_overlooked_parts(places: Places, probes: list[Probe], again: Finished) -> Places:
     """Add a part that is answered for some probes only, or by a score that nothing explains."""
@@ -88,8 +125,23 @@ def with_overlooked_parts(places: Places, probes: list[Probe], again: Finished) 
 
 @ensure(lambda places, result: places.items() <= result.items(), "The places that were found stay")
 @ensure(
-    lambda places, probes, result: result == places or any(probe.run.trouble for probe in probes),
-    "Only a solver that ran into trouble gets a further place",
+    lambda places, result: (
+        result == places
+        or (set(places) == {Part.ONE} and result == places | {Part.TWO: LAST_INTEGER})
+    ),
+    "Only part 2 is added to part 1, and it is read from the last integer",
+)
+@ensure(
+    lambda places, probes, result: (
+        set(places) != {Part.ONE}
+        or (Part.TWO in result)
+        == any(
+            probe.right[Part.ONE] in places[Part.ONE].read(probe.run)
+            for probe in probes
+            if probe.run.trouble
+        )
+    ),
+    "It is added exactly if a run has trouble after the right answer to part 1",
 )
 def with_unreached_part(places: Places, probes: list[Probe]) -> Places:
     """Add part 2 if the solver hangs or crashes after its answer to part 1, so that this counts."""
