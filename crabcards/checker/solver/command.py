@@ -25,8 +25,10 @@ class _Meaning(Enum):
 
 
 @ensure(
-    lambda command, result: result is _Meaning.PATH or not set(command).isdisjoint("'\"\\"),
-    "Without any quoting, braces are the path",
+    lambda command, start, result: (
+        result is _Meaning.PATH or not set(command[:start]).isdisjoint("'\"\\")
+    ),
+    "Before any quoting, braces are the path",
 )
 def _meaning(command: str, start: int) -> _Meaning:
     """Tell what the braces at this offset stand for."""
@@ -50,6 +52,11 @@ def _meaning(command: str, start: int) -> _Meaning:
     lambda command, result: command.replace("{}", DEAL_PATH) in result,
     "One of them takes all braces for the path",
 )
+@ensure(lambda result: len(set(result)) == len(result), "None comes twice")
+@ensure(
+    lambda command, result: len(result) == 1 or not set(command).isdisjoint("'\"\\"),
+    "Without any quoting, there is only one",
+)
 @require(lambda command: DEAL_PATH not in command, "A shell line has no NUL", enabled=True)
 def readings(command: str) -> list[str]:
     """Give the line with ``DEAL_PATH`` for the ``{}`` that may mean it, the likeliest first."""
@@ -67,6 +74,9 @@ def readings(command: str) -> list[str]:
 @ensure(
     lambda command, result: not re.fullmatch(r"[\w./ -]*", command) or result == command.split(),
     "A line with no special characters is split at its spaces",
+)
+@ensure(
+    lambda result: not any("=" in word for word in result), "No word keeps the name of its option"
 )
 def words_of(command: str) -> list[str]:
     """Split a line as the shell would. Of ``--name=value``, give the value."""

@@ -56,6 +56,20 @@ class Feed:
         ),
         "Every file that holds the deal loses its final newline, and nothing else",
     )
+    @ensure(
+        lambda self, result: result.layout == self.layout.trimmed(),
+        "A deal that is in no file loses its final newline too",
+    )
+    @ensure(
+        lambda self, result: (
+            [file.path for file in result.files] == [file.path for file in self.files]
+        ),
+        "The same files hold the deal",
+    )
+    @ensure(
+        lambda self, result: (result.line, result.fixed) == (self.line, self.fixed),
+        "The line and the fixed files stay",
+    )
     def trimmed(self) -> "Feed":
         """Give this feed without a final newline."""
         files = tuple(DealFile(file.path, file.layout.trimmed()) for file in self.files)
@@ -63,10 +77,23 @@ class Feed:
 
     @ensure(
         lambda self, result: (
-            {file.path for file in result.files + result.fixed}
-            == {file.path for file in self.files + self.fixed}
+            sorted(file.path for file in result.files + result.fixed)
+            == sorted(file.path for file in self.files + self.fixed)
         ),
         "Every file is still written, so that none keeps the deal of an earlier run",
+    )
+    @ensure(lambda kept, result: list(result.files) == kept, "Just the kept files hold the deal")
+    @ensure(
+        lambda self, kept, decoy, result: all(
+            FixedFile(file.path, file.layout.write(decoy)) in result.fixed
+            for file in set(self.files) - set(kept)
+        ),
+        "Each other file holds the decoy, in its own layout",
+    )
+    @ensure(lambda self, result: set(self.fixed) <= set(result.fixed), "The fixed files stay")
+    @ensure(
+        lambda self, result: (result.line, result.layout) == (self.line, self.layout),
+        "The line and its layout stay",
     )
     @require(lambda self, kept: set(kept) <= set(self.files), "Its own files", enabled=True)
     def narrowed_to(self, kept: list[DealFile], decoy: Position) -> "Feed":
@@ -83,7 +110,28 @@ class Feed:
     lambda result: any(DEAL_PATH in feed.line for feed in result),
     "One of them passes the deal as an argument",
 )
-@ensure(lambda result: not any(feed.files for feed in result), "None of them needs a copy")
+@ensure(
+    lambda result: all(feed == Feed(feed.line) for feed in result),
+    "Each has the standard layout, and needs no copy",
+)
+@ensure(
+    lambda command, result: (
+        [feed.line for feed in result[: len(readings(command))]] == readings(command)
+    ),
+    "The readings of the line come first, in their order",
+)
+@ensure(
+    lambda command, result: (
+        len(result) == len(readings(command)) + (DEAL_PATH not in result[0].line)
+    ),
+    "A path is appended exactly if the likeliest reading has none",
+)
+@ensure(
+    lambda command, result: all(
+        feed.line.replace(DEAL_PATH, "{}") in (command, command.rstrip() + " {}") for feed in result
+    ),
+    "Each runs the user's own command",
+)
 @require(lambda command: DEAL_PATH not in command, "A shell line has no NUL", enabled=True)
 def direct_feeds(command: str) -> list[Feed]:
     """Give the feeds that use standard input or an argument, the likeliest first."""

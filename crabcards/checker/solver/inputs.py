@@ -53,6 +53,15 @@ class NearbyFile:
     ),
     "Each stands in a source, or is the usual name",
 )
+@ensure(
+    lambda result: "input.txt" in result or len(result) == _MAX_NAMES_IN_SOURCES,
+    "The usual name is among them, if there is room",
+)
+@ensure(
+    lambda result: len(set(result)) == len(result) <= _MAX_NAMES_IN_SOURCES,
+    "They are few, and none comes twice",
+)
+@ensure(lambda result: all(result), "None is empty")
 def names_in_sources(sources: list[str]) -> list[str]:
     """Give the names of input files that stand as strings in a solver's source code."""
     names = [name for source in sources for name in _FILE_LITERAL.findall(source)]
@@ -64,6 +73,11 @@ def names_in_sources(sources: list[str]) -> list[str]:
     lambda message, result: result == [] or _SAYS_MISSING.search(message),
     "Only a message that something is missing names a file",
 )
+@ensure(
+    lambda result: len(set(result)) == len(result) <= _MAX_NAMES_IN_ERROR,
+    "They are few, and none comes twice",
+)
+@ensure(lambda result: all(result), "None is empty")
 def names_in_error(message: str) -> list[str]:
     """Give the names of the files that an error message says are missing, quoted ones first."""
     quoted = []
@@ -105,6 +119,10 @@ def _pairs_of_decks(texts: dict[Path, str]) -> list[list[Path]]:
     "A file that no source names is chosen only for what it holds",
 )
 @ensure(lambda result: all(len(group) > 0 for group in result), "No group is empty")
+@ensure(
+    lambda files, result: result != [] or not any(file.is_named_in_source for file in files),
+    "If a source names a file, there is something to try",
+)
 def candidate_groups(files: list[NearbyFile]) -> list[list[Path]]:
     """Give groups of files that may hold the deal between them, the likeliest first."""
     texts = {
@@ -140,6 +158,19 @@ def candidate_groups(files: list[NearbyFile]) -> list[list[Path]]:
         {*missing, *originals} <= {file.path for file in result.files + result.fixed}
     ),
     "Every missing file is supplied, and none keeps the deal of an earlier run",
+)
+@ensure(lambda command, result: result.line == command, "It runs the command as it is")
+@ensure(
+    lambda group, missing, originals, result: (
+        {file.path for file in result.files + result.fixed} <= {*group, *missing, *originals}
+    ),
+    "No other file is written",
+)
+@ensure(
+    lambda missing, originals, result: all(
+        file.text == originals[file.path] for file in result.fixed if file.path not in missing
+    ),
+    "A fixed file that is not missing gets the user's own text back",
 )
 @require(lambda command: DEAL_PATH not in command, "A shell line has no NUL", enabled=True)
 def feed_through_files(

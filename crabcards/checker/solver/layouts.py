@@ -21,6 +21,9 @@ _LEAST_BARE_CARDS = 10
 
 
 @invariant(
+    lambda self: self.players in [(1,), (2,), (1, 2)], "One player or both", check_on=WHEN_BUILT
+)
+@invariant(
     lambda self: len(self.around) == len(self.players) + 1,
     "It has a text before, between and after the decks",
     check_on=WHEN_BUILT,
@@ -45,6 +48,18 @@ class Layout:
         ),
         "Each card of its players stands as a number of its own",
     )
+    @ensure(
+        lambda self, result: result.startswith(self.around[0]) and result.endswith(self.around[-1]),
+        "It starts and ends with the texts around the decks",
+    )
+    @ensure(
+        lambda self, deal, result: (
+            self != STANDARD
+            or result.split()
+            == ["Player", "1:", *map(str, deal[0]), "Player", "2:", *map(str, deal[1])]
+        ),
+        "The standard layout lists each deck under its heading",
+    )
     def write(self, deal: Position) -> str:
         """Give the text of the file."""
         text = self.around[0]
@@ -56,13 +71,20 @@ class Layout:
         lambda self, result: result.write(EXAMPLE) == self.write(EXAMPLE).rstrip("\r\n"),
         "It writes the same, up to the final newline",
     )
+    @ensure(
+        lambda self, result: (
+            (result.players, result.around[:-1], result.between)
+            == (self.players, self.around[:-1], self.between)
+        ),
+        "Only the last text changes",
+    )
     def trimmed(self) -> "Layout":
         """Give this layout without its final newline."""
         return replace(self, around=(*self.around[:-1], self.around[-1].rstrip("\r\n")))
 
 
 #: The layout of the puzzle's own input.
-STANDARD = Layout()
+STANDARD: Layout = Layout()
 
 
 @ensure(
@@ -72,6 +94,12 @@ STANDARD = Layout()
         or max(result[0] + result[1]) == len(result[0] + result[1])
     ),
     "Numbers with no heading are a deal only if they are the cards 1..n",
+)
+@ensure(
+    lambda text, result: (
+        result is None or "layer" in text or len(result[0] + result[1]) >= _LEAST_BARE_CARDS
+    ),
+    "Too few numbers with no heading are no deal",
 )
 def deal_in(text: str) -> Position | None:
     """Give the deal, if the text is one of the puzzle's kind and not just any numbers."""
@@ -92,6 +120,14 @@ def deal_in(text: str) -> Position | None:
     ),
     "They are all the numbers after the heading, in order",
 )
+@ensure(
+    lambda text, result: not re.fullmatch(r"[0-9 \n]+", text) or len(result) == len(text.split()),
+    "Bare numbers are always a deck",
+)
+@ensure(
+    lambda text, result: result == () or text.count("Player") <= 1,
+    "Two headings are never one deck",
+)
 def deck_in(text: str) -> Cards:
     """Give the cards if the text is one deck, and otherwise none."""
     found = _ONE_DECK.fullmatch(text)
@@ -103,6 +139,16 @@ def deck_in(text: str) -> Cards:
 @ensure(
     lambda text, deal, result: result is None or result.write(deal) == text,
     "It writes that very text",
+)
+@ensure(
+    lambda players, result: result is None or result.players == players,
+    "It holds the decks of those players",
+)
+@ensure(
+    lambda text, deal, result: (
+        result is not None or min(map(len, deal)) < 2 or text != STANDARD.write(deal)
+    ),
+    "The puzzle's own layout is not missed",
 )
 @require(lambda players: players in [(1,), (2,), (1, 2)], "One player or both", enabled=True)
 def _layout_that_writes(text: str, deal: Position, players: tuple[int, ...]) -> Layout | None:
@@ -125,6 +171,12 @@ def _layout_that_writes(text: str, deal: Position, players: tuple[int, ...]) -> 
         result.players == (1, 2) or str(result.players[0]) in name or _HEADING.match(text)
     ),
     "A file gets a single deck only if its name or its heading says whose",
+)
+@ensure(
+    lambda text, result: (
+        result == STANDARD or len(result.players) == 1 or result.write(deal_in(text)) == text
+    ),
+    "A layout of both decks is the standard one, or writes the file's own text",
 )
 def layout_of(name: str, text: str) -> Layout:
     """Give the layout of the file with this name and text, or the standard one if it shows none."""

@@ -44,6 +44,11 @@ class Connection:
     lambda deal, result: all(result.right[part] == right_score(deal, part) for part in Part),
     "Each part has its own right score",
 )
+@ensure(
+    lambda deal, result: all(result.known[part] == known_scores(deal, part) for part in Part),
+    "Each part has its own known scores",
+)
+@ensure(lambda run, result: result.run == run, "It holds that run")
 def probe_of(deal: Position, run: Finished) -> Probe:
     """Put a run on one of the probes together with the scores to look for."""
     right = {part: right_score(deal, part) or 0 for part in Part}
@@ -54,6 +59,10 @@ def probe_of(deal: Position, run: Finished) -> Probe:
 @ensure(
     lambda run, result: run.trouble is None or result == possible_scores(run.stdout),
     "The numbers in an error message are no scores",
+)
+@ensure(
+    lambda run, result: run.trouble or result == possible_scores(f"{run.stdout}\n{run.stderr}"),
+    "After a run that went well, both streams count",
 )
 def scores_printed(run: Finished) -> set[int]:
     """Give the numbers in a run's output that could be scores."""
@@ -69,6 +78,18 @@ def scores_printed(run: Finished) -> set[int]:
     ),
     "A right answer always counts",
 )
+@ensure(
+    lambda run, deal, result: (
+        run.trouble
+        or result
+        == (
+            not scores_printed(run).isdisjoint(
+                known_scores(deal, Part.ONE) | known_scores(deal, Part.TWO)
+            )
+        )
+    ),
+    "A run that went well shows one exactly if it printed a known score",
+)
 def shows_an_answer(run: Finished, deal: Position) -> bool:
     """Tell whether a run on a probe printed a right score, or that of a known mistake."""
     printed = possible_scores(run.stdout) | possible_scores(run.stderr)
@@ -78,6 +99,25 @@ def shows_an_answer(run: Finished, deal: Position) -> bool:
 @ensure(
     lambda run, result: run.trouble is None or result == (run.trouble.verdict is Verdict.CRASH),
     "A crash is always worth another try, and no other trouble is",
+)
+@ensure(
+    lambda run, baseline, result: (
+        result
+        or run.trouble
+        or not run.read_stdin
+        or (baseline is not None and scores_printed(run) == scores_printed(baseline))
+    ),
+    "A run that read its standard input is given up only for the scores of the baseline",
+)
+@ensure(
+    lambda run, baseline, result: (
+        not result
+        or run.trouble
+        or baseline is None
+        or scores_printed(run) == set()
+        or scores_printed(run) != scores_printed(baseline)
+    ),
+    "A run that prints the scores of the baseline again is given up",
 )
 def may_have_read_the_deal(feed: Feed, run: Finished, baseline: Finished | None) -> bool:
     """Tell whether a run without an answer is worth a closer look.
@@ -100,6 +140,17 @@ def may_have_read_the_deal(feed: Feed, run: Finished, baseline: Finished | None)
     lambda run, again, other, result: not result or other.stdout not in (run.stdout, again.stdout),
     "Output that comes with both deals does not depend on the deal",
 )
+@ensure(
+    lambda run, again, other, result: (
+        result
+        or {word for word in run.stdout.split() if word.isdigit()} & set(again.stdout.split())
+        <= set(other.stdout.split())
+    ),
+    "A bare number that comes with just the one deal, both times, always counts",
+)
+@ensure(
+    lambda run, result: not result or any(map(str.isdigit, run.stdout)), "Words alone never count"
+)
 def depends_on_the_deal(run: Finished, again: Finished, other: Finished) -> bool:
     """Tell whether two runs on one deal share a number, no timing, that another deal's lacks."""
     steady_words = set(run.stdout.split()) & set(again.stdout.split())
@@ -113,6 +164,14 @@ def depends_on_the_deal(run: Finished, again: Finished, other: Finished) -> bool
 @ensure(
     lambda runs, result: all(result > 2 * run.seconds for run in runs if run.trouble is None),
     "Every run that went well would have had time to spare",
+)
+@ensure(lambda result: result >= _GRACE_SECONDS, "There is always time to start")
+@ensure(
+    lambda runs, result: (
+        result
+        <= _GRACE_SECONDS + _SLOWDOWN * sum(run.seconds for run in runs if run.trouble is None)
+    ),
+    "A run with trouble does not lengthen it",
 )
 def short_time_limit(runs: list[Finished]) -> float:
     """Give ample seconds for a short game, so that a hang does not cost the whole limit."""
