@@ -22,7 +22,19 @@ _STOPPED = {124, *(-number for number in _SIGNALS), *(128 + number for number in
 _SEARCHED_AT_AN_END = 2**16
 
 
-@ensure(lambda run, result: not result or run.status != 0, "A run that went well has no complaint")
+@ensure(
+    lambda run, result: not result or (run.trouble and run.trouble.verdict is Verdict.CRASH),
+    "Only a crash has a complaint",
+)
+@ensure(
+    lambda run, complaint, result: (
+        run.trouble is None
+        or run.trouble.verdict is not Verdict.CRASH
+        or len(run.stderr) > _SEARCHED_AT_AN_END
+        or result == bool(complaint.search(run.stderr))
+    ),
+    "The short message of a crash is searched as a whole",
+)
 def _complains(run: Finished, complaint: re.Pattern[str]) -> bool:
     if run.trouble is None or run.trouble.verdict is not Verdict.CRASH:
         return False
@@ -31,6 +43,19 @@ def _complains(run: Finished, complaint: re.Pattern[str]) -> bool:
 
 
 @ensure(lambda run, result: not result or run.stderr != "", "A silent crash may have any cause")
+@ensure(
+    lambda run, result: not result or (run.trouble and run.trouble.verdict is Verdict.CRASH),
+    "Only a crash counts",
+)
+@ensure(
+    lambda run, result: (
+        result
+        or run.trouble is None
+        or run.trouble.verdict is not Verdict.CRASH
+        or "RecursionError" not in run.stderr[-_SEARCHED_AT_AN_END:]
+    ),
+    "A crash that ends in Python's RecursionError always counts",
+)
 def overflowed_its_stack(run: Finished) -> bool:
     """Tell whether a run crashed, and says that its calls went too deep."""
     return _complains(run, _STACK_OVERFLOW)
@@ -41,6 +66,20 @@ def overflowed_its_stack(run: Finished) -> bool:
     "A run that we stopped always counts",
 )
 @ensure(lambda run, result: not result or run.trouble, "A run that went well never counts")
+@ensure(
+    lambda run, result: result or run.trouble is None or run.status not in _STOPPED,
+    "A run that the system stopped always counts",
+)
+@ensure(
+    lambda run, result: (
+        not result
+        or run.trouble is None
+        or run.trouble.verdict is not Verdict.CRASH
+        or run.status in _STOPPED
+        or run.stderr != ""
+    ),
+    "Any other crash counts only for what it says",
+)
 def ran_out_of_means(run: Finished) -> bool:
     """Tell whether a run might have ended well with more time, memory or room for output."""
     if run.trouble is None:

@@ -24,6 +24,14 @@ _ROUNDS_TO_OVERFLOW = 200
     lambda run, result: result is not None or ran_out_of_means(run) or overflowed_its_stack(run),
     "Only a run that could have been endless counts as a hang",
 )
+@ensure(
+    lambda places, part, run, result: (result or ()) == (answers_in(places, part, run) or ()),
+    "It has the answers of the run, and no other numbers",
+)
+@ensure(
+    lambda run, result: result != () or not (ran_out_of_means(run) or overflowed_its_stack(run)),
+    "A run that could have been endless is never taken for an ordinary crash",
+)
 @require(lambda places, part: part in places, "The part has a place", enabled=True)
 def observed(places: Places, part: Part, run: Finished) -> Answers:
     """Give what a mistake has to foretell of a run. No mistake foretells an ordinary crash."""
@@ -34,8 +42,21 @@ def observed(places: Places, part: Part, run: Finished) -> Answers:
 
 
 @ensure(
-    lambda runs, result: all(deal in result for deal, run in runs.items() if run.trouble is None),
-    "No run that ended well is left out",
+    lambda places, part, runs, result: all(
+        answers == observed(places, part, runs[deal]) for deal, answers in result.items()
+    ),
+    "Each deal has what was observed of its own run",
+)
+@ensure(
+    lambda places, part, runs, result: (
+        runs.keys() - result.keys()
+        == {
+            deal
+            for deal, run in runs.items()
+            if part < max(places) and answers_in(places, part, run) is None and has_sub_game(deal)
+        }
+    ),
+    "Just those runs are left out in which a sub-game of part 2 may have swallowed the answer",
 )
 @require(lambda places, part: part in places, "The part has a place", enabled=True)
 def all_observed(places: Places, part: Part, runs: Runs) -> dict[Position, Answers]:
@@ -58,9 +79,12 @@ def all_observed(places: Places, part: Part, runs: Runs) -> dict[Position, Answe
 @ensure(
     lambda places, part, runs, result: (
         not result
-        or all(run.trouble or is_right(places, part, deal, run) for deal, run in runs.items())
+        or all(
+            overflowed_its_stack(run) or is_right(places, part, deal, run)
+            for deal, run in runs.items()
+        )
     ),
-    "An overflow explains no wrong score",
+    "An overflow explains no wrong score, and no other crash",
 )
 @require(lambda places, part: part in places, "The part has a place", enabled=True)
 def fails_only_by_overflow(places: Places, part: Part, runs: Runs) -> bool:
@@ -78,6 +102,16 @@ def fails_only_by_overflow(places: Places, part: Part, runs: Runs) -> bool:
         for deal, run in runs.items()
     ),
     "It got no longer game right",
+)
+@ensure(
+    lambda places, part, runs, result: (
+        result == 0
+        or any(
+            rounds_of(deal, part) == result and is_right(places, part, deal, run)
+            for deal, run in runs.items()
+        )
+    ),
+    "It got a game of that length right, unless it is 0",
 )
 @require(lambda places, part: part in places, "The part has a place", enabled=True)
 def longest_game(places: Places, part: Part, runs: Runs) -> int:

@@ -47,6 +47,18 @@ class Shortfall:
     lambda runs, result: result.seconds >= min(run.seconds for _, run in runs),
     "No deal takes less than it takes to start",
 )
+@ensure(lambda rounds, result: result.rounds == rounds, "It is for so many rounds")
+@ensure(
+    lambda runs, rounds, result: (
+        rounds < max(MAX_STEPS, *(played for played, _ in runs))
+        or result.characters >= min(len(run.stdout) + len(run.stderr) for _, run in runs)
+    ),
+    "A long game is not expected to print less than every shorter one did",
+)
+@ensure(
+    lambda runs, result: result.characters == 0 or any(run.stdout or run.stderr for _, run in runs),
+    "A silent solver is expected to stay silent",
+)
 @require(lambda runs: len(runs) > 0, "The solver has been run", enabled=True)
 def forecast(runs: list[tuple[int, Finished]], rounds: int) -> Forecast:
     """Scale the run with the most rounds up to ``rounds``. Each run comes with its rounds."""
@@ -65,6 +77,22 @@ def forecast(runs: list[tuple[int, Finished]], rounds: int) -> Forecast:
     ),
     "No deal is tried that would exceed a limit",
 )
+@ensure(
+    lambda needs, limits, result: (
+        result is None
+        or _MARGIN * needs.seconds > limits.seconds
+        or _MARGIN * needs.characters > limits.output_bytes
+    ),
+    "A deal that leaves the margin to spare is tried",
+)
+@ensure(
+    lambda needs, result: result is None or result.rounds == needs.rounds,
+    "It gives the rounds of that deal",
+)
+@ensure(
+    lambda result: result is None or not result.may_hang,
+    "A deal that was not tried raises no suspicion of a hang",
+)
 def shortfall_before(needs: Forecast, limits: Limits) -> Shortfall | None:
     """Give the reason not to try a deal, if there is one."""
     if _MARGIN * needs.characters > limits.output_bytes:
@@ -76,18 +104,28 @@ def shortfall_before(needs: Forecast, limits: Limits) -> Shortfall | None:
 
 
 @ensure(
-    lambda run, result: (
-        result is not None or run.trouble is None or run.trouble.verdict is Verdict.CRASH
-    ),
-    "Only a run that ended by itself is judged",
-)
-@ensure(
     lambda needs, run, result: (
         not (result and result.may_hang)
         or run.seconds > 10 * needs.seconds
         or needs.characters < _QUIET
     ),
     "A solver that is merely slow or wordy is not suspected of a hang",
+)
+@ensure(
+    lambda run, result: (result is not None) == ran_out_of_means(run),
+    "A run goes unjudged exactly if it ran out of means",
+)
+@ensure(
+    lambda needs, run, result: (
+        result is None or (result.rounds == needs.rounds and run.trouble.cause in result.cause)
+    ),
+    "It gives the rounds of the deal, and what cut the run short",
+)
+@ensure(
+    lambda run, result: (
+        not (result and result.may_hang) or run.trouble.verdict in (Verdict.TIMEOUT, Verdict.FLOOD)
+    ),
+    "Only a timeout or a flood may be a hang",
 )
 def shortfall_after(needs: Forecast, run: Finished) -> Shortfall | None:
     """Give the reason not to judge the run on a long deal, if there is one."""

@@ -86,6 +86,23 @@ class Results:
     ),
     "A wrong answer is never traded for a crash, nor a crash for a wrong answer",
 )
+@ensure(
+    lambda places, example, deal, run, result: (
+        not result
+        or example.suspect is None
+        or agrees(example.suspect, deal, answers_in(places, example.part, run))
+    ),
+    "The mistake that was named explains this run too",
+)
+@ensure(
+    lambda places, example, deal, run, result: (
+        result
+        or example.suspect is not None
+        or is_right(places, example.part, deal, run)
+        or (run.trouble is None) != (example.run.trouble is None)
+    ),
+    "With no mistake named, any failure of the same kind will do",
+)
 @require(lambda places, example: example.part in places, "The part has a place", enabled=True)
 def fails_alike(places: Places, example: Counterexample, deal: Position, run: Finished) -> bool:
     """Tell whether a run on another deal shows the same failure as the counterexample does."""

@@ -1,7 +1,6 @@
 """Decides, deal by deal, which parts a solver gets wrong."""
 
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
 from icontract import ensure, invariant, require
 
@@ -53,6 +52,16 @@ class Standing:
     lambda found, result: all(result[part] == found[part] for part in set(found) & set(result)),
     "An answer is read where it was found",
 )
+@ensure(
+    lambda found, part, result: part is not None or result == found,
+    "If none is asked for, all that were found are checked",
+)
+@ensure(
+    lambda found, result: all(
+        result[asked] == LAST_INTEGER for asked in result.keys() - found.keys()
+    ),
+    "A part that was not found is read from the last integer",
+)
 def places_to_check(found: Places, part: Part | None) -> Places:
     """Give the place of the part that the user asks for, or else all that were found."""
     if part is None:
@@ -62,12 +71,8 @@ def places_to_check(found: Places, part: Part | None) -> Places:
 
 @ensure(lambda deals, result: sorted(result) == sorted(deals), "No deal is lost")
 @ensure(
-    lambda result: all(
-        size_of(later) == TRIVIAL_SIZE
-        for earlier, later in pairwise(result)
-        if size_of(earlier) == TRIVIAL_SIZE
-    ),
-    "Only trivial deals follow a trivial one",
+    lambda deals, result: result == sorted(deals, key=lambda deal: size_of(deal) == TRIVIAL_SIZE),
+    "The trivial deals come last, and otherwise the order stays",
 )
 def trivial_last(deals: list[Position]) -> list[Position]:
     """Put deals of one card each last, so that a slip on them hides none that spoils real input."""
@@ -79,6 +84,13 @@ def trivial_last(deals: list[Position]) -> list[Position]:
     lambda places, part, run, result: not (result and run.trouble) or part < max(places),
     "The last part is never right in a run that hangs or crashes",
 )
+@ensure(
+    lambda places, part, deal, run, result: (
+        (run.trouble and part == max(places))
+        or result == (right_score(deal, part) in places[part].read(run))
+    ),
+    "Otherwise it is right exactly if its place has the right score",
+)
 @require(lambda places, part: part in places, "The part has a place", enabled=True)
 def is_right(places: Places, part: Part, deal: Position, run: Finished) -> bool:
     """Tell whether a run printed the right score for a part."""
@@ -89,6 +101,16 @@ def is_right(places: Places, part: Part, deal: Position, run: Finished) -> bool:
 @ensure(
     lambda places, deal, run, result: result or not is_right(places, min(places), deal, run),
     "A right answer counts",
+)
+@ensure(
+    lambda places, run, result: not result or any(places[min(places)].read(run)),
+    "Printing 0, or nothing, is not coping",
+)
+@ensure(
+    lambda places, deal, run, result: (
+        not result or known_scores(deal, min(places)) & set(places[min(places)].read(run))
+    ),
+    "A score that no known mistake explains is not coping",
 )
 @require(
     lambda deal: 0 not in deal[0] + deal[1], "No card is 0, so no right score is", enabled=True
@@ -102,10 +124,32 @@ def copes_with(places: Places, deal: Position, run: Finished) -> bool:
     return not printed.isdisjoint(known_scores(deal, part))
 
 
-@ensure(lambda standing, result: result or standing.wrong, "A solver that is right gets every deal")
 @ensure(
     lambda standing, result: not result or set(standing.wrong) != set(standing.places),
     "Nothing is run once every part is wrong",
+)
+@ensure(
+    lambda standing, result: result or max(standing.places) in standing.wrong,
+    "While the last part is right, the solver gets every deal",
+)
+@ensure(
+    lambda standing, result: not (result and standing.part_1_is_hidden),
+    "Nothing is run once part 1 is hidden",
+)
+@ensure(
+    lambda standing, deal, result: (
+        not (result and standing.part_2_breaks_runs and has_sub_game(deal))
+    ),
+    "Once part 2 breaks runs, it gets no sub-game",
+)
+@ensure(
+    lambda standing, deal, result: (
+        result
+        or standing.part_1_is_hidden
+        or set(standing.wrong) == set(standing.places)
+        or has_sub_game(deal)
+    ),
+    "A part 1 that can still pass is spared only deals with a sub-game",
 )
 def is_worth_running(standing: Standing, deal: Position) -> bool:
     """Tell whether a run on this deal could show something new in reasonable time."""
@@ -133,14 +177,55 @@ def is_worth_running(standing: Standing, deal: Position) -> bool:
     "No part is blamed for a right answer",
 )
 @ensure(
-    lambda deal, run, result: (
-        run.trouble
-        or all(
-            part in result.wrong or is_right(result.places, part, deal, run)
-            for part in result.places
+    lambda standing, deal, result: all(
+        result.wrong[part] == deal for part in result.wrong.keys() - standing.wrong.keys()
+    ),
+    "A part that is newly wrong is so on this deal",
+)
+@ensure(
+    lambda deal, run, result: all(
+        is_right(result.places, part, deal, run)
+        or (part < max(result.places) and answers_in(result.places, part, run) is None)
+        for part in result.places.keys() - result.wrong.keys()
+    ),
+    "A part that is not blamed was right, or a later part's trouble may have swallowed it",
+)
+@ensure(
+    lambda standing, deal, run, result: (
+        Part.ONE in standing.wrong
+        or set(standing.places) != set(Part)
+        or answers_in(standing.places, Part.ONE, run) is not None
+        or (Part.ONE in result.wrong) == (Part.TWO not in standing.wrong and not has_sub_game(deal))
+    ),
+    "Trouble before any answer is part 1's only if part 2 was right, and has no sub-game here",
+)
+@ensure(
+    lambda standing, deal, run, result: (
+        result.part_1_is_hidden
+        == (
+            standing.part_1_is_hidden
+            or (
+                Part.ONE in result.places.keys() - result.wrong.keys()
+                and answers_in(result.places, Part.ONE, run) is None
+                and not has_sub_game(deal)
+            )
         )
     ),
-    "No wrong answer of a run that ended well goes unnoticed",
+    "Part 1 is hidden once it goes unanswered and unblamed on a deal without a sub-game",
+)
+@ensure(
+    lambda standing, run, result: (
+        result.part_1_is_hidden
+        or result.part_2_breaks_runs
+        == (standing.part_2_breaks_runs or (run.trouble is not None and Part.TWO in result.wrong))
+    ),
+    "Unless part 1 is hidden, part 2 breaks runs from the first trouble since it went wrong",
+)
+@ensure(
+    lambda standing, result: (
+        (result.places, result.may_hang) == (standing.places, standing.may_hang)
+    ),
+    "The places and any doubt stay",
 )
 def after_run(standing: Standing, deal: Position, run: Finished) -> Standing:
     """Take the solver's run on one more deal into account."""
@@ -164,8 +249,26 @@ def after_run(standing: Standing, deal: Position, run: Finished) -> Standing:
     "A part fails exactly if a deal shows it",
 )
 @ensure(
-    lambda standing, part, result: result is not State.PASSED or part in standing.places,
-    "No part passes unchecked",
+    lambda standing, part, result: (result is not State.NOT_CHECKED) == (part in standing.places),
+    "A part is checked exactly if it has a place",
+)
+@ensure(
+    lambda standing, result: not (result is State.PASSED and standing.part_1_is_hidden),
+    "No part passes while part 1 is hidden",
+)
+@ensure(
+    lambda standing, part, result: (
+        not (result is State.PASSED and standing.may_hang and part == max(standing.places))
+    ),
+    "The last part does not pass if it may hang",
+)
+@ensure(
+    lambda standing, part, result: (
+        result is not State.UNFINISHED
+        or standing.part_1_is_hidden
+        or (standing.may_hang and part == max(standing.places))
+    ),
+    "No part is unfinished for another reason",
 )
 def state_of(standing: Standing, part: Part) -> State:
     """Tell how far a part got."""
