@@ -68,6 +68,10 @@ class Request:
     lambda request, result: all(str(folder) in "".join(result) for folder in request.too_large),
     "It names each folder that was not copied",
 )
+@ensure(
+    lambda request, result: len(result) == (1 if request.too_large else 0),
+    "There is one note if some folder was not copied, and else none",
+)
 def _in_place_notes(request: Request) -> list[str]:
     if not request.too_large:
         return []
@@ -81,6 +85,10 @@ def _in_place_notes(request: Request) -> list[str]:
     lambda request, result: request.part is None or result == [request.part],
     "If one part is asked for, nothing is said of the other",
 )
+@ensure(
+    lambda request, result: request.part is not None or result == [Part.ONE, Part.TWO],
+    "If none is asked for, both are reported in order",
+)
 def _parts_of(request: Request) -> list[Part]:
     return [request.part] if request.part else list(Part)
 
@@ -88,6 +96,10 @@ def _parts_of(request: Request) -> list[Part]:
 @ensure(
     lambda feed, result: all(file.path.name in result for file in feed.files),
     "It names each file that is replaced",
+)
+@ensure(
+    lambda feed, result: feed.files or ("standard input" in result) == (DEAL_PATH not in feed.line),
+    "Without files, it tells standard input from an argument",
 )
 def _how_it_reads(feed: Feed, folder: Path) -> str:
     if feed.files:
@@ -104,6 +116,7 @@ def _how_it_reads(feed: Feed, folder: Path) -> str:
     ),
     "Words are preferred to a position",
 )
+@ensure(lambda place, result: result in place.addresses, "It is one of the place's addresses")
 def _clearest_address(place: Place) -> Address:
     worded = [address for address in place.addresses if _LETTER.search(address.after or "")]
     # Words with several numbers in them start with a time, most likely.
@@ -117,6 +130,12 @@ def _clearest_address(place: Place) -> Address:
 @ensure(
     lambda address, result: address.after or not re.search(r"line (0|-)", result),
     "Lines are numbered from 1",
+)
+@ensure(
+    lambda address, result: (
+        address.after or bool(re.search("last|end", result)) == (address.line < 0)
+    ),
+    "It says if lines are counted from the end",
 )
 def _where(address: Address) -> str:
     if address.after:
@@ -134,6 +153,13 @@ def _where(address: Address) -> str:
         not connection.is_connected or all(f"part {part} stands" in result for part in places)
     ),
     "It says where each answer was read, so that a misreading shows",
+)
+@ensure(
+    lambda connection, folder, result: (
+        (_how_it_reads(connection.feed, folder) if connection.is_connected else _HOW_TO_CONNECT)
+        in result
+    ),
+    "It says how the solver reads the deal, or else how to connect it",
 )
 def _connection_note(connection: Connection, places: Places, folder: Path) -> str:
     if not connection.is_connected:
@@ -159,6 +185,34 @@ def _trouble_of(places: Places, example: Counterexample) -> Trouble | None:
 
 
 @ensure(lambda result: result.got != result.expected, "What it got is not what was expected")
+@ensure(lambda example, result: result.name == f"part {example.part}", "It names the part")
+@ensure(
+    lambda example, reproduce, result: (
+        (result.input, result.reproduce) == (STANDARD.write(example.deal), reproduce)
+    ),
+    "It shows the deal, and how to run it",
+)
+@ensure(
+    lambda places, example, reproduce, result: (
+        _trouble_of(places, example) is None
+        or result == example.run.trouble.at(result.name, result.input, reproduce)
+    ),
+    "Trouble that kept the part from being answered is shown as such",
+)
+@ensure(
+    lambda places, example, result: (
+        _trouble_of(places, example)
+        or result.expected == str(right_score(example.deal, example.part))
+    ),
+    "Otherwise the right score is expected",
+)
+@ensure(
+    lambda places, example, result: all(
+        result.got == str(number)
+        for number in (answers_in(places, example.part, example.run) or ())[:1]
+    ),
+    "A wrong answer is shown by the likeliest number at its place",
+)
 @require(
     lambda places, example: not is_right(places, example.part, example.deal, example.run),
     "The solver is wrong on it",
@@ -181,6 +235,14 @@ def _failure(places: Places, example: Counterexample, reproduce: str) -> Failure
         == sum(not (example.suspect or example.overflows) for example in results.counterexamples)
     ),
     "Each wrong part has a diagnosis or a note",
+)
+@ensure(
+    lambda results, result: all(
+        any(note.startswith(f"Part {example.part} ") for note in result)
+        for example in results.counterexamples
+        if not (example.suspect or example.overflows)
+    ),
+    "Each part without a diagnosis is named",
 )
 def _undiagnosed_notes(results: Results) -> list[str]:
     notes = []
@@ -208,6 +270,16 @@ def _undiagnosed_notes(results: Results) -> list[str]:
 @ensure(
     lambda results, result: results.shortfall is None or results.shortfall.cause in result[1],
     "It says why no longer game was judged",
+)
+@ensure(
+    lambda results, result: len(result) == (1 if results.shortfall is None else 2),
+    "There is a second note exactly if there is a shortfall",
+)
+@ensure(
+    lambda results, result: (
+        not (results.shortfall and results.shortfall.may_hang) or "may never end" in result[-1]
+    ),
+    "It warns of a solver that may hang",
 )
 def _length_notes(results: Results) -> list[str]:
     lengths = [f"{rounds:,} rounds in part {part}" for part, rounds in results.longest.items()]
@@ -237,6 +309,53 @@ def _length_notes(results: Results) -> list[str]:
     ),
     "Each part that fails is shown failing",
 )
+@ensure(
+    lambda results, result: (
+        (result.verdict is Verdict.NOT_JUDGED)
+        == (results.standing.may_hang and not results.standing.wrong)
+    ),
+    "It is not judged exactly if a part is in doubt and none is wrong",
+)
+@ensure(
+    lambda results, result: all(
+        result.verdict
+        is (
+            example.run.trouble.verdict
+            if _trouble_of(results.standing.places, example)
+            else Verdict.FAILS
+        )
+        for example in results.counterexamples[:1]
+    ),
+    "The first failure gives the verdict: that of its trouble, or else that it fails",
+)
+@ensure(
+    lambda request, results, result: (
+        list(result.checked.items())
+        == [(f"part {part}", state_of(results.standing, part)) for part in _parts_of(request)]
+    ),
+    "Each part that was asked for has its own state",
+)
+@ensure(
+    lambda results, result: (
+        [failure.input for failure in result.failures]
+        == [STANDARD.write(example.deal) for example in results.counterexamples]
+    ),
+    "Each failure shows the deal of its counterexample",
+)
+@ensure(
+    lambda results, result: (
+        (result.diagnosis is not None)
+        == any(example.suspect or example.overflows for example in results.counterexamples)
+    ),
+    "It has a diagnosis exactly if a mistake is known",
+)
+@ensure(
+    lambda results, result: all(
+        result.longest_game[f"part {part}"] == rounds for part, rounds in results.longest.items()
+    ),
+    "Each part has its own longest game",
+)
+@ensure(lambda request, result: result.target == request.command, "It is about the user's command")
 @require(
     lambda request, results: set(results.standing.places) <= set(_parts_of(request)),
     "Only parts that were asked for were checked",
@@ -292,8 +411,28 @@ def report_of(request: Request, connection: Connection, results: Results) -> Sol
     "No part is said to pass or to fail",
 )
 @ensure(
-    lambda result: result.verdict is not Verdict.FAILS,
-    "A solver whose answer we have not read is not said to be wrong",
+    lambda connection, result: (
+        connection.first_run.trouble is None
+        or result.verdict is connection.first_run.trouble.verdict
+    ),
+    "A hang or a crash gives its own verdict",
+)
+@ensure(
+    lambda connection, result: (
+        connection.first_run.trouble
+        or result.verdict
+        is (Verdict.NOT_JUDGED if connection.is_connected else Verdict.NOT_CONNECTED)
+    ),
+    "Otherwise it is not judged or not connected, and never said to be wrong",
+)
+@ensure(
+    lambda result: len(result.failures) == (0 if result.verdict is Verdict.NOT_JUDGED else 1),
+    "It shows a failure, unless it is not judged",
+)
+@ensure(lambda request, result: result.target == request.command, "It is about the user's command")
+@ensure(
+    lambda request, result: list(result.checked) == [f"part {part}" for part in _parts_of(request)],
+    "It lists the parts that were asked for",
 )
 def report_without_answers(request: Request, connection: Connection) -> SolverReport:
     """Report a solver in whose output no answer was found, by its run on the first probe."""
@@ -329,6 +468,12 @@ def report_without_answers(request: Request, connection: Connection) -> SolverRe
     ),
     "It gives the cause, and blames no part",
 )
+@ensure(lambda result: result.verdict is Verdict.NOT_JUDGED, "It is not judged")
+@ensure(
+    lambda request, result: list(result.checked) == [f"part {part}" for part in _parts_of(request)],
+    "It lists the parts that were asked for",
+)
+@ensure(lambda request, result: result.target == request.command, "It is about the user's command")
 def report_not_judged(request: Request, outcome: NotJudged) -> SolverReport:
     """Report a check that we could not finish."""
     checked = {f"part {part}": State.NOT_CHECKED for part in _parts_of(request)}

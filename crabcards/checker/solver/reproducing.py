@@ -19,6 +19,14 @@ _FILE_ELSEWHERE = re.compile(r"(?<![\w.])(/|\.\./|~)\S*\.\w+")
 
 @ensure(lambda result: len(shlex.split(result)) == 2, "The shell takes the text for one word")
 @ensure(lambda result: "\n" not in result, "It is one line")
+@ensure(lambda result: shlex.split(result)[0] == "printf", "It calls printf")
+@ensure(
+    lambda text, result: (
+        shlex.split(result)[-1].encode("ascii", "backslashreplace").decode("unicode_escape") % ()
+        == text
+    ),
+    "Undoing the escapes and the doubled percent signs gives the text back",
+)
 def _printf(text: str) -> str:
     return f"printf '{text.translate(_ESCAPES)}'"
 
@@ -28,6 +36,23 @@ def _printf(text: str) -> str:
         result.startswith("printf") or all(file.path.is_relative_to(folder) for file in feed.files)
     ),
     "It writes files only if they all lie in the folder that it copies",
+)
+@ensure(
+    lambda feed, deal, result: all(
+        _printf(file.layout.write(deal)) in result for file in feed.files
+    ),
+    "It has the deal for each file, in that file's layout",
+)
+@ensure(
+    lambda result: result.startswith("printf") or 'cd "$copy"' in result.partition("printf")[0],
+    "If it writes files, it enters the copy first",
+)
+@ensure(
+    lambda feed, result: result.startswith("printf") or result.endswith(f"({feed.line}))"),
+    "If it writes files, it runs the solver last",
+)
+@ensure(
+    lambda result: result.startswith(("printf", "(")), "It changes the folder only in a subshell"
 )
 @require(lambda feed: len(feed.files) > 0, "The deal is in files", enabled=True)
 def _through_files(feed: Feed, deal: Position, folder: Path) -> str:
@@ -58,6 +83,10 @@ def _through_files(feed: Feed, deal: Position, folder: Path) -> str:
 @ensure(
     lambda feed, result: feed.files or DEAL_PATH not in result,
     "A real name stands where the deal's path goes",
+)
+@ensure(
+    lambda feed, result: feed.files or feed.line.replace(DEAL_PATH, _DEAL_FILE) in result,
+    "Unless the deal is in files, it runs the user's line",
 )
 def reproduction(feed: Feed, deal: Position, folder: Path) -> str:
     """Give a line to run in ``folder``. It overwrites none of the user's files."""
