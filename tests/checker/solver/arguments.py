@@ -1,20 +1,23 @@
 """Strategies for the arguments of the deciding functions, most of them by the parameter's name."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 from hypothesis import strategies as st
 
+from crabcards.checker.chosen import chosen
 from crabcards.checker.outcomes import our_fault
 from crabcards.checker.process import Limits
 from crabcards.checker.solver import locating, sightings
 from crabcards.checker.solver.deals import Scope, Shape, telling_deals
-from crabcards.checker.solver.diagnosis import no_evidence, with_answers
+from crabcards.checker.solver.diagnosis import Evidence, no_evidence, with_answers
 from crabcards.checker.solver.feeds import DealFile, Feed, direct_feeds
 from crabcards.checker.solver.inputs import NearbyFile
 from crabcards.checker.solver.layouts import STANDARD, Layout
-from crabcards.checker.solver.mistakes import CATALOGUE, RULES
+from crabcards.checker.solver.long_deals import long_deals
+from crabcards.checker.solver.mistakes import CATALOGUE, RULES, Slip
 from crabcards.checker.solver.output import ANY_NUMBER, Stream, lines_with_numbers
 from crabcards.checker.solver.pacing import Forecast, Shortfall
 from crabcards.checker.solver.parts import Part
@@ -36,11 +39,15 @@ from tests.checker.solver.runs import (
     answered,
     printed,
     probed,
+    suspect_with,
 )
 
 DAY = Path("/aoc/day22")
 SUSPECTS = [suspect for part in Part for suspect in no_evidence(part).suspects]
 SMALL_DEALS = [((1,), (2,)), WITH_SUB_GAME, WITHOUT_SUB_GAME, *telling_deals(Shape.REGULAR)[5:]]
+#: Its classic game never ends.
+ENDLESS = (43, 19), (2, 29, 14)
+STORED = long_deals("ladder")[0].deal
 
 
 def _joined(*pieces, max_size=12):
@@ -56,6 +63,7 @@ def _any_deals(draw):
 
 parts = st.sampled_from(Part)
 deals = st.sampled_from(SMALL_DEALS) | _any_deals()
+unusual_deals = st.sampled_from([ENDLESS, PROBES[2], chosen("full")[0]]) | deals
 suspects = st.sampled_from(SUSPECTS)
 variants = st.sampled_from([RULES, *(suspect.variant for suspect in SUSPECTS)])
 scopes = st.builds(Scope, st.frozensets(parts, min_size=1), st.sampled_from(Shape))
@@ -80,6 +88,12 @@ outputs = _joined(
     *[" ", "\n", "\r", "-", ".", ",", "\0", "\x1b[0m", "\x1b[", "\x85", "\u0663", "\\"],
 )
 runs = st.builds(printed, outputs, outputs, troubles, st.floats(0, 60), st.booleans())
+ended_runs = st.builds(
+    replace,
+    st.builds(printed, trouble=st.sampled_from([CRASH, CRASH, HANG])),
+    status=st.sampled_from([1, 1, 137]),
+    stderr=st.sampled_from(["", "x", "RecursionError", "stack overflow", "out of memory"]),
+)
 addresses = st.sampled_from(
     [
         Address(Stream.STDOUT, None, 0, 1),
@@ -100,7 +114,7 @@ names = st.sampled_from(["input.txt", "test.txt", "p1", "p2", "data/22", "it's",
 paths = names.map(lambda name: (DAY / name).resolve())
 file_texts = st.one_of(
     st.builds(Layout.write, layouts, deals | st.sampled_from(PROBES)),
-    st.sampled_from([" ".join(map(str, deck)) for deck in PROBES[0]]),
+    st.sampled_from([gap.join(map(str, deck)) for deck in PROBES[0] for gap in (" ", ",")]),
     _joined("Player 1:", "Player 2:", "1", "2", "03", "\n", " ", ","),
 )
 messages = _joined("No such file", ": ", "'", '"', "input", "data/22", ".txt", "java.", ".", "\n")
@@ -129,11 +143,22 @@ def runs_by_deal(draw):
 
 
 @st.composite
+def runs_with_an_overflow(draw):
+    return draw(runs_by_deal()) | {STORED: printed(stderr="RecursionError", trouble=CRASH)}
+
+
+@st.composite
+def braces_in_command(draw):
+    before = draw(commands)
+    return {"command": before + "{}" + draw(commands), "start": len(before)}
+
+
+@st.composite
 def _standings(draw):
     standing = Standing(draw(places))
     for deal in draw(st.lists(st.sampled_from(SMALL_DEALS), max_size=2)):
         standing = after_run(standing, deal, draw(_runs_on(deal)))
-    return standing
+    return replace(standing, may_hang=draw(st.sampled_from([False, False, True])))
 
 
 @st.composite
@@ -149,7 +174,9 @@ def _results(draw):
     standing = draw(_standings())
     examples = [draw(_counterexamples(*wrong)) for wrong in sorted(standing.wrong.items())]
     longest = {part: draw(st.integers(0, 10**7)) for part in standing.places}
-    shortfall = draw(st.sampled_from([None, Shortfall(30_000, "it would print too much")]))
+    shortfall = Shortfall(30_000, "it would print too much", standing.may_hang)
+    if not standing.may_hang and draw(st.booleans()):
+        shortfall = None
     return Results(standing, draw(st.sampled_from(Shape)), tuple(examples), longest, shortfall)
 
 
@@ -161,6 +188,29 @@ def _evidence(draw):
         score = play_as(suspect.variant, deal, suspect.part).score
         evidence = with_answers(evidence, {deal: None if score is None else (score,)})
     return evidence
+
+
+@st.composite
+def question_on_a_hang(draw):
+    suspect = suspect_with(Slip.NO_HISTORY)
+    endless = [deal for deal in SMALL_DEALS if play_as(suspect.variant, deal, TWO).is_endless]
+    hung = endless[: draw(st.integers(0, 2))]
+    return {"evidence": Evidence((suspect,), dict.fromkeys(hung)), "deal": endless[-1]}
+
+
+@st.composite
+def failure_with_a_mistake(draw):
+    deal = WITH_SUB_GAME
+    example = Counterexample(TWO, deal, answered(deal, two=-6), suspect_with(Slip.WHOLE_DECK))
+    run = answered(deal, two=draw(st.sampled_from([-6, 0, 1])))
+    return {"places": PLACES, "example": example, "deal": deal, "run": run}
+
+
+@st.composite
+def one_answer_under_both_labels(draw):
+    part = draw(parts)
+    probes, again = probed(lambda *scores: "Part 1: {0}\nPart 2: {0}".format(scores[part - 1]))
+    return {"found": {ONE: [], TWO: []} | {part: locating.steady_columns(probes, again)}}
 
 
 @st.composite
