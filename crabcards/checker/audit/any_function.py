@@ -32,9 +32,14 @@ _UNREPEATABLE = (
 def audit_target(target: Target, options: Options, several: Collection[str]) -> Finding:
     """Audit one function. If it is among ``several``, only see that its body keeps its contract."""
     allows_several = is_among(target, several)
-    evidence = or_not_judged(lambda: search(target, options, offers_misses=not allows_several))
+    # It runs inside the constructor, so we cannot put another ending in its place.
+    is_out_of_reach = target.attribute == "__post_init__"
+    offers_misses = not (allows_several or is_out_of_reach)
+    evidence = or_not_judged(lambda: search(target, options, offers_misses=offers_misses))
     if isinstance(evidence, NotJudged):
         return unjudged_finding(target.name, evidence)
+    if is_out_of_reach and not (allows_several or evidence.violation):
+        return Finding(target.name, Verdict.NOT_JUDGED, "only its constructor may call it")
     has_postcondition = bool(contracts.postconditions(target.function))
     return finding_of(target.name, evidence, has_postcondition, allows_several)
 

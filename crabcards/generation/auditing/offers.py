@@ -1,7 +1,8 @@
 """Offers the postconditions of one call the near misses of what its body did."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, suppress
+import inspect
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, contextmanager, suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import islice
@@ -33,6 +34,7 @@ from crabcards.generation.targets import VARIADIC, TargetKind, parameters_of
 #: Another ``result``, or other states of some arguments by their names.
 Ending: TypeAlias = dict[str, Any]
 _MOST_LOOKALIKES = 20
+_USED_UP = Iterator, AsyncIterator, AbstractContextManager, AbstractAsyncContextManager
 
 
 @invariant(lambda self: self.right != "", "Shows what the body did", check_on=WHEN_BUILT)
@@ -45,6 +47,12 @@ class Witness:
     wrong: str
     #: The snapshots that changed with the arguments, since they are no copies.
     aliases: tuple[str, ...] = ()
+
+
+@ensure(lambda value, result: not (result and inspect.isgenerator(value)), "No generator can be")
+def _can_be_specified(value: object) -> bool:
+    """Tell whether a postcondition could look at this result without using it up."""
+    return value is not None and not isinstance(value, _USED_UP)
 
 
 @invariant(
@@ -112,7 +120,7 @@ class WatchedCall:
         lambda self, changed, result: (
             result is not None
             or len(self.clauses) > 0
-            or (self.rehearsal.values["result"] is None and not changed)
+            or not (_can_be_specified(self.rehearsal.values["result"]) or changed)
         ),
         "A function that gives or changes something, and has no postcondition, is too weak",
     )
@@ -121,7 +129,7 @@ class WatchedCall:
             witness = self._offer(ending, changed)
             if witness:
                 return witness
-        has_done_something = self.rehearsal.values["result"] is not None or len(changed) > 0
+        has_done_something = _can_be_specified(self.rehearsal.values["result"]) or len(changed) > 0
         if has_done_something and not self.clauses:
             return Witness(self._ending_as_text(changed, shown), "")
         return None

@@ -5,7 +5,7 @@ import enum
 import math
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from icontract import ensure, invariant, require, snapshot
@@ -298,3 +298,21 @@ class Pawn:
     def move(self) -> None:
         """no weakness found"""
         self.place = Place(self.place.row + 1)
+
+
+@require(lambda count: 0 <= count < 5)
+def count_up(count: int) -> Iterator[int]:
+    """not judged"""
+    yield from range(count)
+
+
+@dataclass
+class Square:
+    side: int
+    area: int = field(init=False)
+
+    @snapshot(lambda self: self.side, name="side")
+    @ensure(lambda self, OLD: (self.side, self.area) == (OLD.side, OLD.side**2))
+    def __post_init__(self) -> None:
+        """not judged"""
+        self.area = self.side * self.side
