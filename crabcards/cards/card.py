@@ -48,11 +48,8 @@ class Card(str):
     __slots__ = ()
 
     @ensure(lambda name, result: result == name, "Equals its name")
-    @require(
-        lambda name: isinstance(name, str) and name in KNOWN,
-        "One of the 52 names, such as 'AS' or '10H'",
-        enabled=True,
-    )
+    @require(lambda name: name in KNOWN, "One of the 52 names, such as 'AS' or '10H'", enabled=True)
+    @require(lambda name: isinstance(name, str), "A string", enabled=True)
     def __new__(cls, name: str) -> Card:
         """Give the card of that name. For other spellings, use :meth:`Stack.parse`."""
         # str.__str__ gives the text itself, where a subclass may print something else.

@@ -110,7 +110,7 @@ def card_names() -> st.SearchStrategy[str]:
 @ensure(lambda result: not result.is_empty, "There is a card to draw")
 def cards() -> st.SearchStrategy[Card]:
     """Generate the 52 cards. They shrink to ``'2C'``."""
-    return st.sampled_from(list(Stack.full()))
+    return card_names().map(Card)
 
 
 @ensure(lambda result: not result.is_empty, "There is a rank to draw")

@@ -219,7 +219,8 @@ PRECONDITIONS = {
     "Row.cell": {"No negative place": ["Row(1, ['1']).cell(-1)"]},
     "_rows_of": {"A header": ["_rows_of(Passage(',,'))"]},
     "Card.__new__": {
-        "One of the 52 names, such as 'AS' or '10H'": ["Card('as')", "Card('1S')", "Card(['AS'])"]
+        "One of the 52 names, such as 'AS' or '10H'": ["Card('as')", "Card('1S')"],
+        "A string": ["Card(['AS'])"],
     },
     "_one_of": {"A real choice": ["_one_of(None, [1])"]},
     **{
