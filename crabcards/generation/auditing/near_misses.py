@@ -30,6 +30,7 @@ from crabcards.generation.auditing.slips import (
     places_in,
     thinned,
     with_an_item_slipped,
+    with_any_end,
 )
 from crabcards.generation.hints import Hint, class_of
 
@@ -103,7 +104,12 @@ def _of_its_own_type(value: Any, hint: Hint, depth: int) -> list[Any]:
     if isinstance(value, date | timedelta):
         return [built(type(value), partial(value.__add__, timedelta(days))) for days in _DAYS_OFF]
     if isinstance(value, str):
-        return _in_class_of(value, other_texts(str.__str__(value)))
+        text = str.__str__(value)
+        # A class of its own may allow only a few texts, such as the names of cards.
+        is_special = type(value) is not str and depth == 0
+        misses = _in_class_of(value, with_any_end(text) if is_special else [])
+        allowed = [miss for miss in misses if miss is not REFUSED]
+        return _in_class_of(value, other_texts(text)) + thinned(allowed, _MOST_OF_A_PART)
     if isinstance(value, bytes | bytearray):
         texts = other_texts(value.decode("latin-1"))
         return _in_class_of(value, [text.encode("latin-1") for text in texts])

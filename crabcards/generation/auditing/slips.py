@@ -1,6 +1,7 @@
 """The slips that a body could make in a number, a text or a row of items."""
 
 import math
+import string
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -43,6 +44,18 @@ def other_texts(text: str) -> list[str]:
     if text.isascii():
         others.append(text.swapcase())
     others += [text + "a", text + "0", text + " "]
+    return [other for other in others if other != text]
+
+
+@ensure(
+    lambda text, result: all(other[1:-1] == text[1:-1] and other != text for other in result),
+    "Only an end differs",
+)
+def with_any_end(text: str) -> list[str]:
+    """Give the texts with any other letter or digit at the start or at the end."""
+    characters = string.ascii_letters + string.digits if text else ""
+    others = [text[:-1] + character for character in characters]
+    others += [character + text[1:] for character in characters]
     return [other for other in others if other != text]
 
 

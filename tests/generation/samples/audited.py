@@ -10,6 +10,8 @@ from datetime import date, timedelta
 
 from icontract import ensure, invariant, require, snapshot
 
+from crabcards import Card
+
 
 @ensure(lambda result: result >= 0)
 def distance(a: int, b: int) -> int:
@@ -316,3 +318,9 @@ class Square:
     def __post_init__(self) -> None:
         """not judged"""
         self.area = self.side * self.side
+
+
+@ensure(lambda card, result: result.rank == card.rank)
+def same_card(card: Card) -> Card:
+    """too weak"""
+    return card
