@@ -8,7 +8,10 @@ def is_tie(one: Stack, two: Stack, place: int) -> bool:
 
 
 @ensure(lambda one, two, result: not is_tie(one, two, result - 1), "The last cards decide")
-@ensure(lambda one, two, result: all(is_tie(one, two, place) for place in range(0, result - 1, 2)))
+@ensure(
+    lambda one, two, result: all(is_tie(one, two, place) for place in range(0, result - 1, 2)),
+    "Each earlier comparison is a tie",
+)
 @ensure(lambda result: result > 0 and result % 2 == 1, "One card, and then two at a time")
 def stake(one: Stack, two: Stack) -> int:
     """Count the cards that each player lays down: one, and two more after each tie."""
@@ -22,7 +25,7 @@ def stake(one: Stack, two: Stack) -> int:
 @require(lambda one, two: len(one) > 0 and len(two) > 0, "Both players have a card")
 @require(lambda one, two: set(one).isdisjoint(two), "No shared card")
 def battle(one: Stack, two: Stack) -> tuple[Stack, Stack]:
-    """Give both stacks after a battle. Whoever runs out of cards first loses it."""
+    """Give both stacks after a battle. Whoever runs out of cards first loses, or else player 2."""
     count = stake(one, two)
     if count > min(len(one), len(two)):
         first_wins = len(one) >= len(two)
