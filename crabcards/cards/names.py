@@ -69,7 +69,7 @@ _PHRASE = re.compile(
 @ensure(
     lambda result: not re.search(r"^ | $|  |[^\S ]|[,'\[]", result), "Single spaces", enabled=SLOW
 )
-@ensure(lambda text, result: set(result) <= {*text, " "}, "Nothing is added", enabled=SLOW)
+@ensure(lambda text, result: set(result) <= set(text + " "), "Nothing is added", enabled=SLOW)
 def unpunctuated(text: str) -> str:
     """Give the words of ``text`` without brackets, quotes and commas, one space apart."""
     return re.sub(r"\s+", " ", _PUNCTUATION.sub(" ", text.translate(_INVISIBLE))).strip()

@@ -21,6 +21,7 @@ from crabcards.reading import MAX_BYTES, TOO_LARGE, read_text
 
 # Markdown puts these lines around a block of code.
 _FENCE = re.compile(r"(?m)^ *+(?:```|~~~)(?:[A-Za-z]\w*+)? *+$")
+_PROMPT = re.compile(r"(?m)^>>> ")
 _CARD_LINES = r"(?:(?:0|[1-9][0-9]*+)\n)++"
 _AS_IN_THE_PUZZLE = re.compile(f"Player 1:\n{_CARD_LINES}\nPlayer 2:\n{_CARD_LINES}")
 
@@ -57,7 +58,7 @@ def format_split(split: Split) -> str:
 def _tidied(text: str) -> str:
     text = text.lstrip("\ufeff").replace("\u2019", "'")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return _FENCE.sub("", text)
+    return _PROMPT.sub("", _FENCE.sub("", text))
 
 
 @ensure(
@@ -66,6 +67,7 @@ def _tidied(text: str) -> str:
 )
 def _stand_in_order(cards: Cards, text: str) -> bool:
     numbers = (found[0].lstrip("0") or "0" for found in re.finditer("[0-9]+", text))
+    # Each search uses up the numbers as far as the card that it finds.
     return all(str(card) in numbers for card in cards)
 
 

@@ -66,6 +66,11 @@ FORMS = [
     "Split(deck1=Deck([9, 0]), deck2=Deck([5, 10]))",
     '{"round": 7, "deck1": [9, 0], "deck2": [5, 10]}',
     "{2: [5, 10], 1: (9, 0)}",
+    ">>> a = [9, 0]\n>>> b = [5, 10]",
+    "p2 <- c(5, 10)\np1 <- c(9, 0)",
+    "p1, p2 = [9, 0], [5, 10]",
+    '{"deck1": "9\\r\\n0", "deck2": "5 10", "by": "a\\u00a0b"}',
+    "top,middle,bottom\n9,0\n5,10",
     "deck1,deck2\n9,5\n0,10",
     "player,card1,card2\n2,5,10\n1,9,0",
     "card1,card2\n9,0\n5,10",
@@ -144,8 +149,33 @@ def test_what_pandas_writes(text):
         ('{"p1": [1], "p2": [2], "p1": [3]}', "line 1: several deals"),
         ('{"p1": [1], "p2": [2],\n"pile": [3]}', "line 2: the numbers under 'pile' are no"),
         ('{"p1": {"1": 1, "0": 3}, "p2": [2]}', "line 1: the keys of a deck must count"),
-        ('{"p1": [1, null, 3], "p2": [2]}', "line 1: 'None' is not a number"),
+        ('{"p1": [1, null, 3], "p2": [2]}', "line 1: a missing value stands among the cards"),
         ('{"p1": [\n7,\n8],\n"p2": [\n8]}', "line 5: duplicate card 8, first on line 3"),
+        ('{"p1": ["4\\r1"], "p2": [2]}', "line 1: '4\\r1' is not one card"),
+        ("{'p1': [0xA], 'p2': [2]}", "line 1: no cards are found"),
+        ('{"columns": ["p1", "p1", "p2"], "data": [[4, 9, 2]]}', "line 1: "),
+        ('Player 1:\n"1"2\nPlayer 2:\n3', "line 2: a quote stands inside a number"),
+        ("me,crab\n4,2\n\n1,5\n3,6", "line 1: this header does not tell whose"),
+        ("me, crab\n4,2\n1,5", "line 1: this header does not tell whose"),
+        ("id,top,next\n10,4,7\n11,3,5", "line 1: this header does not tell whose"),
+        ("c1,c2,total\n9,2,11\n5,8,13", "line 1: this header does not tell whose"),
+        ("who,c1,score\nPlayer 1,9,78\nPlayer 2,5,93", "line 1: not every column after"),
+        ("player,card2,card1\n1,3,9\n2,8,5", "line 1: not every column after"),
+        (",0,1,2\n0,1,2,3\n1,4,5,6\n2,7,8,9", "line 1: this table has neither two rows"),
+        ("  me  crab\n0  19  15\n1  12  18", "line 1: separate the columns by"),
+        ("| Player 1 | Player 2 |\n| 4 | 2 |", "line 1: separate the columns by"),
+        ("Alice 9\n# more\n2\n\n5\n8", "line 1: 'Alice 9' may or may not be cards"),
+        ("4x 1\n2 5\n3 6", "line 1: '4x 1' may or may not be cards"),
+        ("p1 = [x, 9, 8]\n[4, 1]\n[2, 5]", "line 1: 'p1 = [x, 9, 8]' may or may not be cards"),
+        ("Deck 2:\n5 8\n\n9 2", "line 1: 'Deck 2:' may put player 2 first"),
+        ('{"d2": [5, 8], "d1": [9, 2]}', "line 1: '\"d2\":' may put player 2 first"),
+        ("deck_b = [5, 8]\ndeck_a = [9, 2]", "line 1: 'deck_b =' may put player 2 first"),
+        ("p1 = tail([4, 1])\np2 = [2]", "line 1: the cards come from 'tail'"),
+        ("[[4, 1], [], [2, 5]]", "line 1: several deals"),
+        ("p1 = [2, 5]\np2 = []", "line 2: the deck of player 2 is empty"),
+        ("p1 = [2]\np2 = [5]\np3 =", "line 3: no list follows 'p3 ='"),
+        ("Player 0: 1\nPlayer 1: 3", "line 1: a heading for neither player"),
+        (',0,1\n""', "line 1: the cards of only one player"),
         ("Player 1: 1.000\nPlayer 2: 3", "line 1: '1.000' is a fraction"),
     ],
     ids=repr,
@@ -168,11 +198,16 @@ def test_one_card_each_is_no_title(text):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "filling", ["\n", " \r\n", ",\n", '""\n', ";", "\u0100;", "Player 1,", "a1\n"]
+    "filling",
+    ["\n", " \r\n", ",\n", '""\n', ";", "\u0100;", "Player 1,", "a1\n", "12,", "[1],", "[[[]]],"],
 )
 def test_memory_stays_in_proportion(filling):
     room = filling * ((MAX_BYTES - 30) // len(filling.encode()))
-    for text in "Player 1: 1\nPlayer 2: 2\n" + room, room + "\n1\n2":
+    for text in (
+        "Player 1: 1\nPlayer 2: 2\n" + room,
+        room + "\n1\n2",
+        '{"p1": [' + room + '1], "p2": [2]}',
+    ):
         tracemalloc.start()
         with suppress(InputError):
             parse_split(text)
@@ -215,7 +250,7 @@ def test_memory_stays_in_proportion(filling):
         (b"Player 1 (25)\n4\nPlayer 2\n5", "line 1: '(25)' is not a number"),
         (b",Player 1,Player 2\n7,4,5", "line 2: '7' is not one card of one player"),
         (b"Player 1,Player 2\n4 1,5", "line 2: '4 1' is not one card of one player"),
-        (b"Player 1,Player 2\n4,\n5,6", "line 3: an empty cell stands before '6'"),
+        (b"Player 1,Player 2\n4,\n5,6", "line 2: an empty cell stands among the cards"),
         (b"\nPlayer 1,Player 2\n\n4,1\n5,4", "line 5: duplicate card 4, first on line 4"),
         (b"Player 1,Player 2\n4,5\n6,Player 1", "line 3: 'Player 1' is not one card"),
         (b"Player 1:\n[4,\nx]\nPlayer 2: [1]", "line 3: 'x' is not a number"),
@@ -237,7 +272,7 @@ def test_memory_stays_in_proportion(filling):
         (b"Player 1: 1\nPlayer 2: 3\nplayer 1: 4", "line 3: repeated heading, first on line 1"),
         (b"Player 1: 1\nPlayer 2: 3\nPlayer 3: 4", "line 3: a third heading, 'Player 3'"),
         (b"Player 1:\n1\n2\n\n", "line 3: the input ends with 'Player 2:' missing"),
-        (b"Only a title", "line 1: the input ends with 'Player 1:' missing"),
+        (b"Only a title", "line 1: no cards are found"),
         (b"Player 1: 1\n\nPlayer 2:\n", "line 3: the deck of player 2 is empty"),
         (b"", "line 1: the input is empty"),
         (b"\xef\xbb\xbf \n", "line 1: the input is empty"),

@@ -34,12 +34,13 @@ RAISES = {
     **dict.fromkeys(
         [
             "Passage.below_title",
-            "card_in",
+            "Passage.cells",
+            "words_in",
             "split_of",
             "_cards_of",
             "read_bare",
             "read_lists",
-            "_labelled_lists",
+            "_lists_in",
             "_cards_among",
             "_of_unnamed_frame",
             "read_card",

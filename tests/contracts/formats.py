@@ -1,6 +1,7 @@
 """The arguments for the functions that read and write the formats of a deal."""
 
 import json
+from types import SimpleNamespace
 
 from hypothesis import strategies as st
 
@@ -26,10 +27,6 @@ def _passages(contents):
     return st.builds(Passage, contents, _LINE_NUMBERS)
 
 
-def _named(*names):
-    return lambda values: dict(zip(names, values, strict=True))
-
-
 def _as_columns(rows):
     players = [table.player_named(cell) for cell in rows[0].cells]
     return {"header": rows[0], "rows": rows[1:], "players": players}
@@ -48,7 +45,7 @@ _CARD_LINES = st.sampled_from(
     ["1\n2", "1\n2\n\n3", "7\n\n1 2\n3 4", "7\n1 2\n\n3", "1\n\n2\n\n3", "1 2\n3\n4", "1"]
 ).map(lambda text: Passage(text, 2).filled_lines())
 _BLOCKS = _CARD_LINES.map(bare._blocks_of)
-_TITLES = st.sampled_from(["", "Day 22\n", "9 # top\n", "Me: 9\n"]).map(Passage)
+_TITLES = st.sampled_from(["", "Day 22\n", "9 # top\n", "Me: 9\n", "P2\n"]).map(Passage)
 _HANDS = _written(texts.write_puzzle).map(lambda text: read_puzzle(text).hands)
 _TABLES = _written(texts.write_table)
 _HEADERS = st.lists(st.sampled_from(["card1", "card2", "a1", "a2", "b"]), min_size=1, max_size=3)
@@ -62,11 +59,12 @@ STRATEGIES = {
     "Passage.cells": {"self": _LINES, "delimiter": st.sampled_from(",;\t")},
     "numbers_in": {"passages": st.lists(_PASSAGES, max_size=2)},
     "player_named": {"text": st.sampled_from(["Player 1:", "deck_two", "p12", "card1", "1"])},
+    "players_named_in": {"text": st.sampled_from(["p1, p2 =", "let deck_two", "me"])},
     "in_order": {
         "decks": st.lists(_CARD_LINES, min_size=2, max_size=2),
         "layout": st.just("two blocks"),
     },
-    "card_in": {"word": _passages(st.text("012x-.", min_size=1) | st.text("012", min_size=1))},
+    "why_no_card": {"word": _passages(st.text("012x-.", min_size=1) | st.text("012", min_size=1))},
     "words_in": {"row": _LINES},
     "_number_with_thousands": {
         "passages": st.lists(_passages(st.sampled_from(["1,000", "7", "05"])))
@@ -75,28 +73,27 @@ STRATEGIES = {
     "split_of": {"hands": _HANDS, "last_line": _LINE_NUMBERS},
     "read_puzzle": {"text": _written(texts.write_puzzle) | _written(texts.write_bare)},
     "_blocks_of": {"lines": _CARD_LINES},
-    "_line_that_may_be_no_cards": {
-        "blocks": st.sampled_from(["1\n2\n\n3", "7\n\n1 2\n3 4", "7\n1 2\n\n3"]).map(
-            lambda text: bare._blocks_of(Passage(text).filled_lines())
-        )
+    "_why_no_deal": {"blocks": _BLOCKS},
+    "_doubt_in_layout": {"blocks": _BLOCKS},
+    "_doubt_in_title": {
+        "title": _TITLES,
+        "blocks": _written(texts.write_bare).map(lambda text: bare._blocks_of(text.filled_lines())),
     },
-    "_card_with_a_remark": {"title": _TITLES, "blocks": _BLOCKS},
-    "_why_no_deal": _CARD_LINES.map(lambda lines: (lines, bare._blocks_of(lines))).map(
-        _named("lines", "blocks")
-    ),
-    "_why_in_doubt": {"title": _TITLES, "blocks": _BLOCKS},
+    "has_stray_number": {"line": st.sampled_from(["Day 22", "Alice 9", "9", "2020-12-22", "Hi"])},
+    "doubt_about": {"title": _TITLES, "may_be_cards_from": st.none() | st.just(1)},
     "read_bare": {"text": _written(texts.write_bare) | _PASSAGES},
     "read_lists": {"text": _written(texts.write_lists) | _PASSAGES},
-    "_labelled_lists": {"body": _written(texts.write_lists)},
+    "_lists_in": {"body": _written(texts.write_lists)},
     "_computes_the_cards": {
         "name": st.sampled_from(["range", "deque", "sorted", "List.of"]),
-        "rest": st.sampled_from(["(1, 6)", "([1, 6])", "[1, 6]"]),
+        "bracket": st.sampled_from("(["),
     },
     "Row.cell": {"place": st.integers(0, 4)},
-    "_are_alike": {"names": _HEADERS},
-    "_are_cards": {"names": _HEADERS},
+    "may_hold_other_numbers": {"names": _HEADERS},
+    "are_numbered": {"names": _HEADERS},
+    "are_cards": {"names": _HEADERS},
     "read_table": {"text": _TABLES | _written(texts.write_bare)},
-    "_start_of_header": {"text": _TABLES.map(lambda passage: "Day 22\n" + passage.text) | _NOISE},
+    "start_of_header": {"text": _TABLES.map(lambda passage: "Day 22\n" + passage.text) | _NOISE},
     "_rows_of": {"table": _TABLES},
     "_cards_among": {"cells": _CELLS},
     "_by_columns": st.sampled_from(["p1,p2\n1,2\n3,", ",p2,p1\n0,4,5\n1,,6"])
@@ -111,7 +108,8 @@ STRATEGIES = {
     ).map(_rows),
     "read_mapping": {"text": _MAPPINGS | _PASSAGES},
     "_value_of": {"text": _JSON | st.sampled_from(["{1: [3], 2: [4]}", '{"a": 1, "a": 2}', "{"])},
-    "_count_numbers": {"text": st.text("12\\u ,")},
+    "_is_index": {"keys": st.lists(st.integers(0, 2), max_size=3)},
+    "_digits_in": {"text": st.text("12\\u ,")},
     "_columns_of": {"value": _JSON.map(json.loads)},
     "_cards_in": {"value": _DECK_VALUES, "below_key": _passages(st.sampled_from(["3,\n1", "3 1"]))},
     "_tidied": {"text": input_texts(max_size=6) | _NOISE},
@@ -137,5 +135,42 @@ TYPES = {
     Passage: _PASSAGES,
     Hand: _HANDS.flatmap(st.sampled_from),
     Reading: _written(texts.write_bare).map(bare.read_bare) | _HANDS.map(Reading),
+    lists.Listed: _written(texts.write_lists).map(lists._lists_in).flatmap(st.sampled_from),
     table.Row: _TABLES.map(table._rows_of).flatmap(st.sampled_from),
+}
+
+
+def _reading(text):
+    return Reading([Hand("1", 1, [Passage(text)])])
+
+
+_ONE, _THREE = Passage("1", 1), Passage("3", 3)
+_TWO_COLUMNS = table.Row(1, ["a", "b"])
+#: Values on which a clause is false, where spoiling those of a real call gives none.
+WRONG = {
+    ("_blocks_of", "A blank line is between any two"): {"result": [[_ONE], [_ONE]]},
+    ("_blocks_of", "No blank line is inside a block"): {"result": [[_ONE, _THREE]]},
+    ("_number_with_thousands", "A group starts with 0"): {"result": _ONE},
+    ("_number_with_thousands", "It stands in the text"): {"passages": [_ONE], "result": _THREE},
+    ("read_mapping", "An escape in a string makes no new line"): {"result": _reading("1\n2")},
+    ("_columns_of", "The mapping itself, or else a list for each key"): {
+        "value": [],
+        "result": {1: 2},
+    },
+    ("_cards_in", "From the top of the text down"): {"result": [_THREE, _ONE]},
+    ("players_named_in", "A name names one player"): {"text": "p1", "result": ["1", "1"]},
+    ("read_puzzle", "Each hand ends at the next heading"): {"result": _reading("1 Player 2: 3")},
+    ("read_table", "Each cell of a deck is one word"): {"result": _reading("1 2")},
+    ("Row", "No empty cell at the end"): {"self": SimpleNamespace(cells=["1", ""])},
+    ("_rows_of", "No row is empty"): {"result": [table.Row(1, [])]},
+    ("_cards_among", "None is empty"): {"result": [Passage("")]},
+    ("_of_unnamed_frame", "Player 1's top card is the first cell beside the index"): {
+        "rows": [table.Row(1, ["0", "7"])],
+        "result": _reading("0"),
+    },
+    (
+        "_has_another_reading",
+        "Two full columns may always be the two decks, unless they are called cards",
+    ): {"header": _TWO_COLUMNS, "rows": [_TWO_COLUMNS], "result": False},
+    ("end_of", "Short enough to look at line by line"): {"result": Passage(" " * 10_000)},
 }

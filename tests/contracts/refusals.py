@@ -215,8 +215,9 @@ PRECONDITIONS = {
     },
     "words_in": {"One line": ["words_in(Passage('1\\n'))"]},
     "in_order": {"Two decks": ["in_order([[Passage('1')], []], 'two lines')"]},
-    "_line_that_may_be_no_cards": {"Two blocks": ["_line_that_may_be_no_cards([])"]},
+    "_doubt_in_title": {"Two lines of cards or more": ["_doubt_in_title(Passage(''), [])"]},
     "Row.cell": {"No negative place": ["Row(1, ['1']).cell(-1)"]},
+    "_has_another_reading": {"A row": ["_has_another_reading(Row(1, ['a']), [])"]},
     "_rows_of": {"A header": ["_rows_of(Passage(',,'))"]},
     "Card.__new__": {
         "One of the 52 names, such as 'AS' or '10H'": ["Card('as')", "Card('1S')"],

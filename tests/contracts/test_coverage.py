@@ -60,7 +60,7 @@ def test_only_replays_words_and_inner_steps_wait_for_the_slow_switch():
     inner = ("words", "cycles", "engine", "meter")
     words = "filled unpunctuated spellings deal_pair chi_square_tail"
     words += " numbers_in _cards_of Passage.filled_lines Passage.cells"
-    words += " _rows_of read_bare read_lists _calls_in_progress"
+    words += " _value_of _digits_in _rows_of read_bare read_lists _calls_in_progress"
     assert {
         line.split(" ", 1)[1]
         for line in slow - default

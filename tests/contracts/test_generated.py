@@ -14,7 +14,7 @@ from icontract._types import Contract
 
 from crabcards import Deck, EndlessGameError, Stack, Suit, contracts
 from crabcards.combat.words import pool, sizes
-from tests.contracts import calling
+from tests.contracts import calling, formats
 from tests.contracts.generation import (
     EXAMPLES_ONLY,
     GENERATED,
@@ -102,7 +102,7 @@ WRONG = {
     ("read_text", "At most 1 MB"): {"result": "1" * (2**20 + 1)},
     ("Opening", "It needs a sub-game"): {"self": SimpleNamespace(split=split([2], [1]))},
     ("finish", "Only a cycle leaves both players with cards"): {"result": (((1,), (2,)), 0, 0)},
-    ("Row", "No empty cell at the end"): {"self": SimpleNamespace(cells=["1", ""])},
+    **formats.WRONG,
     ("expression_of", "Only of a lambda"): {"clause": contracts.Clause("", len, ()), "result": "0"},
     ("bare", "No wrapper on top"): {"result": Stack.draw},
     ("snapshots", "Distinct names"): {"result": contracts.snapshots(Stack.draw) * 2},

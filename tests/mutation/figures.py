@@ -18,7 +18,8 @@ GROUPS = {
     "Words": "combat/words combat/cycles cards/words",
     "Readers": "combat/text cards/names combat/formats/passage combat/formats/players"
     " combat/formats/decks combat/formats/puzzle combat/formats/bare combat/formats/table"
-    " combat/formats/lists combat/formats/mappings",
+    " combat/formats/lists combat/formats/mappings combat/formats/headers"
+    " combat/formats/titles",
     "Statistics": "cards/fairness cards/odds",
 }
 GALLERY = "A student's file, under the checker"

@@ -1,7 +1,7 @@
 """The formats that a deal is read from, one in each module.
 
-A format's reader looks for its own mark in a text, such as a heading or a bracket. Without one, it
-gives None. Otherwise it takes all of the text below the title, or raises ``InputError``.
+A format's reader gives None for a text that it does not recognise. Otherwise it takes all of the
+text below the title, or raises ``InputError``. They are tried in this order:
 
 - ``mappings``: a JSON object or a Python dictionary.
 - ``table``: a spreadsheet with a header.
@@ -10,6 +10,7 @@ gives None. Otherwise it takes all of the text below the title, or raises ``Inpu
 - ``bare``: two lines or two blocks of cards, and nothing else.
 
 A reader only finds out which ``passage`` of the text belongs to which of the ``players``. Then
-``decks`` turns those into cards, in the same way for every format. ``generation/texts.py`` has a
-writer for each format, whose contract is that the text reads back.
+``decks`` turns those into cards, in the same way for every format. ``headers`` and ``titles`` tell
+what may be left out above the cards. ``generation/texts.py`` has a writer for each format, whose
+contract is that the text reads back.
 """

@@ -2,35 +2,44 @@
 
 import re
 from itertools import pairwise
+from typing import TypeAlias
 
 from icontract import SLOW, ensure, require
 
-from crabcards.combat.formats.decks import card_in, words_in
-from crabcards.combat.formats.passage import GAP, LINE_OF_NUMBERS, Passage
+from crabcards.combat.formats.decks import why_no_card, words_in
+from crabcards.combat.formats.passage import Passage
 from crabcards.combat.formats.players import Reading, in_order
+from crabcards.combat.formats.titles import ADVICE, LINE_OF_CARDS, doubt_about, end_of
 from crabcards.display import clipped
 from crabcards.errors import InputError
 
+#: Lines with no blank one between them.
+Block: TypeAlias = list[Passage]
+
 _LINES_TO_CHECK = 100
-_ADVICE = "(the headings 'Player 1:' and 'Player 2:' would tell)"
-_WITH_A_SLIP = r"(?:[0-9]++\S?[0-9]*+|\S[0-9]++)"
-# A line with a slip in it must not pass for a title, or its cards would be lost.
-_LINE_OF_CARDS = re.compile(
-    rf"""(?mx)
-    {LINE_OF_NUMBERS.pattern.removeprefix("(?m)")}
-    | ^{GAP}*+[0-9]++{GAP}++[0-9]                                 # 4 1 six
-    | ^{GAP}*+{_WITH_A_SLIP}{GAP}*+$                              # 4x
-    | ^{GAP}*+{_WITH_A_SLIP}[,;]{GAP}*+[0-9]                      # 4x, 1
-    | ^.*(?<![\w.:/-])[0-9]{{1,3}}{GAP}++[0-9]{{1,3}}[^\w\n]*+$   # Me: 4 1
-    """
+
+
+@ensure(
+    lambda text, result: text.filled_lines()[-1] == result.hands[1].cards[-1],
+    "The second deck goes on to the end of the text",
+    enabled=SLOW,
 )
-# A line that may be a title, or else one card with a remark.
-_REMARK = re.compile(
-    r"""(?ix)
-    ^\W*+[0-9]{1,3}(?![0-9]|[-./][0-9]|\ cards|.*[0-9]{4})   # 19 is on top
-    | (?:[:=]|\btop|\bfirst)\ *[0-9]{1,3}\b(?!\ cards)  # top: 19
-    """
-)
+def read_bare(text: Passage) -> Reading:
+    """Take two lines, or else two blocks, for the two decks."""
+    first = LINE_OF_CARDS.search(text.text)
+    if first is None:
+        raise text.error("no cards are found, nor a heading such as 'Player 1:'")
+    title = text.part(0, first.start())
+    lines = text.part(first.start()).filled_lines()
+    blocks = _blocks_of(lines)
+    error = _why_no_deal(blocks) or _doubt_in_layout(blocks) or _doubt_in_title(title, blocks)
+    if error:
+        words = (word for line in lines[:_LINES_TO_CHECK] for word in words_in(line))
+        # A stray word is the likelier cause.
+        raise next(filter(None, map(why_no_card, words)), error)
+    if len(lines) == 2:
+        return in_order([[line] for line in lines], "two lines")
+    return in_order(blocks, "two blocks")
 
 
 @ensure(lambda lines, result: sum(result, []) == lines, "Each line is in one block, in order")
@@ -42,8 +51,8 @@ _REMARK = re.compile(
     lambda result: all(below[0].line > above[-1].line + 1 for above, below in pairwise(result)),
     "A blank line is between any two",
 )
-def _blocks_of(lines: list[Passage]) -> list[list[Passage]]:
-    blocks: list[list[Passage]] = []
+def _blocks_of(lines: list[Passage]) -> list[Block]:
+    blocks: list[Block] = []
     for line in lines:
         if blocks and blocks[-1][-1].line == line.line - 1:
             blocks[-1].append(line)
@@ -52,79 +61,63 @@ def _blocks_of(lines: list[Passage]) -> list[list[Passage]]:
     return blocks
 
 
-@ensure(lambda blocks, result: result is None or any(result in block for block in blocks), "A line")
-@require(lambda blocks: len(blocks) == 2 and all(blocks), "Two blocks", enabled=True)
-def _line_that_may_be_no_cards(blocks: list[list[Passage]]) -> Passage | None:
-    """Find a number, such as a year or a count, without which the rest is a tidier deal."""
-    for block, other in blocks, blocks[::-1]:
-        widths = [len(words_in(line)) for line in block[:2]]
-        other_widths = [len(words_in(line)) for line in other[:3]]
-        is_above_longer_lines = len(widths) == 2 and widths[0] == 1 < widths[1]
-        is_beside_two_decks = widths == [1] and len(other) == 2 and max(other_widths) > 1
-        if is_above_longer_lines or is_beside_two_decks:
-            return block[0]
-    return None
-
-
-@ensure(lambda title, result: result is None or result.text in title.text, "A line of the title")
-def _card_with_a_remark(title: Passage, blocks: list[list[Passage]]) -> Passage | None:
-    """Give the last line of the title, if it may be the first card of a deal with one a line."""
-    above = title.text.rstrip()
-    last = title.part(above.rfind("\n") + 1, len(above))
-    if not _REMARK.search(last.text):
-        return None
-    would_join_a_block = len(blocks) == 2 and last.line + 1 == blocks[0][0].line
-    lines = blocks[0]
-    would_be_a_deck = len(blocks) == 1 and all(len(words_in(line)) == 1 for line in lines[:2])
-    return last if would_join_a_block or would_be_a_deck else None
-
-
 @ensure(
-    lambda text, result: not result.hands or text.filled_lines()[-1] == result.hands[1].cards[-1],
-    "The second deck goes on to the end of the text",
-    enabled=SLOW,
-)
-def read_bare(text: Passage) -> Reading:
-    """Take two lines, or else two blocks, for the two decks."""
-    first = _LINE_OF_CARDS.search(text.text)
-    if first is None:
-        return Reading([])
-    lines = text.part(first.start()).filled_lines()
-    blocks = _blocks_of(lines)
-    error = _why_no_deal(lines, blocks) or _why_in_doubt(text.part(0, first.start()), blocks)
-    if error:
-        for line in lines[:_LINES_TO_CHECK]:
-            for word in words_in(line):
-                card_in(word)  # A stray word is the likelier cause, and this raises for it.
-        raise error
-    if len(lines) == 2:
-        return in_order([[line] for line in lines], "two lines")
-    return in_order(blocks, "two blocks")
-
-
-@ensure(
-    lambda lines, blocks, result: result is not None or 2 in (len(lines), len(blocks)),
+    lambda blocks, result: result is not None or 2 in (sum(map(len, blocks)), len(blocks)),
     "Only two lines or two blocks are a deal",
 )
-def _why_no_deal(lines: list[Passage], blocks: list[list[Passage]]) -> InputError | None:
+def _why_no_deal(blocks: list[Block]) -> InputError | None:
+    sizes = list(map(len, blocks))
     words = [{word.text for line in block[:2] for word in words_in(line)} for block in blocks[:2]]
-    is_dealt_twice = list(map(len, blocks)) == [2, 2] and words[0] == words[1]
+    is_dealt_twice = sizes == [2, 2] and words[0] == words[1]
     if len(blocks) > 2 or is_dealt_twice:
-        return lines[0].error(f"several deals in one file, or more than two decks {_ADVICE}")
-    if len(lines) == 1:
-        return lines[0].error(f"the cards of only one player {_ADVICE}")
-    if len(lines) > 2 and len(blocks) == 1:
-        return lines[0].error(
-            f"more than two lines of cards: rows or columns, and whose? {_ADVICE}"
-        )
+        cause = "several deals in one file, or more than two decks"
+    elif sizes == [1]:
+        cause = "the cards of only one player"
+    elif len(blocks) == 1 and sizes != [2]:
+        cause = "more than two lines of cards: rows or columns, and whose?"
+    else:
+        return None
+    return blocks[0][0].error(f"{cause} {ADVICE}")
+
+
+@ensure(
+    lambda blocks, result: (
+        result is None or not all(line.text.isdecimal() for block in blocks for line in block)
+    ),
+    "One card a line is never in doubt",
+)
+def _doubt_in_layout(blocks: list[Block]) -> InputError | None:
+    """Look for a lone number, such as a year or a count, that does not fit the other lines."""
+    if len(blocks) != 2:
+        return None
+    for block, other in blocks, blocks[::-1]:
+        widths = [len(words_in(line)) for line in block[:2]]
+        # As in "2020", and right below it "19 12 16".
+        is_above_a_longer_line = len(widths) == 2 and widths[0] == 1 and widths[1] > 1
+        # As in "2020", a blank line, and two lines that could each be a deck.
+        could_be_two_decks = len(other) == 2 and any(len(words_in(line)) > 1 for line in other)
+        if is_above_a_longer_line or (widths == [1] and could_be_two_decks):
+            return block[0].error(f"{clipped(block[0].text)!r} may or may not be cards {ADVICE}")
     return None
 
 
-@ensure(lambda result: result is None or _ADVICE in str(result), "It tells what would help")
-def _why_in_doubt(title: Passage, blocks: list[list[Passage]]) -> InputError | None:
-    doubtful = _card_with_a_remark(title, blocks)
-    if doubtful is None and len(blocks) == 2:
-        doubtful = _line_that_may_be_no_cards(blocks)
-    if doubtful is None:
+@ensure(lambda title, result: result is None or title.text.strip(), "No doubt without a title")
+@require(lambda blocks: sum(map(len, blocks)) >= 2, "Two lines of cards or more", enabled=True)
+def _doubt_in_title(title: Passage, blocks: list[Block]) -> InputError | None:
+    """Look for a header of columns, or for cards with a remark, just above the deal."""
+    paragraphs = _blocks_of(end_of(title).filled_lines())
+    if not paragraphs:
         return None
-    return doubtful.error(f"{clipped(doubtful.text)!r} may or may not be cards {_ADVICE}")
+    above = paragraphs[-1]
+    if len(blocks) == 2:
+        could_join = above[-1].line + 1 == blocks[0][0].line
+        return doubt_about(title, above[0].line if could_join else None)
+    upper, lower = ([word.text for word in words_in(line)] for line in blocks[0][:2])
+    names = [name for name in above[-1].text.split(" ") if name]
+    has_an_index = (upper[0], lower[0]) in [("0", "1"), ("1", "2")]
+    has_a_name_for_each = len(names) > 1 and len(upper) - len(names) in (0, 1)
+    is_header = all(re.match(r"\"?[^\W\d]", name) for name in names)
+    if has_an_index and is_header and (has_a_name_for_each or names[0].lower() == "player"):
+        return above[-1].error("separate the columns by commas, semicolons or tabs")
+    has_one_card_a_line = len(upper) == len(lower) == 1
+    return doubt_about(title, above[0].line if has_one_card_a_line else None)

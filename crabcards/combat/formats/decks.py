@@ -21,12 +21,14 @@ from crabcards.errors import InputError
 MAX_DIGITS = 100
 
 # pandas writes 15.0 in a column that has an empty cell.
-_CARD = re.compile(rf"([0-9]{{1,{MAX_DIGITS}}})(?:\.0)?")
+_CARD = re.compile(rf"[0-9]{{1,{MAX_DIGITS}}}(?:\.0)?")
+_ADVICE = "cards are 0, 1, 2, ..."
+_ONE_OR_SEVERAL = "may be one number or several"
 # What else a word among the cards may be. The first match names the cause.
 _FAULTS = {
     r"[-\u2212][0-9./]*[0-9]": "is negative",
     r"[0-9]*[./][0-9]+": "is a fraction",
-    r"[0-9]+[, ][0-9, ]+": "may be one number or several",
+    r"[0-9]+[, ][0-9, ]+": _ONE_OR_SEVERAL,
     r"[0-9]+": f"has more than {MAX_DIGITS} digits",
     r"(?s).*": "is not a number",
 }
@@ -38,16 +40,15 @@ _PADDED = re.compile(r"(?<![0-9])0[0-9]")
 
 
 @ensure(
-    lambda word, result: str(result) == (word.text.removesuffix(".0").lstrip("0") or "0"),
-    "Spelt as the word is",
+    lambda word, result: result is not None or word.text.removesuffix(".0").isdecimal(),
+    "Only a whole number is a card",
 )
-def card_in(word: Passage) -> int:
-    """Give the card that a word spells, or raise ``InputError``."""
-    found = _CARD.fullmatch(word.text)
-    if found:
-        return int(found[1])
+def why_no_card(word: Passage) -> InputError | None:
+    """Give the error for a word among the cards, unless it is one."""
+    if _CARD.fullmatch(word.text):
+        return None
     fault = next(fault for form, fault in _FAULTS.items() if re.fullmatch(form, word.text))
-    raise word.error(f"{clipped(word.text)!r} {fault}; cards are 0, 1, 2, ...")
+    return word.error(f"{clipped(word.text)!r} {fault}; {_ADVICE}")
 
 
 @ensure(lambda row, result: all(word.line == row.line for word in result), "All are on that line")
@@ -105,7 +106,10 @@ def _cards_of(hand: Hand, line_of_card: dict[int, int]) -> list[int]:
     rows = [row for passage in hand.cards for row in passage.filled_lines()]
     for row in rows:
         for word in words_in(row):
-            card = card_in(word)
+            error = why_no_card(word)
+            if error:
+                raise error
+            card = int(word.text.removesuffix(".0"))
             if card in line_of_card:
                 raise word.error(f"duplicate card {card}, first on line {line_of_card[card]}")
             if len(line_of_card) == MAX_CARDS:
@@ -130,7 +134,7 @@ def split_of(hands: list[Hand], last_line: int) -> Split:
     """Give the deal, or raise ``InputError`` for the first fault in the hands."""
     doubtful = _number_with_thousands([passage for hand in hands for passage in hand.cards])
     if doubtful:
-        card_in(doubtful)  # It raises, with the cause.
+        raise doubtful.error(f"{clipped(doubtful.text)!r} {_ONE_OR_SEVERAL}; {_ADVICE}")
     decks: dict[str, list[int]] = {}
     line_of_hand: dict[str, int] = {}
     line_of_card: dict[int, int] = {}
@@ -139,7 +143,8 @@ def split_of(hands: list[Hand], last_line: int) -> Split:
             first = line_of_hand[hand.player]
             raise InputError(f"line {hand.line}: repeated heading, first on line {first}")
         if hand.player not in PLAYERS:
-            raise InputError(f"line {hand.line}: a third heading, 'Player {clipped(hand.player)}'")
+            which = "a third heading" if len(decks) == 2 else "a heading for neither player"
+            raise InputError(f"line {hand.line}: {which}, 'Player {clipped(hand.player)}'")
         decks[hand.player] = _cards_of(hand, line_of_card)
         line_of_hand[hand.player] = hand.line
     for player in PLAYERS:

@@ -3,24 +3,34 @@
 import ast
 import json
 import re
+from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from icontract import ensure
+from icontract import SLOW, ensure
 
-from crabcards.combat.formats.passage import MAX_CARDS, Passage
+from crabcards.combat.formats.passage import MAX_CARDS, SEPARATORS, Passage
 from crabcards.combat.formats.players import PLAYERS, Hand, Reading, player_named
 from crabcards.display import clipped
 
 # Python's parser takes hundreds of bytes for each item. A longer dictionary is read as lists.
 _MAX_LITERAL_LENGTH = 50_000
 _MAX_KEYS = 100
+# No deal needs more commas and brackets, and parsing them would only take memory.
+_MAX_PUNCTUATION = 5 * MAX_CARDS
+_MAX_GAP = 1000  # How far a card is looked for after the last one, to tell its line.
 _FIRST_LINE = re.compile(r"(?m)^[^\S\n]*+(?:\[\s*+)?\{\s*+[\"'12]")
-_DIGITS = re.compile(r"\\u....|([0-9]+)")
+_DIGITS_OR_ESCAPE = re.compile(r"([0-9]+)|\\(?:x..|u....|U........)")
 _MISSING = "None", "nan"
 
 
-@ensure(lambda text, result: result is None or "{" in text.text, "Only a text with braces")
+@ensure(
+    lambda result: (
+        result is None or not any("\n" in card.text for hand in result.hands for card in hand.cards)
+    ),
+    "An escape in a string makes no new line",
+)
 def read_mapping(text: Passage) -> Reading | None:
     """Take the value under each player's key. Another key may have one value, but no list."""
     first = _FIRST_LINE.search(text.text)
@@ -39,30 +49,45 @@ def read_mapping(text: Passage) -> Reading | None:
             hands.append(Hand(player, below_key.line, _cards_in(value, below_key)))
             continue
         has_numbers = isinstance(value, list | tuple | dict) and re.search("[0-9]", str(value))
-        if has_numbers and key != "index":
+        if has_numbers and not (key == "index" and _is_index(value)):
             raise below_key.error(f"the numbers under {clipped(key)!r} are no player's")
     return Reading(hands)
 
 
 @ensure(
-    lambda text, result: not isinstance(result, dict) or len(result) <= text.count(":"),
-    "Each key stands in the text",
+    lambda text, result: "\\" in text or result.replace(" ", "") == re.sub("[^0-9]", "", text),
+    "Every digit, in order",
+    enabled=SLOW,
+)
+def _digits_in(text: str) -> str:
+    """Give the runs of digits with a space between them, but not those of an escape."""
+    return " ".join(found[1] for found in _DIGITS_OR_ESCAPE.finditer(text) if found[1])
+
+
+@ensure(
+    lambda text, result: result is None or _digits_in(ascii(result)) == _digits_in(text),
+    "No number is lost or respelt",
+    enabled=SLOW,
 )
 def _value_of(text: str) -> Any:
     """Give the value that a text spells, or None. In JSON, numbers stay as they are written."""
-    value = None
-    with suppress(ValueError, RecursionError):
-        value = json.loads(text, parse_int=str, parse_float=str)
-    if value is None and len(text) <= _MAX_LITERAL_LENGTH and "\\" not in text:  # It could warn.
+    if sum(map(text.count, ",[{")) > _MAX_PUNCTUATION:
+        return None
+    parsers: list[Callable[[str], Any]] = [partial(json.loads, parse_int=str, parse_float=str)]
+    if len(text) <= _MAX_LITERAL_LENGTH and "\\" not in text:  # A bad escape makes Python warn.
+        parsers.append(ast.literal_eval)
+    for parse in parsers:
         with suppress(ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
-            value = ast.literal_eval(text.strip())
-    # Both parsers drop the first of two equal keys in silence.
-    return value if _count_numbers(repr(value)) == _count_numbers(text) else None
+            value = parse(text.strip())
+            # A parser drops the first of two equal keys in silence, and Python respells 0xA.
+            return value if _digits_in(repr(value)) == _digits_in(text) else None
+    return None
 
 
-@ensure(lambda text, result: 0 <= result <= sum(map(text.count, "0123456789")), "Each has a digit")
-def _count_numbers(text: str) -> int:
-    return sum(1 for found in _DIGITS.finditer(text) if found[1])
+@ensure(lambda keys, result: not result or len(set(map(str, keys))) == len(keys), "No key twice")
+def _is_index(keys: Collection[Any]) -> bool:
+    """Tell whether these count 0, 1, 2 and so on."""
+    return all(str(key) == str(place) for place, key in enumerate(keys))
 
 
 @ensure(
@@ -74,13 +99,14 @@ def _count_numbers(text: str) -> int:
 def _columns_of(value: Any) -> dict[Any, Any]:
     """Give what stands under each key. pandas can also write a table row by row."""
     match value:
-        case {"columns": list(names), "data": list(rows)} if all(
-            isinstance(row, list) and len(row) == len(names) for row in rows
-        ):
+        case {"columns": list(names), "data": list(rows), **rest} if rest.keys() <= {"index"}:
+            is_even = all(isinstance(row, list) and len(row) == len(names) for row in rows)
+            if not is_even or len(set(map(str, names))) < len(names):
+                return {}
             records = [dict(zip(map(str, names), row, strict=True)) for row in rows]
-        case {"schema": _, "data": list(records)}:
+        case {"schema": _, "data": list(records), **rest} if not rest:
             pass
-        case {"0": dict()} if list(value) == list(map(str, range(len(value)))):
+        case {"0": dict()} if _is_index(value):
             records = list(value.values())
         case dict():
             return value
@@ -88,9 +114,9 @@ def _columns_of(value: Any) -> dict[Any, Any]:
             records = value
         case _:
             return {}
-    if not records or not all(
-        isinstance(record, dict) and record.keys() == records[0].keys() for record in records
-    ):
+    if not records or not all(isinstance(record, dict) for record in records):
+        return {}
+    if any(record.keys() != records[0].keys() for record in records):
         return {}
     return {key: [record[key] for record in records] for key in records[0]}
 
@@ -117,19 +143,24 @@ def _columns_of(value: Any) -> dict[Any, Any]:
 def _cards_in(value: Any, below_key: Passage) -> list[Passage]:
     """Give the items of a deck as text, each on the next line that has it."""
     if isinstance(value, dict):
-        if list(map(str, value)) != list(map(str, range(len(value)))):
+        if not _is_index(value):
             raise below_key.error("the keys of a deck must count its cards: 0, 1, 2, ...")
         value = list(value.values())
-    items = value if isinstance(value, list | tuple) else [value]
-    words = [str(item) for item in items[: MAX_CARDS + 1]]
-    while words and words[-1] in _MISSING and len(items) <= MAX_CARDS:
+    if not isinstance(value, list | tuple):
+        return [Passage(" ".join(str(value).split()), below_key.line)]
+    words = [str(item) for item in value[: MAX_CARDS + 1]]
+    while words and words[-1] in _MISSING and len(value) <= MAX_CARDS:
         words.pop()
     cards = []
     line = below_key.line
     place = 0
     for word in words:
-        found = max(place, below_key.text.find(word, place))
+        found = max(place, below_key.text.find(word, place, place + _MAX_GAP))
         line += below_key.text.count("\n", place, found)
         place = found
         cards.append(Passage(word, line))
+        if word in _MISSING:
+            raise cards[-1].error("a missing value stands among the cards")
+        if not re.fullmatch(f"[^{SEPARATORS}]+", word):
+            raise cards[-1].error(f"{clipped(word)!r} is not one card")
     return cards

@@ -23,6 +23,7 @@ GAP = r"(?:[^\S\n]|[,;\"'])"
 #: Anything that is meant as a number, whether or not it is a card.
 NUMBER = r"[-+\u2212]?(?:[0-9]++(?:[./][0-9]*+)?|\.[0-9]++)"
 LINE_OF_NUMBERS = re.compile(rf"(?m)^{GAP}*+(?:{NUMBER}(?:{GAP}++|$))++$")
+_QUOTE_IN_A_NUMBER = re.compile(r'[0-9.]"{1,9}[0-9]')
 _FILLED_LINE = re.compile(rf"(?m)^{GAP}*+[^{SEPARATORS}].*")
 
 
@@ -92,6 +93,9 @@ class Passage:
         """Cut a line as a spreadsheet would."""
         if self.text.count(delimiter) >= _MAX_CELLS:
             raise self.error(f"more than {_MAX_CELLS:,} cells")
+        joined = _QUOTE_IN_A_NUMBER.search(self.text)
+        if joined:  # csv would drop the quote, and join the digits.
+            raise self.error(f"a quote stands inside a number, in {joined[0]!r}")
         try:
             cells = next(csv.reader([self.text], delimiter=delimiter, skipinitialspace=True))
         except csv.Error as error:

@@ -15,8 +15,9 @@ _POSSESSIVE = r"(?:['\ufffd]s deck)?"
 HEADING = rf"(?<![^\W\d])player[^\S\n]*+_?([0-9]++){_POSSESSIVE}[\"']?(?:[^\S\n]*+[:=])?"
 #: The name of a column, a key or a variable, as in ``Player 1``, ``deck_two`` or ``p1``.
 NAME = r"(?:player|deck|hand|cards|(?<![a-z0-9])p)[^\S\n]*+_?([0-9]++|one|two)"
+_NAME = re.compile(rf"(?i:{NAME})(?![a-z])")
 _WHOLE_NAME = re.compile(rf"{NAME}{_POSSESSIVE}\s*+[:=]?", re.IGNORECASE)
-_DIGITS = {"one": "1", "two": "2"}
+_NUMBER_OF_WORD = {"one": "1", "two": "2"}
 
 
 @invariant(lambda self: self.player.isdecimal(), "A player's number", check_on=WHEN_BUILT)
@@ -32,6 +33,7 @@ class Hand:
     player: str
     #: The line of its heading, or else of its first card.
     line: int
+    #: The lines or cells that should hold its cards, from the top of the deck.
     cards: list[Passage]
 
 
@@ -56,7 +58,16 @@ class Reading:
 def player_named(text: str) -> str | None:
     """Give the player's number, if this text is just the name of a player or of a deck."""
     found = _WHOLE_NAME.fullmatch(text)
-    return _DIGITS.get(found[1].lower(), found[1]) if found else None
+    return _NUMBER_OF_WORD.get(found[1].lower(), found[1]) if found else None
+
+
+@ensure(
+    lambda text, result: player_named(text) is None or len(result) <= 1, "A name names one player"
+)
+@ensure(lambda result: all(player.isdecimal() for player in result), "Their numbers, in digits")
+def players_named_in(text: str) -> list[str]:
+    """Give the number of each player whose name stands anywhere in a text."""
+    return [_NUMBER_OF_WORD.get(found.lower(), found) for found in _NAME.findall(text)]
 
 
 @ensure(

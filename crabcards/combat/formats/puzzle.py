@@ -30,7 +30,7 @@ _IN_BRACKETS = re.compile(rf"[{SEPARATORS}]*+\[([^\]]*+)\][{SEPARATORS}]*+")
     lambda result: (
         result is None
         or len(result.hands) == _MAX_HEADINGS
-        or not any(_HEADING.search(hand.cards[0].text) for hand in result.hands)
+        or not any(_HEADING.search(hand.cards[0].text, 1) for hand in result.hands)
     ),
     "Each hand ends at the next heading",
 )

@@ -5,9 +5,15 @@ from dataclasses import dataclass
 
 from icontract import SLOW, ensure, invariant, require
 
-from crabcards.combat.formats.passage import LINE_OF_NUMBERS, SEPARATORS, Passage
-from crabcards.combat.formats.players import NAME, PLAYERS, Hand, Reading, player_named
-from crabcards.combat.formats.puzzle import HEADING_LINE, SEVERAL_DEALS
+from crabcards.combat.formats.headers import (
+    are_cards,
+    are_numbered,
+    may_hold_other_numbers,
+    start_of_header,
+)
+from crabcards.combat.formats.passage import SEPARATORS, Passage
+from crabcards.combat.formats.players import PLAYERS, Hand, Reading, player_named
+from crabcards.combat.formats.puzzle import SEVERAL_DEALS
 from crabcards.contracts import WHEN_BUILT
 from crabcards.display import clipped
 
@@ -15,17 +21,7 @@ _DELIMITERS = ",;\t"
 _MISSING = "NA", "NaN", "nan"
 _ADVICE = "name the columns or the rows 'Player 1' and 'Player 2'"
 
-_NAMED_CELL = rf"\"?{NAME}(?:.s deck)? ?[:=]?\"?"
-_PLAYERS_HEADER = re.compile(
-    rf"(?im)^(?:[^\n=]*[,;\t])? *+{_NAMED_CELL}[ ,;\t\"]++{_NAMED_CELL}(?:[,;\t][^\n=]*| *)$"
-)
-# pandas leaves the corner empty, and numbers the columns that have no names.
-_NUMBERED_HEADER = re.compile(r"(?m)^(?:\"\")?[,;\t]0[,;\t]1.*\n++[^,;\t]")
-# Any other line with two cells may be a header, unless it is code or a sentence.
-_TWO_CELLS = re.compile(r"[^,;\t][,;\t]++[^,;\t]")
-_CODE_OR_SENTENCE = re.compile(r"[\[{]|\([^)]*+$|\S \S++ \S++, |, \S++ \S++ \S")
 _PLAYER_COLUMN = re.compile(r"(?i)(?:player|deck|hand)s?")
-_SPACED_HEADER = re.compile(r"(?i) *+player(?: ++[^\W\d]\w*+){2,}+")
 
 
 @invariant(lambda self: self.cells[-1:] != [""], "No empty cell at the end", check_on=WHEN_BUILT)
@@ -47,62 +43,32 @@ class Row:
         return Passage(self.cells[place] if place < len(self.cells) else "", self.line)
 
 
-@ensure(lambda names, result: result or len(set(names)) > 1, "The same names are alike")
-def _are_alike(names: list[str]) -> bool:
-    """Tell whether the names of columns differ only in their numbers."""
-    return len({re.sub("[0-9]+", "", name) for name in names}) <= 1
-
-
-@ensure(lambda names, result: not result or _are_alike(names), "Such names are alike")
-def _are_cards(names: list[str]) -> bool:
-    """Tell whether columns are named as in ``card1, card2``."""
-    return _are_alike(names) and all(name.lower().startswith("card") for name in names)
-
-
 @ensure(
-    lambda text, result: result is None or any(mark in text.text for mark in _DELIMITERS),
-    "Only a text with delimiters is a table",
+    lambda result: (
+        result is None
+        or all(len(cell.text.split()) == 1 for hand in result.hands for cell in hand.cards)
+    ),
+    "Each cell of a deck is one word",
 )
 def read_table(text: Passage) -> Reading | None:
     """Find out from the header whether the decks are in columns or in rows."""
-    start = _start_of_header(text.text)
+    start = start_of_header(text.text)
     if start is None:
         return None
     header, *rows = _rows_of(text.below_title(start))
     players = [player_named(cell) for cell in header.cells]
     if any(players):
         return Reading(_by_columns(header, rows, players))
+    if not rows:
+        return None
     has_named_rows = all(player_named(row.cells[0]) for row in rows)
     if has_named_rows or _PLAYER_COLUMN.fullmatch(header.cells[0]):
         return Reading(_by_rows(header, rows))
     if header.cells[0] == "" and [row.cells[0] for row in rows] == list(map(str, range(len(rows)))):
         return _of_unnamed_frame(header, rows)
-    if len(rows) == 2 and _has_another_reading(header, rows):
+    if _has_another_reading(header, rows):
         raise header.cell(0).error(f"this header does not tell whose cards are whose; {_ADVICE}")
     return None  # It is only a title.
-
-
-@ensure(lambda text, result: not result or text[result - 1] == "\n", "The header is a whole line")
-def _start_of_header(text: str) -> int | None:
-    players = _PLAYERS_HEADER.search(text)
-    # Above headings of the puzzle's kind, "Player 1, Player 2" is a title.
-    if players and not HEADING_LINE.search(text, players.end()):
-        return players.start()
-    numbered = _NUMBERED_HEADER.search(text)
-    if numbered:
-        return numbered.start()
-    numbers = LINE_OF_NUMBERS.search(text)
-    if numbers is None or HEADING_LINE.search(text):
-        return None
-    above = text[: numbers.start()].rstrip()
-    start = above.rfind("\n") + 1
-    line = above[start:]
-    if _SPACED_HEADER.fullmatch(line):
-        return start
-    is_spaced_like_prose = ", " in line and ", " not in numbers[0]
-    if is_spaced_like_prose or _CODE_OR_SENTENCE.search(line):
-        return None
-    return start if _TWO_CELLS.search(line) else None
 
 
 @ensure(
@@ -138,12 +104,14 @@ def _rows_of(table: Passage) -> list[Row]:
 @ensure(lambda result: all(cell.text for cell in result), "None is empty")
 def _cards_among(cells: list[Passage]) -> list[Passage]:
     """Give the cells of one deck, which has one card in each and no gap."""
-    cards = [cell for cell in cells if cell.text]
-    for card, cell in zip(cards, cells, strict=False):
+    cards = list(cells)
+    while cards and not cards[-1].text:
+        cards.pop()
+    for card in cards:
+        if not card.text:
+            raise card.error("an empty cell stands among the cards")
         if re.search(f"[{SEPARATORS}]", card.text):
             raise card.error(f"{clipped(card.text)!r} is not one card of one player")
-        if not cell.text:
-            raise card.error(f"an empty cell stands before {clipped(card.text)!r}")
     return cards
 
 
@@ -184,7 +152,7 @@ def _by_columns(header: Row, rows: list[Row], players: list[str | None]) -> list
 )
 def _by_rows(header: Row, rows: list[Row]) -> list[Hand]:
     """Read rows that start with their player."""
-    if not _are_alike(header.cells[1:]):
+    if may_hold_other_numbers(header.cells[1:]):
         raise header.cell(0).error("not every column after the players seems to hold cards")
     hands = []
     for row in rows[:3]:  # A third is refused anyway.
@@ -197,13 +165,18 @@ def _by_rows(header: Row, rows: list[Row]) -> list[Hand]:
     return hands
 
 
-@ensure(lambda result: result.layout in ("two rows", "two columns"), "It tells how it was read")
+@ensure(
+    lambda rows, result: result.hands[0].cards[:1] in ([], [rows[0].cell(1)]),
+    "Player 1's top card is the first cell beside the index",
+)
 def _of_unnamed_frame(header: Row, rows: list[Row]) -> Reading:
     """Read a table with an index and no players, if it has two decks in just one direction."""
     has_two_rows = len(rows) == 2
-    has_two_columns = len(header.cells) == 3 and not _are_cards(header.cells[1:])
-    if has_two_rows == has_two_columns:
+    has_two_columns = len(header.cells) == 3 and not are_cards(header.cells[1:])
+    if has_two_rows and has_two_columns:
         raise header.cell(0).error(f"the decks may be the rows or the columns; {_ADVICE}")
+    if not (has_two_rows or has_two_columns):
+        raise header.cell(0).error("this table has neither two rows nor two columns of cards")
     if has_two_rows:
         named = [
             Row(row.line, [player, *row.cells[1:]])
@@ -214,13 +187,25 @@ def _of_unnamed_frame(header: Row, rows: list[Row]) -> Reading:
 
 
 @ensure(
-    lambda header, result: not (result and _are_cards(header.cells)), "Columns of cards are clear"
+    lambda header, rows, result: (
+        result
+        or are_cards(header.cells)
+        or any(len(row.cells) != 2 for row in rows)
+        or len(header.cells) != 2
+    ),
+    "Two full columns may always be the two decks, unless they are called cards",
 )
+@require(lambda rows: len(rows) > 0, "A row", enabled=True)
 def _has_another_reading(header: Row, rows: list[Row]) -> bool:
-    """Tell whether two rows under a header could be anything but one deck each."""
-    if _are_cards(header.cells):
+    """Tell whether the rows under a header could be anything but one deck each."""
+    names = header.cells
+    has_a_name_for_each = len(names) == len(rows[0].cells)
+    if len(rows) != 2:
+        return has_a_name_for_each
+    if are_cards(names):
         return False
-    has_two_columns = len(header.cells) == 2 and len(rows[0].cells) == 2
-    columns = [{above, below} for above, below in zip(rows[0].cells, rows[1].cells, strict=False)]
+    if has_a_name_for_each and (len(names) == 2 or may_hold_other_numbers(names)):
+        return True
+    columns = [{upper, lower} for upper, lower in zip(rows[0].cells, rows[1].cells, strict=False)]
     may_have_an_index = {"0", "1"} in columns or {"1", "2"} in columns
-    return has_two_columns or (may_have_an_index and not _are_alike(header.cells))
+    return may_have_an_index and not are_numbered(names)
