@@ -189,7 +189,7 @@ def test_a_submissions_slow_clauses_are_on(submit):
 
 @pytest.mark.slow
 def test_their_stack_gets_plain_strings(tmp_path):
-    strict = PLAIN + (
+    strict = PLAIN.read_text() + (
         "\n_build = Stack.__init__\n"
         "def _strictly(self, cards):\n"
         "    _build(self, cards)\n"

@@ -56,6 +56,7 @@ from crabcards.cli import main
 connecting.direct_feeds = children.work_of = None
 main()
 """
+_ON_A_TERMINAL = "import pty, sys; pty.spawn([sys.executable, '-m', 'crabcards', *sys.argv[1:]])"
 _PART_1_WITH_GAPS = """
 print("Part 1:", "none" if max(decks[0]) > max(decks[1]) else solve(*decks, 1))
 print("Part 2:", solve(*decks, 2))
@@ -96,6 +97,7 @@ def test_each_clause_of_the_checker_and_the_commands_is_evaluated(tmp_path):
         "history.py": next(each for each in MISTAKES.values() if "terms=[]" in each.new).source(),
         "stack.py": MISTAKES["wrong message"].source().replace("({self.pile})", "({self.pile} )"),
         "asks.py": "input()",
+        "bare.txt": "4 1\n2",
         "both.py": script + SUIT_OF,
         "shuffles.py": SCRIPT.replace(*UNSTEERED["a shuffle"]),
         "exits.py": "import os; os._exit(0)",
@@ -183,7 +185,8 @@ def test_each_clause_of_the_checker_and_the_commands_is_evaluated(tmp_path):
     run("-c", _WITH_OUR_FAULTS, "audit", "asks.py")
     run("-c", _WITH_OUR_FAULTS, "grade", "suits", "asks.py")
     run("-c", _FROM_A_PROGRAM)
-    run("-c", "import pty, sys; pty.spawn([sys.executable, '-m', 'crabcards', 'deal'])")
+    run("-c", _ON_A_TERMINAL, "deal")
+    run("-c", _ON_A_TERMINAL, "combat", "bare.txt")
     (tmp_path / "test_own.py").write_text(_GENERATED_TESTS)
     run("-m", "pytest", "test_own.py")
     evaluated = set((tmp_path / "log").read_text().splitlines())
