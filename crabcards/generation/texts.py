@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from hypothesis import strategies as st
 from icontract import ensure, require
@@ -20,6 +20,10 @@ from crabcards.combat.formats.table import read_table
 from crabcards.combat.words import position
 
 T = TypeVar("T")
+#: The numbers by which a writer makes its choices. With zeros, it writes the plainest text.
+Style: TypeAlias = tuple[int, ...]
+STYLE_LENGTH = 5
+_CHOICES = 60  # Any count of choices up to 6 divides it.
 
 _HEADINGS = "Player {}:", "player {}", " PLAYER{} :", "Player {}'s deck:"
 _NAMES = "Player {}", "deck{}", "p{}"
@@ -34,10 +38,13 @@ _PAIRS = "[[{}], [{}]]", "[{}]\n[{}]", "[\n[\n{}\n],\n[\n{}\n]\n]", "Split(Deck(
 _TITLES = "", "Day 22\n", "\n2020-12-22\n\n", "Player 1 vs Player 2\n"
 
 
-@ensure(lambda choices, result: any(result == choice for choice in choices), "One of them")
-@require(lambda choices: len(choices) > 1, "A real choice", enabled=True)
-def _one_of(draw: st.DrawFn, choices: Sequence[T]) -> T:
-    return draw(st.sampled_from(choices))
+@ensure(
+    lambda choices, number, result: result == (list(choices) * (number + 1))[number],
+    "Counts round the choices, from the first",
+)
+@require(lambda number: 0 <= number < _CHOICES, "A number of a style", enabled=True)
+def _pick(choices: Sequence[T], number: int) -> T:
+    return choices[number % len(choices)]
 
 
 @ensure(
@@ -46,10 +53,10 @@ def _one_of(draw: st.DrawFn, choices: Sequence[T]) -> T:
     ),
     "Each player with that player's cards",
 )
-def _hands_of(draw: st.DrawFn, split: Split) -> list[tuple[int, list[str]]]:
+def _hands_of(split: Split, order: int) -> list[tuple[int, list[str]]]:
     """Give the number and the cards of both players, in either order."""
     hands = [(player, list(map(str, cards))) for player, cards in enumerate(position(split), 1)]
-    return _one_of(draw, [hands, hands[::-1]])
+    return _pick([hands, hands[::-1]], order)
 
 
 @ensure(lambda text, result: result is None or str(result.deck1[0]) in text, "Cards of the text")
@@ -60,74 +67,80 @@ def _read_by(read: Callable[[Passage], Reading | None], text: str) -> Split | No
 
 @ensure(lambda split, result: _read_by(read_puzzle, result) == split, "Reads back")
 @require(lambda split: all(position(split)), "Both players have a card", enabled=True)
-def write_puzzle(draw: st.DrawFn, split: Split) -> str:
+def write_puzzle(split: Split, style: Style) -> str:
     """Write each deck after its heading."""
-    heading = _one_of(draw, _HEADINGS)
-    gap = _one_of(draw, ["\n", " ", "\t \n\n", ";"])
-    joint = _one_of(draw, ["\n", " ", ",", ", ", " \n\n  "] if gap != ";" else [";", "\n"])
+    heading = _pick(_HEADINGS, style[1])
+    gap = _pick(["\n", " ", "\t \n\n", ";"], style[2])
+    joint = _pick(["\n", " ", ",", ", ", " \n\n  "] if gap != ";" else [";", "\n"], style[3])
     parts = [
-        heading.format(player) + gap + joint.join(cards) for player, cards in _hands_of(draw, split)
+        heading.format(player) + gap + joint.join(cards)
+        for player, cards in _hands_of(split, style[0])
     ]
-    return _one_of(draw, ["\n\n", "\n"]).join(parts)
+    return _pick(["\n\n", "\n"], style[4]).join(parts)
 
 
 @ensure(lambda split, result: _read_by(read_bare, result) == split, "Reads back")
 @require(lambda split: all(position(split)), "Both players have a card", enabled=True)
-def write_bare(draw: st.DrawFn, split: Split) -> str:
+def write_bare(split: Split, style: Style) -> str:
     """Write two lines, or two blocks."""
-    joint = _one_of(draw, [" ", ",", "\t", "\n"])
+    joint = _pick([" ", ",", "\t", "\n"], style[1])
     decks = [joint.join(map(str, cards)) for cards in position(split)]
     return ("\n\n" if joint == "\n" else "\n").join(decks)
 
 
 @ensure(lambda split, result: _read_by(read_table, result) == split, "Reads back")
 @require(lambda split: all(position(split)), "Both players have a card", enabled=True)
-def write_table(draw: st.DrawFn, split: Split) -> str:
+def write_table(split: Split, style: Style) -> str:
     """Write a column or a row for each player."""
-    name = _one_of(draw, _NAMES)
-    decks = [[name.format(player), *cards] for player, cards in _hands_of(draw, split)]
+    name = _pick(_NAMES, style[1])
+    decks = [[name.format(player), *cards] for player, cards in _hands_of(split, style[0])]
     places = list(map(str, range(max(map(len, position(split))))))
     columns = list(zip_longest(*decks, fillvalue=""))
     indexed_columns = list(zip_longest(["", *places], *decks, fillvalue=""))
     header = "player", *(f"card{place}" for place in places)
     rows = [header, *((label[-1], *cards) for label, *cards in decks)]
-    table = _one_of(draw, [columns, indexed_columns, rows])
-    delimiter = _one_of(draw, ",;\t")
-    cell = _one_of(draw, ["{}", '"{}"'])
+    table = _pick([columns, indexed_columns, rows], style[2])
+    delimiter = _pick(",;\t", style[3])
+    cell = _pick(["{}", '"{}"'], style[4])
     return "\n".join(delimiter.join(map(cell.format, row)) for row in table)
 
 
 @ensure(lambda split, result: _read_by(read_lists, result) == split, "Reads back")
 @require(lambda split: all(position(split)), "Both players have a card", enabled=True)
-def write_lists(draw: st.DrawFn, split: Split) -> str:
+def write_lists(split: Split, style: Style) -> str:
     """Write a statement for each player, or else a pair of lists."""
-    if draw(st.booleans()):
+    if _pick([False, True], style[4]):
         decks = [", ".join(map(str, cards)) for cards in position(split)]
-        return _one_of(draw, _PAIRS).format(*decks)
-    statement = _one_of(draw, _STATEMENTS)
-    hands = _hands_of(draw, split)
+        return _pick(_PAIRS, style[1]).format(*decks)
+    statement = _pick(_STATEMENTS, style[2])
+    hands = _hands_of(split, style[0])
     return "\n".join(statement.format(player, ", ".join(cards)) for player, cards in hands)
 
 
 @ensure(lambda split, result: _read_by(read_mapping, result) == split, "Reads back")
 @require(lambda split: all(position(split)), "Both players have a card", enabled=True)
-def write_mapping(draw: st.DrawFn, split: Split) -> str:
+def write_mapping(split: Split, style: Style) -> str:
     """Write a JSON object with a key for each player, or a list of one object for each place."""
-    name = _one_of(draw, _NAMES)
-    decks = {name.format(player): list(map(int, cards)) for player, cards in _hands_of(draw, split)}
+    name = _pick(_NAMES, style[1])
+    decks = {
+        name.format(player): list(map(int, cards)) for player, cards in _hands_of(split, style[0])
+    }
     indexed = {key: dict(enumerate(cards)) for key, cards in decks.items()}
     records = [dict(zip(decks, row, strict=True)) for row in zip_longest(*decks.values())]
-    return json.dumps(_one_of(draw, [decks, indexed, records]), indent=_one_of(draw, [None, 1]))
+    return json.dumps(_pick([decks, indexed, records], style[2]), indent=_pick([None, 1], style[3]))
 
 
 @ensure(lambda split, result: parse_split(result) == split, "Reads back as the same deal")
 @require(lambda split: all(position(split)), "Both players have a card", enabled=True)
 def text_of(draw: st.DrawFn, split: Split) -> str:
     """Write a deal in any format, and save it as an editor might."""
-    start = _one_of(draw, ["", "\ufeff"]) + _one_of(draw, _TITLES)
-    end = _one_of(draw, ["\n", ""])
-    apostrophe = _one_of(draw, "'\u2019")
-    line_end = _one_of(draw, ["\n", "\r\n", "\r"])
-    write = _one_of(draw, [write_puzzle, write_bare, write_table, write_lists, write_mapping])
-    text = start + write(draw, split) + end
-    return text.replace("'", apostrophe).replace("\n", line_end)
+    # Every format takes as many draws, so that each can shrink to the puzzle's.
+    style = draw(st.tuples(*[st.integers(0, _CHOICES - 1)] * STYLE_LENGTH))
+    write = draw(
+        st.sampled_from([write_puzzle, write_bare, write_table, write_lists, write_mapping])
+    )
+    start = draw(st.sampled_from(["", "\ufeff"])) + draw(st.sampled_from(_TITLES))
+    end = draw(st.sampled_from(["\n", ""]))
+    text = start + write(split, style) + end
+    text = text.replace("'", draw(st.sampled_from("'\u2019")))
+    return text.replace("\n", draw(st.sampled_from(["\n", "\r\n", "\r"])))

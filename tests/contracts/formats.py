@@ -14,13 +14,14 @@ from crabcards.testing import input_texts, splits
 
 _DRAW = st.builds(lambda data: data.draw, st.data())
 _DEALS = splits(max_size=8)
-_WRITING = {"draw": _DRAW, "split": _DEALS}
+_STYLES = st.tuples(*[st.integers(0, 59)] * texts.STYLE_LENGTH)
+_WRITING = {"split": _DEALS, "style": _STYLES}
 _LINE_NUMBERS = st.integers(1, 9)
 
 
 @st.composite
 def _written(draw, write):
-    return Passage(write(draw, draw(_DEALS)), draw(_LINE_NUMBERS))
+    return Passage(write(draw(_DEALS), draw(_STYLES)), draw(_LINE_NUMBERS))
 
 
 def _passages(contents):
@@ -118,8 +119,8 @@ STRATEGIES = {
         "text": st.text("012 "),
     },
     "read_deal": {"text": input_texts(max_size=12)},
-    "_one_of": {"draw": _DRAW, "choices": st.just(["a", "b"])},
-    "_hands_of": _WRITING,
+    "_pick": {"choices": st.just(["a", "b", "c"]), "number": st.integers(0, 59)},
+    "_hands_of": {"split": _DEALS, "order": st.integers(0, 1)},
     "_read_by": {
         "read": st.sampled_from([read_puzzle, lists.read_lists]),
         "text": _written(texts.write_puzzle).map(lambda passage: passage.text),

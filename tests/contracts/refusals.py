@@ -223,9 +223,9 @@ PRECONDITIONS = {
         "One of the 52 names, such as 'AS' or '10H'": ["Card('as')", "Card('1S')"],
         "A string": ["Card(['AS'])"],
     },
-    "_one_of": {"A real choice": ["_one_of(None, [1])"]},
+    "_pick": {"A number of a style": ["_pick([1], -1)"]},
     **{
-        f"write_{name}": {_BOTH: [f"write_{name}(None, over)"]}
+        f"write_{name}": {_BOTH: [f"write_{name}(over, ())"]}
         for name in ["puzzle", "bare", "table", "lists", "mapping"]
     },
     "_sizes": {"Sizes in order": ["_sizes(2, 1)"]},
