@@ -9,7 +9,7 @@ PYTEST := $(DEV)/python -m pytest -q -n auto --dist worksteal
 export CRABCARDS_INPUT := $(value INPUT)
 unexport INPUT
 
-.PHONY: help run test test-slow test-install lint docs prove mutate verify bench clean bytecode
+.PHONY: help run test test-slow test-long test-install lint docs prove mutate verify bench clean bytecode
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
@@ -20,8 +20,11 @@ run: $(RUN)/.ready ## Play both parts on an input file; INPUT=path for your own
 test: bytecode ## Run the generated tests, the proofs and all other quick tests
 	$(PYTEST)
 
-test-slow: bytecode ## Run the long tests: end to end, more examples, planted faults, exhaustive checks
+test-slow: bytecode ## Run the slow tests: end to end, more examples, planted faults, exhaustive checks
 	$(PYTEST) -m slow
+
+test-long: bytecode ## Run the largest cases of the slow tests, which CI has no time for
+	$(PYTEST) -m long
 
 test-install: $(DEV)/.ready ## Install from a wheel and from git, and try the newest Hypothesis
 	$(PYTEST) -m install tests/test_install.py
@@ -43,7 +46,7 @@ mutate: $(DEV)/.ready ## Count the mutants that are noticed, and store the count
 
 verify: $(DEV)/.ready ## Rerun all evidence, and fail if the stored counts are stale (slow)
 	$(DEV)/python -m tests.mutation --check
-	$(MAKE) test test-slow
+	$(MAKE) test test-slow test-long
 	$(DEV)/python -m tests.verification.table
 
 bench: $(DEV)/.ready ## Measure speed and generated tests; see CRABCARDS_CORPUS and CRABCARDS_PACKAGE

@@ -6,8 +6,16 @@ from tests.audit.expected import LISTED, verdict_due
 from tests.audit.ourselves import FUNCTIONS, finding_on
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("full_name", FUNCTIONS)
+# CI sees to it that no contract gets weaker. A function that is too weak already cannot.
+@pytest.mark.parametrize(
+    "full_name",
+    [
+        pytest.param(
+            name, marks=pytest.mark.long if verdict_due(name) == "too weak" else pytest.mark.slow
+        )
+        for name in FUNCTIONS
+    ],
+)
 def test_the_audit_finds_just_what_is_listed(full_name):
     finding = finding_on(full_name)
     assert finding.verdict == verdict_due(full_name), str(finding)

@@ -1,5 +1,6 @@
 import io
 import re
+import sys
 import tracemalloc
 from contextlib import suppress
 from itertools import product
@@ -12,7 +13,7 @@ from crabcards import InputError, format_split, parse_lines, parse_split, read_s
 from crabcards.generation.texts import text_of
 from crabcards.reading import MAX_BYTES, read_text
 from crabcards.testing import splits
-from tests.support import split
+from tests.support import python, split
 
 CLEAN = "Player 1:\n9\n0\n\nPlayer 2:\n5\n10\n"
 
@@ -196,7 +197,28 @@ def test_one_card_each_is_no_title(text):
     assert parse_split(text) == split([3], [2])
 
 
+_PEAK = """
+import sys
+from crabcards import InputError, parse_split
+for filling in sys.argv[1:]:
+    room = filling * ((2**20 - 30) // len(filling))
+    for frame in "Player 1: 1\\nPlayer 2: %s", "%s\\n1\\n2", '{"p1": [%s1]}', "p1,p2\\n%s":
+        try:
+            parse_split(frame % room)
+        except InputError:
+            pass
+print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+"""
+
+
 @pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads the peak from /proc")
+def test_the_whole_process_stays_under_60_mb():
+    done = python("-c", _PEAK, "\n", "ab;", "12,", "[1],", "[[[[[[]]]]]],", "a1\n")
+    assert 0 < int(done.stdout) < 60 * 1024
+
+
+@pytest.mark.long
 @pytest.mark.parametrize(
     "filling",
     ["\n", " \r\n", ",\n", '""\n', ";", "\u0100;", "Player 1,", "a1\n", "12,", "[1],", "[[[]]],"],

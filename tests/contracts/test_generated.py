@@ -141,8 +141,10 @@ def _spoilt(calls):
             yield values | {key: junk}
             for field in [*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())]:
                 with suppress(Exception):
-                    object.__setattr__(twin := copy(value), field, junk)
-                    yield values | {key: twin}
+                    twin = copy(value)
+                    if twin is not value:  # A function is its own copy, and must not be spoilt.
+                        object.__setattr__(twin, field, junk)
+                        yield values | {key: twin}
 
 
 def assert_each_clause_runs_and_can_fail(name, calls):
@@ -164,8 +166,13 @@ def test_contracts_hold_on_generated_arguments(name):
         generated_for(module, 30, short_games=True)(name)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", GENERATED)
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=pytest.mark.long if name == "play_recursive" else pytest.mark.slow)
+        for name in GENERATED
+    ],
+)
 def test_contracts_hold_on_more_arguments_and_each_can_fail(name):
     module = import_module(TARGETS[name].function.__module__)
     watched = [name, *ALSO_WATCHED.get(name, [])] if name in CONTRACTED else []
@@ -182,7 +189,7 @@ def test_contracts_hold_on_more_arguments_and_each_can_fail(name):
         assert_each_clause_runs_and_can_fail(name, calls)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("name", ["play", "play_recursive", "game_length"])
 @pytest.mark.parametrize("rounds", [1, 3, 7])
 def test_games_hold_in_tiny_batches(name, rounds):

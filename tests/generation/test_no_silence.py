@@ -98,7 +98,9 @@ def test_a_broken_promise_is_never_allowed_whatever_its_type():
     ],
 )
 def test_if_large_inputs_cost_too_much_smaller_ones_are_tested(function, cost):
-    verdict = verdict_on(hard, function, examples=60, time_limit=LIMIT)
+    # On a busy machine, a call that runs out of something else must not run out of time first.
+    time_limit = LIMIT if cost.startswith("took") else 60
+    verdict = verdict_on(hard, function, examples=60, time_limit=time_limit)
     assert verdict.end == "passed"
     assert "tested only on numbers up to" in verdict.text
     assert f"{cost}:\n    {function}(" in verdict.text

@@ -33,8 +33,13 @@ CHANGES = {
 }
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", CHANGES)
+def _mark_for(name):
+    """On these, Z3 works for up to a minute."""
+    is_hard = name.endswith(" in the engine") or name.startswith("Stack.deal:")
+    return pytest.mark.long if is_hard else pytest.mark.slow
+
+
+@pytest.mark.parametrize("name", [pytest.param(name, marks=_mark_for(name)) for name in CHANGES])
 def test_only_a_harmless_change_leaves_the_proof_standing(name, tmp_path):
     change = CHANGES[name]
     file = shutil.copytree(ROOT / "crabcards", tmp_path / "crabcards") / f"{change.module}.py"

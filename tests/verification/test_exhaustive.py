@@ -7,10 +7,16 @@ from tests.verification.exhaustive import CHECKS
 from tests.verification.table import PUBLISHED, census
 
 
+def _marks_for(size):
+    if size > 20_000:
+        return [pytest.mark.long]
+    return [pytest.mark.slow] if size > 8_000 else []
+
+
 @pytest.mark.parametrize(
     ("name", "share", "shares"),
     [
-        pytest.param(name, share, shares, marks=[pytest.mark.slow] * (check.size > 8_000))
+        pytest.param(name, share, shares, marks=_marks_for(check.size))
         for name, check in CHECKS.items()
         for shares in [check.size // 5_000 + 1]  # So that several processes can take part.
         for share in range(shares)
