@@ -2,18 +2,15 @@
 
 import os
 import re
+from typing import cast
 
 from icontract import ensure, require
 
 from crabcards.combat.deck import Split
-from crabcards.combat.formats.bare import read_bare
 from crabcards.combat.formats.decks import MAX_DIGITS, split_of
-from crabcards.combat.formats.lists import read_lists
-from crabcards.combat.formats.mappings import read_mapping
 from crabcards.combat.formats.passage import MAX_CARDS, Passage
 from crabcards.combat.formats.players import Reading
 from crabcards.combat.formats.puzzle import read_puzzle
-from crabcards.combat.formats.table import read_table
 from crabcards.combat.lines import parse_lines
 from crabcards.combat.words import Cards, pool, position, sizes
 from crabcards.errors import InputError
@@ -72,6 +69,33 @@ def _stand_in_order(cards: Cards, text: str) -> bool:
 
 
 @ensure(
+    lambda text, result: all(
+        text.line <= passage.line <= text.line + text.text.count("\n")
+        for hand in result.hands
+        for passage in hand.cards[-1:]
+    ),
+    "Each hand ends on a line of the text, so that an error can name it",
+)
+def _reading_of(text: Passage) -> Reading:
+    """Try the formats in turn."""
+    if _AS_IN_THE_PUZZLE.fullmatch(text.text.rstrip() + "\n"):
+        return cast(Reading, read_puzzle(text))
+    # The other formats take longer to import than most deals take to play.
+    from crabcards.combat.formats.bare import read_bare
+    from crabcards.combat.formats.lists import read_lists
+    from crabcards.combat.formats.mappings import read_mapping
+    from crabcards.combat.formats.table import read_table
+
+    return (
+        read_mapping(text)
+        or read_table(text)
+        or read_lists(text)
+        or read_puzzle(text)
+        or read_bare(text)
+    )
+
+
+@ensure(
     lambda text, result: all(_stand_in_order(cards, text) for cards in position(result[0])),
     "The cards of each deck stand in the text in that order",
 )
@@ -82,13 +106,7 @@ def read_deal(text: str) -> tuple[Split, Reading]:
     whole = Passage(_tidied(text))
     if not whole.text.strip():
         raise whole.error("the input is empty")
-    reading = (
-        read_mapping(whole)
-        or read_table(whole)
-        or read_lists(whole)
-        or read_puzzle(whole)
-        or read_bare(whole)
-    )
+    reading = _reading_of(whole)
     last_line = whole.text.rstrip().count("\n") + 1
     return split_of(reading.hands, last_line), reading
 

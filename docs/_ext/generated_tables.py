@@ -102,7 +102,9 @@ def _written_strategies():
     for module in generation, formats:
         body = ast.parse(inspect.getsource(module)).body
         (given,) = [
-            n.value for n in body if isinstance(n, ast.Assign) and n.targets[0].id == "STRATEGIES"
+            n.value
+            for n in body
+            if isinstance(n, ast.Assign) and ast.unparse(n.targets[0]) == "STRATEGIES"
         ]
         written |= {k.value: v for k, v in zip(given.keys, given.values, strict=True) if k}
     return written

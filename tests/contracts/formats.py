@@ -118,6 +118,7 @@ STRATEGIES = {
         "cards": st.lists(st.integers(0, 2), max_size=3).map(tuple),
         "text": st.text("012 "),
     },
+    "_reading_of": {"text": _written(texts.write_puzzle) | _TABLES | _MAPPINGS},
     "read_deal": {"text": input_texts(max_size=12)},
     "_pick": {"choices": st.just(["a", "b", "c"]), "number": st.integers(0, 59)},
     "_hands_of": {"split": _DEALS, "order": st.integers(0, 1)},
@@ -173,5 +174,9 @@ WRONG = {
         "_has_another_reading",
         "Two full columns may always be the two decks, unless they are called cards",
     ): {"header": _TWO_COLUMNS, "rows": [_TWO_COLUMNS], "result": False},
+    ("_reading_of", "Each hand ends on a line of the text, so that an error can name it"): {
+        "text": _THREE,
+        "result": _reading("1"),
+    },
     ("end_of", "Short enough to look at line by line"): {"result": Passage(" " * 10_000)},
 }
