@@ -75,6 +75,7 @@ class Limit:
         #: It is taken back if a child is blocked, since the next one would be too.
         self.may_fork = may_fork
         self._calls = 0
+        self._needs_child = False
         self._is_running = False
         self._has_expired = False
         self._child: Child | None = None  # Only the child process has one.
@@ -105,12 +106,15 @@ class Limit:
                 remaining -= time.monotonic() - started
                 signal.setitimer(signal.ITIMER_REAL, max(remaining, _AT_ONCE), interval)
 
+    def run_in_child_first(self) -> None:
+        """Have a child process run the example first, from its next call on, unless one has."""
+        self._needs_child = True
+
     @ensure(
         lambda self: not (self.seconds and self.may_fork) or self._child or self._report,
         "Under a limit, this is the child or it has the child's report",
     )
-    def run_in_child_first(self) -> None:
-        """Have a child process run the rest of the example first, unless one has."""
+    def _fork(self) -> None:
         if self.seconds is None or not self.may_fork or self._child or self._report:
             return
         result = child.fork(self.seconds)
@@ -131,6 +135,8 @@ class Limit:
 
         :raises LimitExceeded: if it passes the limit, or did in the child.
         """
+        if self._needs_child:
+            self._fork()  # Not before now, so that the child need not repeat our drawing.
         self._calls += 1
         if self.seconds is None:
             return _outcome_of(action)
@@ -149,7 +155,6 @@ class Limit:
         if report is not None and report.last_call == self._calls and report.exit in costs:
             # The example may go on, and the child did not get to what follows.
             self._report = None
-            self.run_in_child_first()
             raise LimitExceeded(costs[report.exit])
         self._has_expired = False
         outcome = _outcome_of(partial(self._timed, action, seconds))
