@@ -18,7 +18,9 @@ from tests.contracts.specified import is_specified
 from tests.verification import evidence
 
 _HEADINGS = {"requires": "Requires", "ensures": "Ensures", "invariant": "Invariants"}
-_PLUMBING = "__len__ __iter__ __contains__ __eq__ __hash__ __str__ __repr__ __getitem__"
+_PLUMBING = (
+    "__len__ __iter__ __reversed__ __contains__ __eq__ __hash__ __str__ __repr__ __getitem__"
+)
 
 
 @cache
@@ -133,7 +135,7 @@ class Words(SphinxDirective):
         words = sorted(
             (name.lower(), module, name)
             for module, name in clause_source.all_words()
-            if module.removeprefix("crabcards").rpartition(".")[0].strip(".") == area
+            if module.removeprefix("crabcards").rpartition(".")[0].strip(".").split(".")[0] == area
         )
         lines = [".. currentmodule:: None", "", ".. autosummary::", "   :signatures: none", ""]
         lines += [f"   ~{module}.{name}" for _, module, name in words if name.islower()]

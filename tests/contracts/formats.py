@@ -163,6 +163,7 @@ WRONG = {
     ("players_named_in", "A name names one player"): {"text": "p1", "result": ["1", "1"]},
     ("read_puzzle", "Each hand ends at the next heading"): {"result": _reading("1 Player 2: 3")},
     ("read_table", "Each cell of a deck is one word"): {"result": _reading("1 2")},
+    ("Listed", "An innermost list"): {"self": SimpleNamespace(cards=Passage("[1]"))},
     ("Row", "No empty cell at the end"): {"self": SimpleNamespace(cells=["1", ""])},
     ("_rows_of", "No row is empty"): {"result": [table.Row(1, [])]},
     ("_cards_among", "None is empty"): {"result": [Passage("")]},
