@@ -39,19 +39,19 @@ docs: $(DEV)/.ready ## Build the manual into build/html, and check its links
 	ICONTRACT_SLOW=1 $(DEV)/sphinx-build -q -n -W docs build/html
 
 prove: $(DEV)/.ready ## Prove the shipped code with Z3
-	ICONTRACT_SLOW=1 $(DEV)/python -m tests.proofs
+	ICONTRACT_SLOW=1 $(DEV)/python -m tests.evidence.proofs
 
 mutate: $(DEV)/.ready ## Count the mutants that are noticed, and store the counts (slow)
-	$(DEV)/python -m tests.mutation
+	$(DEV)/python -m tests.evidence.mutation
 
 verify: $(DEV)/.ready ## Rerun all evidence, and fail if the stored counts are stale (slow)
-	$(DEV)/python -m tests.mutation --check
+	$(DEV)/python -m tests.evidence.mutation --check
 	$(MAKE) test test-slow test-long
-	$(DEV)/python -m tests.verification.table
+	$(DEV)/python -m tests.evidence.exhaustive.census
 
 bench: $(DEV)/.ready ## Measure speed and generated tests; see CRABCARDS_CORPUS and CRABCARDS_PACKAGE
-	ICONTRACT_SLOW= $(DEV)/python -m tests.bench
-	ICONTRACT_SLOW= $(DEV)/python -m tests.evidence.bench_generation
+	ICONTRACT_SLOW= $(DEV)/python -m tests.evidence.benchmarks.speed
+	ICONTRACT_SLOW= $(DEV)/python -m tests.evidence.benchmarks.generation
 
 clean: ## Remove the virtual environments and all that was built
 	rm -rf .venv build dist crabcards.egg-info

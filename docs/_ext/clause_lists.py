@@ -15,7 +15,7 @@ from sphinx.errors import ExtensionError
 from sphinx.util.docutils import SphinxDirective
 
 from tests.contracts.specified import is_specified
-from tests.verification import evidence
+from tests.evidence import strongest
 
 _HEADINGS = {"requires": "Requires", "ensures": "Ensures", "invariant": "Invariants"}
 _PLUMBING = (
@@ -25,7 +25,7 @@ _PLUMBING = (
 
 @cache
 def _evidence():
-    return {(row.name, row.kind, row.label): row for row in evidence.rows()}
+    return {(row.name, row.kind, row.label): row for row in strongest.rows()}
 
 
 def _code(text, words):

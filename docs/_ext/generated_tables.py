@@ -18,8 +18,9 @@ from crabcards.generation.targets import parameters_of
 from tests.audit import ourselves
 from tests.audit.expected import LISTED, Kind
 from tests.contracts import formats, generation, package
-from tests.mutation import figures
-from tests.verification import completeness, evidence
+from tests.evidence import strongest
+from tests.evidence.exhaustive import completeness
+from tests.evidence.mutation import figures
 
 
 def table(header, rows):
@@ -164,7 +165,7 @@ PARTS = {
         audits,
         mutants,
         strategies,
-        evidence.headline,
+        strongest.headline,
     )
 }
 

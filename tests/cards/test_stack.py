@@ -9,7 +9,7 @@ import pytest
 
 from crabcards import InputError, Stack
 from crabcards.cards.odds import patterns_by_pile_size
-from tests.verification.exhaustive import colour_patterns
+from tests.evidence.exhaustive.checks import colour_patterns
 
 
 def test_a_stack_copies_its_cards():

@@ -1,1 +1,1 @@
-"""Tools that measure the project. They are no unit tests."""
+"""What the manual's claims rest on: proofs, exhaustive checks, mutants and benchmarks."""

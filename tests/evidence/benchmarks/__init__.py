@@ -1,0 +1,1 @@
+"""``make bench``: speed and memory, and generated tests on other people's contracts."""

@@ -1,0 +1,1 @@
+"""Checks of every case within a bound. They do not depend on the prover."""

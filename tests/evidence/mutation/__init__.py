@@ -1,0 +1,1 @@
+"""``make mutate``: wrong versions of the code, and which check notices each."""

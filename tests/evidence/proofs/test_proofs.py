@@ -1,0 +1,51 @@
+"""Every proof stands, and falls when the source is changed under it."""
+
+import shutil
+
+import pytest
+
+from tests.evidence.proofs import GOALS
+from tests.evidence.proofs.faults import HARMLESS_BRANCHES, SLIPS, TRICKS, WRONG_BRANCHES
+from tests.support import ROOT, python
+
+SHARES = 4
+
+
+def prove(*goals, root=ROOT):
+    environment = {"ICONTRACT_SLOW": "1", "PYTHONPATH": f"{root}:{ROOT}"}
+    return python("-m", "tests.evidence.proofs", *goals, cwd=root, env=environment)
+
+
+@pytest.mark.parametrize("share", range(SHARES))
+def test_every_goal_is_proved(share):
+    goals = list(GOALS)[share::SHARES]
+    done = prove(*goals)
+    assert (done.returncode, done.stdout.count("proved ")) == (0, len(goals)), (
+        done.stdout + done.stderr
+    )
+
+
+CHANGES = {
+    **TRICKS,
+    **{f"wrong in {name}": change for name, change in WRONG_BRANCHES.items()},
+    **{f"harmless in {name}": change for name, change in HARMLESS_BRANCHES.items()},
+    **{f"{change.goal}: {change.new}": change for change in SLIPS},
+}
+
+
+def _mark_for(name):
+    """On these, Z3 works for up to a minute."""
+    is_hard = name.endswith(" in the engine") or name.startswith("Stack.deal:")
+    return pytest.mark.long if is_hard else pytest.mark.slow
+
+
+@pytest.mark.parametrize("name", [pytest.param(name, marks=_mark_for(name)) for name in CHANGES])
+def test_only_a_harmless_change_leaves_the_proof_standing(name, tmp_path):
+    change = CHANGES[name]
+    file = shutil.copytree(ROOT / "crabcards", tmp_path / "crabcards") / f"{change.module}.py"
+    source = file.read_text(encoding="utf-8")
+    assert change.old in source
+    file.write_text(source.replace(change.old, change.new, 1), encoding="utf-8")
+    done = prove(change.goal, root=tmp_path)
+    assert done.stdout.startswith("FAILED" if change.fails else "proved"), done.stdout + done.stderr
+    assert [label for label in change.fails if label not in done.stdout] == [], done.stdout
