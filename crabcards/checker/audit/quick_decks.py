@@ -1,18 +1,22 @@
-"""Takes the postconditions off our ``Deck`` in a worker, where they would take most of an audit."""
+"""Turns off the postconditions of our ``Deck`` for a while, as they take most of an audit."""
 
-from functools import cache
-
-from icontract import ensure
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from crabcards import Deck, contracts
 
+_METHODS = Deck.__init__, Deck.__len__, Deck.__iter__, Deck.__eq__, Deck.__getitem__
 
-@ensure(lambda: Deck([2, 1])[1:] == [1] and len(Deck([2, 1])) == 2, "Decks work as before")
-def make_decks_quick() -> None:
-    """Change ``Deck`` for the rest of this process. Call it only in a worker."""
-    for name in "__len__", "__iter__", "__eq__":
-        setattr(Deck, name, contracts.bare(getattr(Deck, name)))
-    deck_of = cache(Deck)
-    Deck.__getitem__ = lambda self, index: (  # type: ignore[method-assign, assignment]
-        deck_of(self.cards[index]) if type(index) is slice else self.cards[index]
-    )
+
+@contextmanager
+def quick_decks() -> Iterator[None]:
+    """Do without them inside the block. They are proved, so no result changes."""
+    lists = [contracts.listed(method, "postconditions") for method in _METHODS]
+    saved = [clauses.copy() for clauses in lists]
+    for clauses in lists:
+        clauses.clear()
+    try:
+        yield
+    finally:
+        for clauses, original in zip(lists, saved, strict=True):
+            clauses[:] = original

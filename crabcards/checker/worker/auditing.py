@@ -7,7 +7,7 @@ from tempfile import mkdtemp
 from types import ModuleType
 
 from crabcards.checker.audit.auditor import audit_function, function_in
-from crabcards.checker.audit.quick_decks import make_decks_quick
+from crabcards.checker.audit.quick_decks import quick_decks
 from crabcards.checker.audit.selection import contracted_in, is_the_exercise
 from crabcards.checker.interface.submission import OURS, Submission
 from crabcards.checker.interface.table import AUDITED
@@ -26,8 +26,8 @@ def do_audit(job: AuditJob, journal: Journal) -> None:
     submission = load([source], journal)
     if job.is_ours and source.name == "crabcards":
         submission = Submission([OURS])  # The package itself imports some names only on demand.
-    make_decks_quick()
-    audited = _audit_specified(job, submission, journal)
+    with quick_decks():
+        audited = _audit_specified(job, submission, journal)
     journal.begin_step(Activity.OUR_OWN_WORK)
     module = sys.modules[source.name]
     if job.scope is Scope.ALL:
