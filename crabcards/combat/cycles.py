@@ -22,6 +22,7 @@ from crabcards.combat.words import Position, pool, position, sizes
     enabled=SLOW,
 )
 @require(lambda one, two: len(one) > 0 and len(two) > 0, "Both players have a card", enabled=SLOW)
+@require(lambda one, two: one is not two, "Two queues", enabled=SLOW)
 def turn_over(one: deque[int], two: deque[int]) -> None:
     """Play a classic round in place."""
     card1, card2 = one.popleft(), two.popleft()

@@ -28,6 +28,20 @@ Position = tuple[tuple[int, ...], tuple[int, ...]]
 BATCH = 4096
 
 
+@ensure(
+    lambda deal, result: (
+        result
+        == all((deal[0] + deal[1]).count(card) == 1 and card >= 0 for card in deal[0] + deal[1])
+    ),
+    "Just if each card is there once, and none is negative",
+    enabled=SLOW,
+)
+def is_deal(deal: Position) -> bool:
+    """Tell whether the facts above hold for these cards."""
+    cards = deal[0] + deal[1]
+    return len(set(cards)) == len(cards) and min(cards, default=0) >= 0
+
+
 @invariant(
     lambda self: set(self.one + self.two) == set(self.deal[0] + self.deal[1]),
     "No new cards",
@@ -65,6 +79,7 @@ class Game:
         "The given deal and rules",
         enabled=SLOW,
     )
+    @require(lambda deal: is_deal(deal), "Distinct cards, none negative", enabled=SLOW)
     def __init__(self, deal: Position, recursive: bool) -> None:
         self.deal = self.kept = deal
         self.recursive = recursive
@@ -263,6 +278,7 @@ def is_decided(game: Game) -> bool:
     enabled=SLOW,
 )
 @ensure(lambda deal, result: len(deal[0]) > 0 or not result, "No win without cards", enabled=SLOW)
+@require(lambda deal: is_deal(deal), "Distinct cards, none negative", enabled=SLOW)
 def first_wins(deal: Position, meter: Meter) -> bool:
     """Tell whether player 1 wins a sub-game."""
     # A list, not recursion: sub-games can nest deeper than the call stack allows.
@@ -310,6 +326,7 @@ def advance(game: Game, most: int, meter: Meter) -> None:
     enabled=SLOW,
 )
 @require(lambda rounds: rounds >= 0, "No negative count", enabled=SLOW)
+@require(lambda deal: is_deal(deal), "Distinct cards, none negative", enabled=SLOW)
 def skip(deal: Position, recursive: bool, rounds: int, meter: Meter) -> Position:
     """Give the position after so many rounds, or the last if a deck is empty sooner."""
     game = Game(deal, recursive)
@@ -355,6 +372,7 @@ def first_to_return(cycle: Game, meter: Meter) -> tuple[Position, int]:
     "No new cards",
     enabled=SLOW,
 )
+@require(lambda deal: is_deal(deal), "Distinct cards, none negative", enabled=SLOW)
 def finish(deal: Position, recursive: bool, meter: Meter) -> tuple[Position, int, int]:
     """Give the last position or the first to return, the rounds before it, and its period or 0."""
     game = Game(deal, recursive)

@@ -48,6 +48,7 @@ def _sized(function):
     return {"Sizes in order": [f"{function}(min_size=5, max_size=4)", f"{function}(min_size=-1)"]}
 
 
+_DEAL = "Distinct cards, none negative"
 _BOTH = "Both players have a card"
 PRECONDITIONS = {
     "Rehearsal.holds": {
@@ -244,7 +245,10 @@ SLOW_PRECONDITIONS = {
     "trick": {_PLAYER: ["trick(game, 0)"], _BOTH: ["trick(over, 1)"]},
     "can_recurse": {_BOTH: ["can_recurse(over)"]},
     "favourite": {"There is a card": ["favourite(split([], []))"]},
-    "turn_over": {_BOTH: ["turn_over(deque([1]), deque())"]},
+    "turn_over": {
+        _BOTH: ["turn_over(deque([1]), deque())"],
+        "Two queues": ["turn_over(*[deque([1, 2])] * 2)"],
+    },
     "after": {_COUNT: ["after(game, -1)"]},
     "Meter.__init__": {"No negative limit": ["Meter(-1)"]},
     "Meter.add": {"At least one round": ["Meter(1).add(0)"]},
@@ -265,7 +269,13 @@ SLOW_PRECONDITIONS = {
         "At least one round": [f"advance({_GAME}, 0, None)"],
         _GOES_ON: [f"advance({_ENDED}, 1, None)"],
     },
-    "skip": {_COUNT: ["skip(((1,), (2,)), True, -1, None)"]},
+    "Game.__init__": {_DEAL: ["Game(((1,), (1,)), True)"]},
+    "first_wins": {_DEAL: ["first_wins(((), (-1,)), None)"]},
+    "finish": {_DEAL: ["finish(((1, 1), (2,)), True, None)"]},
+    "skip": {
+        _COUNT: ["skip(((1,), (2,)), True, -1, None)"],
+        _DEAL: ["skip(((-1,), (2,)), True, 1, None)"],
+    },
     "first_to_return": {"The kept position is back": [f"first_to_return({_GAME}, None)"]},
     "spellings": {"One of the 52": ["spellings('1S')"]},
     "pairs": {"An even number of cards": ["pairs(('AS',))"]},
