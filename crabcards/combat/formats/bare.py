@@ -67,8 +67,10 @@ def _blocks_of(lines: list[Passage]) -> list[Block]:
 )
 def _why_no_deal(blocks: list[Block]) -> InputError | None:
     sizes = list(map(len, blocks))
-    words = [{word.text for line in block[:2] for word in words_in(line)} for block in blocks[:2]]
-    is_dealt_twice = sizes == [2, 2] and words[0] == words[1]
+    is_dealt_twice = False
+    if sizes == [2, 2]:
+        first, second = ({word.text for row in block for word in words_in(row)} for block in blocks)
+        is_dealt_twice = first == second
     if len(blocks) > 2 or is_dealt_twice:
         cause = "several deals in one file, or more than two decks"
     elif sizes == [1]:

@@ -19,6 +19,7 @@ from crabcards.display import clipped
 from crabcards.errors import InputError
 
 MAX_DIGITS = 100
+_MAX_WORDS = MAX_CARDS + 1  # Enough to tell that a line has too many.
 
 # pandas writes 15.0 in a column that has an empty cell.
 _CARD = re.compile(rf"[0-9]{{1,{MAX_DIGITS}}}(?:\.0)?")
@@ -69,8 +70,8 @@ def words_in(row: Passage) -> list[Passage]:
         if is_from_a_spreadsheet and _ONE_NUMBER.fullmatch(cell):
             words.append(cell)  # Within one cell, the comma of 1,5 is part of the number.
         else:
-            words += [found[0] for found in islice(_WORD.finditer(cell), MAX_CARDS + 1)]
-    return [Passage(word, row.line) for word in words[: MAX_CARDS + 1]]
+            words += [found[0] for found in islice(_WORD.finditer(cell), _MAX_WORDS)]
+    return [Passage(word, row.line) for word in words[:_MAX_WORDS]]
 
 
 @ensure(

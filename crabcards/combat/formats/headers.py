@@ -63,7 +63,9 @@ def are_numbered(names: list[str]) -> bool:
     """Tell whether columns are one word with rising numbers, as in ``card1, card2``."""
     stems = {name.rstrip("0123456789") for name in names}
     by_number = sorted(set(names), key=lambda name: (len(name), name))
-    return len(stems) == 1 and (names == by_number or len(by_number) == 1)
+    if len(by_number) == 1:  # As in "card, card", but not a lone "score".
+        return not any(map(_NO_CARD.search, names))
+    return len(stems) == 1 and names == by_number
 
 
 @ensure(lambda names, result: not result or are_numbered(names), "Only numbered columns")

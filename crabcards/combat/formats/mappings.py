@@ -44,7 +44,7 @@ def read_mapping(text: Passage) -> Reading | None:
     body = text.below_title(first.start())
     hands = []
     for key, player, value in zip(keys, players, columns.values(), strict=True):
-        below_key = body.part(max(0, body.text.find(key)))
+        below_key = body.part(body.text.index(key) + len(key)) if key in body.text else body
         if player:
             hands.append(Hand(player, below_key.line, _cards_in(value, below_key)))
             continue
@@ -155,12 +155,14 @@ def _cards_in(value: Any, below_key: Passage) -> list[Passage]:
     line = below_key.line
     place = 0
     for word in words:
-        found = max(place, below_key.text.find(word, place, place + _MAX_GAP))
-        line += below_key.text.count("\n", place, found)
-        place = found
-        cards.append(Passage(word, line))
+        with suppress(ValueError):  # The text may spell it otherwise, as JSON does None.
+            found = below_key.text.index(word, place, place + _MAX_GAP)
+            line += below_key.text.count("\n", place, found)
+            place = found + len(word)
+        card = Passage(word, line)
         if word in _MISSING:
-            raise cards[-1].error("a missing value stands among the cards")
+            raise card.error("a missing value stands among the cards")
         if not re.fullmatch(f"[^{SEPARATORS}]+", word):
-            raise cards[-1].error(f"{clipped(word)!r} is not one card")
+            raise card.error(f"{clipped(word)!r} is not one card")
+        cards.append(card)
     return cards

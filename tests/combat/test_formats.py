@@ -1,0 +1,217 @@
+"""Texts on either side of each rule by which the readers tell a deal from what is around it."""
+
+import json
+import re
+
+import pytest
+
+from crabcards import InputError, parse_split
+from crabcards.combat.formats.mappings import _cards_in
+from crabcards.combat.formats.passage import Passage
+from tests.support import split
+
+
+def column(cards):
+    return "".join(f"{card}\n" for card in cards)
+
+
+def row(cells):
+    return ",".join(map(str, cells)) + "\n"
+
+
+def assert_refused(text, message):
+    with pytest.raises(InputError, match=f"^{re.escape(message)}"):
+        parse_split(text)
+
+
+def short(value):
+    return repr(value)[:60]
+
+
+LONG_TITLE = "Notes on the game\n" * 300
+
+READ = [
+    # Bare cards
+    ("7\n\n1 2", [7], [1, 2]),
+    ("7\n\n1\n2", [7], [1, 2]),
+    ("7\n\n1 2\n3 4\n5 6", [7], [1, 2, 3, 4, 5, 6]),
+    ("1 2\n\n3 4\n5 6", [1, 2], [3, 4, 5, 6]),
+    ("1 2\n3\n\n4 5\n6", [1, 2, 3], [4, 5, 6]),
+    # Titles above bare cards
+    ("Room 9\n\n2\n\n5", [2], [5]),
+    ("Day 22\n\nRoom 9\n\nThe deal\n2\n\n5", [2], [5]),
+    ("Room 9\n2 3\n5 6", [2, 3], [5, 6]),
+    ("Room 9\n2\n5 6", [2], [5, 6]),
+    ("Room 9\n2 3\n5", [2, 3], [5]),
+    ("My deal\n1 9 8 7\n2 5 6 4", [1, 9, 8, 7], [2, 5, 6, 4]),
+    ("The deal of today\n1 9 8 7 4 3\n2 5 6", [1, 9, 8, 7, 4, 3], [2, 5, 6]),
+    ("My deal\n9 1\n5 2", [9, 1], [5, 2]),
+    ("Combat\n1 9\n2 5", [1, 9], [2, 5]),
+    ("Today\n1 9\n2 5", [1, 9], [2, 5]),
+    ("Day 22\n1 9\n2 5", [1, 9], [2, 5]),
+    ("Deck 1, then deck 2\n\n9\n\n5", [9], [5]),
+    ("Deck 1 is mine\nDeck 2 is the crab's\n\n9\n\n5", [9], [5]),
+    ("Hand 3\n9 2\n5 8", [9, 2], [5, 8]),
+    (LONG_TITLE + "9 2\n5 8", [9, 2], [5, 8]),
+    ("3 ways to win\n" + LONG_TITLE + "9 2\n5 8", [9, 2], [5, 8]),
+    # The puzzle's text
+    ("Player 1: 9,0\nPlayer 2,5,10", [9, 0], [5, 10]),
+    # Lists
+    ("d1 = [9, 2]\nd2 = [5, 8]", [9, 2], [5, 8]),
+    (LONG_TITLE + "p2 = [5, 8]\np1 = [9, 2]", [9, 2], [5, 8]),
+    # Mappings
+    ('{"$comment": "mine first", "p1": [9], "p2": [5]}', [9], [5]),
+    ('{"\\u0070layer1": [9], "player2": [5]}', [9], [5]),
+    ('{"p1": [9], "p2": [5], "names": ["me", "crab"]}', [9], [5]),
+    ('[{"p1": 9, "p2": 5}]', [9], [5]),
+    ('{"columns": ["p1", "p2"], "data": [[9, 5]]}', [9], [5]),
+    (json.dumps({"p1": dict(enumerate(range(12))), "p2": [20]}), range(12), [20]),
+    # Tables
+    (",0,1\n0,4,5", [4], [5]),
+    ('"","top"\n0,4\n1,5', [4], [5]),
+    (",0,1,2\n0,4,5,6\n1,7,8,9", [4, 5, 6], [7, 8, 9]),
+    (",card1,card2\n0,4,5\n1,6,7", [4, 5], [6, 7]),
+    ('"player",""\n1,9\n2,5', [9], [5]),
+    ('"Combat",""\n4\n2', [4], [2]),
+    ("hand_one,hand_two\n9,5", [9], [5]),
+    ("who,c1,c2\ndeck2,5,10\ndeck1,9,0", [9, 0], [5, 10]),
+    (",p1,p2\n0,4,5\n1", [4], [5]),
+    ("Player 1;Player 2\n4;2\n1", [4, 1], [2]),
+    ("card,card\n9,0\n5,10", [9, 0], [5, 10]),
+    ("a,b,c\n9,3,4\n5,6,7", [9, 3, 4], [5, 6, 7]),
+    ("c1,c2,c3\n1,3,4\n2,6,7", [1, 3, 4], [2, 6, 7]),
+    ("Crab,Combat\n9,3,4\n5,6,7", [9, 3, 4], [5, 6, 7]),
+    ("Crab,Combat\n9\n3\n\n5", [9, 3], [5]),
+    ("Crab,Combat\n9,3,4\n7\n\n5,6", [9, 3, 4, 7], [5, 6]),
+    ("Crab,Combat\nPlayer 1: 9\nPlayer 2: 5", [9], [5]),
+    (",Player 1,Player 2\n1,4,7\n2,5,8\n3,6,9\n4,10,11", [4, 5, 6, 10], [7, 8, 9, 11]),
+]
+
+REFUSED = [
+    # Bare cards
+    ("1\n\n1", "line 3: duplicate card 1"),
+    ("4\n\n1\n\n2", "line 1: several deals"),
+    ("2020\n19 12\n16\n\n15 18", "line 1: '2020' may or may not be cards"),
+    ("2020\n19 12 16\n\n15 18", "line 1: '2020' may or may not be cards"),
+    ("2020\n\n19 12 16\n15", "line 1: '2020' may or may not be cards"),
+    # Titles above bare cards
+    ("Day 22\nCombat\nAlice 9\n2\n\n5", "line 3: 'Alice 9' may or may not be cards"),
+    (LONG_TITLE + "Alice 9\n2\n\n5", "line 301: 'Alice 9' may or may not be cards"),
+    ("Day 22\n\nAlice 9\n2\n3\n\n5", "line 3: 'Alice 9' may or may not be cards"),
+    ("Alice 9\n# more\n2\n5", "line 1: 'Alice 9' may or may not be cards"),
+    ("Day 22\nCombat\nid top next\n1 19 12\n2 15 18", "line 3: separate the columns by"),
+    ("top next last\n0 19 12 7\n1 15 18 8", "line 1: separate the columns by"),
+    ("player cards\n1 19 12 7\n2 15 18 8", "line 1: separate the columns by"),
+    ("Deck 2, then deck 1\n\n9\n\n5", "line 1: 'Deck 2, then deck 1' may put player 2 first"),
+    ("Deck 2 is mine\nDeck 1 is not\n\n9\n\n5", "line 1: 'Deck 2 is mine' may put player 2 first"),
+    # The puzzle's text
+    ("Player 3: 1", "line 1: a heading for neither player"),
+    ("Player 1: 1\nPlayer 3: 2", "line 2: a heading for neither player"),
+    # Lists
+    ("[1]\n[2]\n[3]\n[4]", "line 3: several deals"),
+    ("9 # top\n[4]\n[2]", "line 1: '9 # top' may or may not be cards"),
+    (LONG_TITLE + "p1 =" + " " * 1000 + "[4]\np2 = [2]", "line 302: the input ends with 'Player 1"),
+    ("a = [4]\nb = [2]\n" + "()" * 500, "line 3: '(' is no part of a list"),
+    # Mappings
+    ('{"p1": [4], "p2": [2], "extra": [0, 1]}', "line 1: the numbers under 'extra' are no"),
+    ('{"p1": [4], "p2": [2], "pile": [0, 1]}', "line 1: the numbers under 'pile' are no"),
+    ('{"p1": [4], "p2": [2], "index": [0, 0]}', "line 1: the numbers under 'index' are no"),
+    ('{"p1": {"1": 4, "2": 3}, "p2": [2]}', "line 1: the keys of a deck must count"),
+    (json.dumps({"p1": [1], "p2": [1]}, indent=1), "line 6: duplicate card 1, first on line 3"),
+    ('{"p1": [\n1],\n"p2": [\n1]}', "line 4: duplicate card 1, first on line 2"),
+    (json.dumps({"p1": [7, 7], "p2": [1]}, indent=1), "line 4: duplicate card 7, first on line 3"),
+    ("{'p1': [\n12,\n2,\nNone,\n3], 'p2': [5]}", "line 4: a missing value stands among the cards"),
+    ('{"p1": [3], "p2": [2], "p1": [1]}', "line 1: several deals"),
+    ('[{"p1": 4, "p2": 2}, {"p1": 1}]', "line 1: no cards are found"),
+    ('[{"p1": 4}, {"p1": 1, "p2": 2}]', "line 1: no cards are found"),
+    ('[{"p1": 4, "p2": 2}, 7]', "line 1: no cards are found"),
+    ('[{"p1": 4, "p2": 4},\n{"p2": "x", "p1": "y"}]', "line 2: 'y' is not a number"),
+    ('{"columns": ["p1", "p2"], "data": [[4, 2], [1]]}', "line 1: no cards are found"),
+    ('{"columns": ["p1", "p2"], "data": [[4, 2, 1]]}', "line 1: '{' is not a number"),
+    ('{"columns": ["p1", "p2"], "data": [4, 2]}', "line 1: '{' is not a number"),
+    ('{"columns": ["p1", "p2"], "data": []}', "line 1: no cards are found"),
+    ('{"columns": ["p1", "p2"], "data": [[4, 2]], "pile": [7]}', "line 1: no cards are found"),
+    # Tables
+    ("player,card10,card9\n1,3,9\n2,8,5", "line 1: not every column after"),
+    ("top1,next1,last1\n9,3,4\n5,6,7", "line 1: this header does not tell whose"),
+    ("who,top,next\n0,3,4\n1,6,7", "line 1: this header does not tell whose"),
+    ("who,top,next\n1,3,4\n2,6,7", "line 1: this header does not tell whose"),
+    ("who,top,next\n1,3,4\n2,6", "line 1: this header does not tell whose"),
+    (",top,next\n1,3,4\n2,6,7", "line 1: this header does not tell whose"),
+    (",top,next\n0,3,4\n0,6,7", "line 3: duplicate card 0"),
+    (",me,card\n0,4,5\n1,6,7", "line 1: the decks may be the rows or the columns"),
+    ("a,b,c\n9,3,4\n5,6,7\n8,1,2", "line 1: this header does not tell whose"),
+    ("me,crab\n4,2", "line 1: this header does not tell whose"),
+    ("me,crab\n4,2\n1", "line 1: this header does not tell whose"),
+    ("Day 22\nme,crab\n4,2\n1,5", "line 2: this header does not tell whose"),
+    ("Combat!\nme,crab\n4,2\n1,5", "line 2: this header does not tell whose"),
+    (row(f"m{'e' * n}" for n in range(300)) + row(range(300)), "line 1: this header does not"),
+    ("p1,p2,p3,p4\n1,2,3,\n4,5,6,7", "line 1: a third heading, 'Player 3'"),
+    ("player,card\n1,4\n2,5\n3,6\nsum,15", "line 4: a third heading, 'Player 3'"),
+    ("player,card\n1,4\ncrab,5", "line 3: 'crab' is no player"),
+    ("player,score\n1,306\n2,291", "line 1: not every column after"),
+]
+
+
+@pytest.mark.parametrize(("text", "deck1", "deck2"), READ, ids=short)
+def test_what_is_read(text, deck1, deck2):
+    assert parse_split(text) == split(deck1, deck2)
+
+
+@pytest.mark.raising
+@pytest.mark.parametrize(("text", "message"), REFUSED, ids=short)
+def test_what_is_refused(text, message):
+    assert_refused(text, message)
+
+
+def test_a_block_may_be_long():
+    assert parse_split(column(range(300)) + "\n300") == split(range(300), [300])
+
+
+@pytest.mark.raising
+def test_lines_are_not_gathered_far_beyond_the_limit():
+    assert_refused(column(range(11_000)), "line 10003: more than 10,000 cards")
+
+
+@pytest.mark.raising
+def test_a_mapping_may_have_100_keys():
+    deal = {"p1": [9], "p2": [5]} | {f"note {number}": "" for number in range(98)}
+    assert parse_split(json.dumps(deal)) == split([9], [5])
+    assert_refused(json.dumps(deal | {"by": "me"}), "line 1: ")
+
+
+@pytest.mark.raising
+def test_json_may_have_50_000_commas_and_brackets():
+    deal = '{"p1": [9], "p2": [5], "note": "%s"}'
+    assert parse_split(deal % ("," * 49_995)) == split([9], [5])
+    assert_refused(deal % ("," * 49_996), "line 1: ")
+
+
+@pytest.mark.raising
+def test_a_dictionary_may_have_50_000_characters():
+    deal = "{'p1': [9], 'p2': [5], 'round': 7}"
+    assert parse_split(deal.ljust(50_000)) == split([9], [5])
+    assert_refused(deal.ljust(50_001), "line 1: ")
+
+
+@pytest.mark.raising
+def test_a_deck_in_json_may_have_10_000_items():
+    assert parse_split(json.dumps({"p1": [9] + [None] * 9_999, "p2": [5]})) == split([9], [5])
+    assert_refused(json.dumps({"p1": [9] + [None] * 10_000, "p2": [5]}), "line 1: a missing value")
+
+
+@pytest.mark.raising
+def test_the_first_card_too_many_is_found_in_json():
+    deal = {"p1": [*range(10_001), None], "p2": [20_000]}
+    assert_refused(json.dumps(deal, indent=1), "line 10003: more than 10,000 cards")
+
+
+@pytest.mark.raising
+def test_a_fault_is_found_far_down_in_json():
+    deal = {"p1": [*range(100, 400), "x"], "p2": [5]}
+    assert_refused(json.dumps(deal, indent=8), "line 303: 'x' is not a number")
+
+
+def test_each_item_is_looked_for_after_the_last_one():
+    cards = _cards_in([3, 12, 2, 3], Passage("3\n12\n2\n3"))
+    assert [card.line for card in cards] == [1, 2, 3, 4]
