@@ -2,23 +2,33 @@
 
 It stores the counts, or with ``--check`` compares them with the stored ones. Any other arguments
 are parts of the names of the files or the functions to mutate, and then nothing is stored.
+``CRABCARDS_PROCESSES`` sets the number of processes.
 """
 
 import sys
 import time
-from multiprocessing import get_context
 
 from tests.evidence.mutation import figures, gallery, library
 from tests.evidence.mutation.equivalents import EQUIVALENT
-from tests.evidence.mutation.mutants import mutants_of
+from tests.evidence.mutation.mutants import is_python, mutants_of
+from tests.evidence.mutation.processes import pool
 
 STALE = "the stored figures are stale; run `make mutate`"
 
 
+def is_wanted(file, function, parts):
+    return not parts or any(part in f"{file}:{function}" for part in parts)
+
+
+def in_gallery(mutant):
+    return figures.group_of(mutant.file) == figures.GALLERY
+
+
 def try_out(mutant):
     source = mutant.source()
-    in_gallery = figures.group_of(mutant.file) == figures.GALLERY
-    fate = gallery.fate(source) if in_gallery else library.fate(mutant, source)
+    if not is_python(source):
+        return None
+    fate = gallery.fate(source) if in_gallery(mutant) else library.fate(mutant, source)
     return mutant, mutant.new_line(source), fate
 
 
@@ -31,14 +41,15 @@ def main(arguments):
         mutant
         for file in [*library.FILES, gallery.FILE]
         for mutant in mutants_of(file)
-        if any(part in f"{mutant.file}:{mutant.function}" for part in wanted or [""])
+        if is_wanted(mutant.file, mutant.function, wanted)
     ]
-    gallery.prepare()
-    library.prepare()
+    if any(map(in_gallery, mutants)):
+        gallery.prepare()
+    library.prepare([mutant for mutant in mutants if not in_gallery(mutant)])
     counts = {each: dict.fromkeys(figures.FATES, 0) for each in [*figures.GROUPS, figures.GALLERY]}
     excused = set()
-    with get_context("fork").Pool() as pool:
-        for mutant, line, fate in pool.imap_unordered(try_out, mutants):
+    with pool() as workers:
+        for mutant, line, fate in filter(None, workers.imap_unordered(try_out, mutants)):
             key = mutant.file, mutant.function, line
             if fate == "survived" and key in EQUIVALENT:
                 fate = "equivalent"
@@ -49,8 +60,9 @@ def main(arguments):
     print(f"\n{'':36}", *(f"{fate:>12}" for fate in figures.FATES))
     for group, row in counts.items():
         print(f"{group:36}", *(f"{count:12}" for count in row.values()))
-    print(f"{len(mutants)} mutants in {(time.perf_counter() - started) / 60:.0f} minutes")
-    unused = [] if wanted else sorted(EQUIVALENT - excused)
+    total = sum(sum(row.values()) for row in counts.values())
+    print(f"{total} mutants in {(time.perf_counter() - started) / 60:.0f} minutes")
+    unused = sorted(key for key in EQUIVALENT - excused if is_wanted(*key[:2], wanted))
     for file, function, line in unused:
         print(f"listed as equivalent, but did not survive: {file} {function}: {line}")
     if unused or any(row["survived"] for row in counts.values()):

@@ -34,14 +34,6 @@ _REASONS = {
         "It only moves the checkpoints. Their gaps still grow without bound, so the same cycle is"
         " found, after another number of executed rounds."
     ): {
-        "crabcards/combat/engine.py:Game.__init__": [
-            "self.due = 1 * (len(self.one) + len(self.two))",
-            "self.due = 2 * (len(self.one) * len(self.two))",
-            "self.due = 2 * (len(self.one) | len(self.two))",
-            "self.due = 2 + (len(self.one) + len(self.two))",
-            "self.due = 2 | (len(self.one) + len(self.two))",
-            "self.due = 3 * (len(self.one) + len(self.two))",
-        ],
         "crabcards/combat/engine.py:Game._drop": [
             "self.due = 2 * (self.rounds + len(self.one) * len(self.two))",
             "self.due = 2 * (self.rounds + len(self.one) ^ len(self.two))",
@@ -135,6 +127,18 @@ _REASONS = {
         ],
     },
     "The lengths are always equal.": {
+        "crabcards/combat/formats/mappings.py:read_mapping": [
+            "for key, player, value in zip(keys, players, columns.values(), strict=False):"
+        ],
+        "crabcards/combat/formats/mappings.py:_columns_of": [
+            "records = [dict(zip(map(str, names), row, strict=False)) for row in rows]"
+        ],
+        "crabcards/combat/formats/puzzle.py:read_puzzle": [
+            "for heading, end in zip(headings, ends, strict=False):"
+        ],
+        "crabcards/combat/formats/table.py:_of_unnamed_frame": [
+            "for player, row in zip(PLAYERS, rows, strict=False)"
+        ],
         "crabcards/cards/words.py:pairs": [
             "return tuple(zip(cards[::2], cards[1::2], strict=False))"
         ],
@@ -156,7 +160,134 @@ _REASONS = {
     "Equal values are one object here, or else never occur.": {
         "crabcards/cards/words.py:twin": ["return copy(rng) if type(rng) == Random else None"],
     },
+    "A line that is not blank has a word, and a block has a line.": {
+        "crabcards/combat/formats/bare.py:_why_no_deal": [
+            "elif sizes <= [1]:",
+            "elif len(blocks) <= 1 and sizes != [2]:",
+            "elif len(blocks) == 1 and sizes > [2]:",
+        ],
+        "crabcards/combat/formats/bare.py:_doubt_in_layout": [
+            "is_above_a_longer_line = len(widths) == 2 and widths[0] <= 1 and widths[1] > 1",
+            "is_above_a_longer_line = len(widths) == 2 and widths[0] == 1 and widths[1] != 1",
+            "could_be_two_decks = len(other) == 2 and any(len(words_in(line)) != 1 for line in other)",
+            "if is_above_a_longer_line or (widths <= [1] and could_be_two_decks):",
+        ],
+        "crabcards/combat/formats/bare.py:_doubt_in_title": [
+            "has_a_name_for_each = len(names) != 1 and len(upper) - len(names) in (0, 1)",
+            "has_one_card_a_line = len(upper) is len(lower) == 1",
+            "has_one_card_a_line = len(upper) <= len(lower) == 1",
+            "has_one_card_a_line = len(upper) == len(lower) <= 1",
+        ],
+    },
+    "Only one block of two lines, or two blocks, come so far.": {
+        "crabcards/combat/formats/bare.py:read_bare": ["if len(lines) <= 2:"],
+        "crabcards/combat/formats/bare.py:_doubt_in_layout": ["if len(blocks) < 2:"],
+        "crabcards/combat/formats/bare.py:_doubt_in_title": [
+            "if len(blocks) >= 2:",
+            "upper, lower = ([word.text for word in words_in(line)] for line in blocks[ -1][:2])",
+            "upper, lower = ([word.text for word in words_in(line)] for line in blocks[0][: 3])",
+        ],
+    },
+    "Lines come in rising order, and the title's come first.": {
+        "crabcards/combat/formats/bare.py:_blocks_of": [
+            "if blocks and blocks[-1][-1].line >= line.line - 1:"
+        ],
+        "crabcards/combat/formats/bare.py:_doubt_in_title": [
+            "could_join = above[-1].line + 1 >= blocks[0][0].line"
+        ],
+    },
+    "The count starts at 0 and rises by one, and it never gets past this value.": {
+        "crabcards/combat/formats/decks.py:_cards_of": ["if len(line_of_card) >= MAX_CARDS:"],
+        "crabcards/combat/formats/decks.py:split_of": [
+            'which = "a third heading" if len(decks) >= 2 else "a heading for neither player"'
+        ],
+        "crabcards/combat/formats/lists.py:_lists_in": [
+            'if token["stray"] or count >= _MAX_TOKENS:'
+        ],
+    },
+    "Any item would do, since they agree in what is looked at.": {
+        "crabcards/combat/formats/headers.py:are_cards": [
+            'return are_numbered(names) and names[ -1].lower().startswith("card")'
+        ],
+        "crabcards/combat/formats/lists.py:read_lists": [
+            "named.append(Hand(players[ -1], listed.cards.line, [listed.cards]))"
+        ],
+        "crabcards/combat/formats/mappings.py:_columns_of": [
+            "if any(record.keys() != records[ -1].keys() for record in records):"
+        ],
+    },
+    "An error names only the line, which all cells of a row share.": {
+        "crabcards/combat/formats/table.py:read_table": [
+            'raise header.cell( 1).error(f"this header does not tell whose cards are whose; {_ADVICE}")'
+        ],
+        "crabcards/combat/formats/table.py:_by_columns": [
+            "raise row.cell( 1).error(SEVERAL_DEALS)"
+        ],
+        "crabcards/combat/formats/table.py:_by_rows": [
+            'raise header.cell( 1).error("not every column after the players seems to hold cards")',
+            'raise row.cell( 1).error(f"{clipped(name)!r} is no player; {_ADVICE}")',
+        ],
+        "crabcards/combat/formats/table.py:_of_unnamed_frame": [
+            'raise header.cell( 1).error(f"the decks may be the rows or the columns; {_ADVICE}")',
+            'raise header.cell( 1).error("this table has neither two rows nor two columns of cards")',
+        ],
+    },
+    "It differs only with over 256 columns, and a mapping with over 100 keys is not read.": {
+        "crabcards/combat/formats/mappings.py:_columns_of": [
+            "is_even = all(isinstance(row, list) and len(row) is len(names) for row in rows)",
+            "if not is_even or len(set(map(str, names))) is not len(names):",
+        ],
+    },
+    "A search from before the start of a text begins at its start.": {
+        "crabcards/combat/formats/lists.py:read_lists": [
+            "first = _FIRST_LINE.search(text.text, max( -1, any_list.start() - _MAX_LEAD))"
+        ],
+    },
+    "The limit is even.": {
+        "crabcards/combat/formats/mappings.py:_cards_in": [
+            "words = [str(item) for item in value[: MAX_CARDS | 1]]",
+            "words = [str(item) for item in value[: MAX_CARDS ^ 1]]",
+        ],
+    },
+    "The group is the whole match.": {
+        "crabcards/combat/formats/mappings.py:_digits_in": [
+            'return " ".join(found[ 0] for found in _DIGITS_OR_ESCAPE.finditer(text) if found[1])'
+        ],
+    },
+    "CPython has one object for the empty string, and one for each ASCII character.": {
+        "crabcards/combat/formats/lists.py:_computes_the_cards": [
+            'return bracket is "(" and bool(_REORDERS.search(name) or not _HOLDS_CARDS.fullmatch(own_name))'
+        ],
+        "crabcards/combat/formats/table.py:read_table": [
+            'if header.cells[0] is "" and [row.cells[0] for row in rows] == list(map(str, range(len(rows)))):'
+        ],
+        "crabcards/combat/formats/titles.py:doubt_about": [
+            'if naming and players_named_in(naming[0].text)[0] is "2":'
+        ],
+    },
+    "There are one or two lists here, and no more named ones than that.": {
+        "crabcards/combat/formats/lists.py:read_lists": [
+            "if len(named) >= len(lists):",
+            "if len(named) is len(lists):",
+            "if len(lists) <= 1:",
+        ],
+    },
     "The two agree on all values that can occur there.": {
+        "crabcards/combat/formats/bare.py:_doubt_in_layout": [
+            "is_above_a_longer_line = len(widths) >= 2 and widths[0] == 1 and widths[1] > 1"
+        ],
+        "crabcards/combat/formats/lists.py:_computes_the_cards": [
+            'return bracket <= "(" and bool(_REORDERS.search(name) or not _HOLDS_CARDS.fullmatch(own_name))'
+        ],
+        "crabcards/combat/formats/mappings.py:_columns_of": [
+            "if not is_even or len(set(map(str, names))) != len(names):"
+        ],
+        "crabcards/combat/formats/table.py:read_table": [
+            'if header.cells[0] <= "" and [row.cells[0] for row in rows] == list(map(str, range(len(rows)))):'
+        ],
+        "crabcards/combat/formats/table.py:_by_columns": [
+            "is_index = place <= 0 and cell in (str(index), str(index + 1))"
+        ],
         "crabcards/cards/fairness.py:chi_square_tail": ["if half <= 0:"],
         "crabcards/cards/names.py:spellings": [
             "short = [(rank, suit) for rank in ranks for suit in suits if len(suit) <= 1]"

@@ -4,33 +4,34 @@ Each mutant runs in a forked process, in which the code of one function is repla
 are generated once, from the real code, so that a mutated constructor cannot spoil them.
 """
 
+import gc
 import inspect
-import os
-import pickle
-import re
-import resource
-import signal
-import sys
 import time
-from multiprocessing import get_context
+from functools import partial
 from typing import NamedTuple
-
-import pytest
 
 from crabcards import contracts
 from tests.contracts.calling import call, resolve
 from tests.contracts.generation import GENERATED, TARGETS, sample
+from tests.evidence.mutation import examples
+from tests.evidence.mutation.mutants import compiled
+from tests.evidence.mutation.processes import HarnessError, allow, forked, pool
+from tests.evidence.mutation.reach import Reach
 from tests.support import ROOT
 
 EXAMPLES = 400
-FILES = sorted(path for half in ("combat", "cards") for path in ROOT.glob(f"crabcards/{half}/*.py"))
-# The example tests of the files whose paths have these words.
-_EXAMPLE_TESTS = {
-    "/cards/": ["tests/cards"],
-    "text|layouts|lines": ["tests/combat/test_text.py"],
-    "/combat/": ["tests/combat/test_deck.py", "tests/combat/test_games.py"],
-}
+_HALVES = "combat", "cards"
+FILES = sorted(path for half in _HALVES for path in ROOT.glob(f"crabcards/{half}/**/*.py"))
+# `prepare` fills these, and each forked process inherits them.
 _SUITES = []
+_TESTS = {}
+
+
+def _call(name, arguments):
+    target = TARGETS[name]
+    if name.endswith(".__new__"):
+        arguments = {"cls": target.owner} | arguments
+    call(target.function, arguments)
 
 
 class Suite(NamedTuple):
@@ -38,62 +39,41 @@ class Suite(NamedTuple):
 
     name: str
     examples: list[dict]
-    seconds: float = 0
-    reaches: frozenset[tuple[str, str]] = frozenset()
+    seconds: float
+    #: Its checks are the places of the examples.
+    reach: Reach
 
-    def run(self):
-        for arguments in self.examples:
-            call(TARGETS[self.name].function, arguments)
-
-
-def _forked(job, seconds):
-    """Give what ``job`` returns in a copy of this process, or None if it uses up its CPU time."""
-    reader, writer = os.pipe()
-    if not (child := os.fork()):
-        try:
-            resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))  # It may grow without end.
-            signal.setitimer(signal.ITIMER_PROF, seconds)
-            for stream in 1, 2:
-                os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-            with open(writer, "wb") as pipe:
-                pickle.dump(job(), pipe)
-        finally:
-            os._exit(0)
-    os.close(writer)
-    with open(reader, "rb") as pipe:
-        answer = pipe.read()
-    os.waitpid(child, 0)
-    return pickle.loads(answer) if answer else None
+    def run_for(self, mutant):
+        allow(3 + 2 * self.seconds)
+        for place in sorted(self.reach.checks_of(mutant)):
+            _call(self.name, self.examples[place])
 
 
-def _measure(suite):
-    codes, started = set(), time.process_time()
-    sys.settrace(lambda frame, *_: codes.add(frame.f_code))
-    suite.run()
-    sys.settrace(None)
-    reaches = {(os.path.relpath(code.co_filename, ROOT), code.co_qualname) for code in codes}
-    return time.process_time() - started, frozenset(reaches)
+def _measure(name, arguments, mutants):
+    reach = Reach(mutants)
+    started = time.process_time()
+    for place, example in enumerate(arguments):
+        with reach.noting(place):
+            _call(name, example)
+    return time.process_time() - started, reach
 
 
-def _suite(name):
-    suite = Suite(name, sample(name, EXAMPLES))
-    return Suite(*suite[:2], *_forked(lambda: _measure(suite), 600))
+def _suite(mutants, name):
+    arguments = sample(name, EXAMPLES)
+    return Suite(name, arguments, *forked(lambda: _measure(name, arguments, mutants), 600))
 
 
-def prepare():
+def prepare(mutants):
     """Generate the examples, and see that the code as it is passes every check."""
-    halves = "crabcards.combat", "crabcards.cards"
+    # Neither half calls the other.
+    halves = tuple({f"crabcards.{mutant.file.split('/')[1]}" for mutant in mutants})
     names = [name for name in GENERATED if TARGETS[name].function.__module__.startswith(halves)]
-    with get_context("fork").Pool() as pool:
-        _SUITES.extend(pool.imap(_suite, names))
-    _SUITES.sort(key=lambda suite: suite.seconds)
-    if not _forked(lambda: _passes("", sum(_EXAMPLE_TESTS.values(), [])), 600):
-        sys.exit("the tests fail on the code as it is")
-
-
-def _passes(marks, tests):
-    options = ["-xq", "--tb=no", "-p", "no:cacheprovider", "-m", marks]
-    return pytest.main([*options, *tests]) in (0, pytest.ExitCode.NO_TESTS_COLLECTED)
+    with pool() as workers:
+        survey = workers.apply_async(examples.tests_for, [mutants])
+        suites = workers.imap(partial(_suite, mutants), names)
+        _SUITES.extend(sorted(suites, key=lambda suite: suite.seconds))
+        _TESTS.update(survey.get())
+    gc.freeze()  # Or else each forked process would copy all of this as it collects garbage.
 
 
 def _code_named(code, name):
@@ -102,28 +82,37 @@ def _code_named(code, name):
     return code if code.co_qualname == name else [None, *filter(None, inner)][-1]
 
 
-def fate(mutant, source):
+def _body_of(mutant):
+    """Give the function under all decorators, which is the one that every caller comes to."""
     function = resolve(mutant.file.removesuffix(".py").replace("/", "."), mutant.function)
     body = inspect.unwrap(getattr(function, "__func__", function))
-    suites = [each for each in _SUITES if (mutant.file, mutant.function) in each.reaches]
-    suites.sort(key=lambda suite: suite.name != mutant.function)
-    tests = next(each for words, each in _EXAMPLE_TESTS.items() if re.search(words, mutant.file))
+    place = body.__code__.co_filename, body.__code__.co_qualname
+    if place != (str(ROOT / mutant.file), mutant.function):
+        raise HarnessError(f"{mutant.function} is hidden by {place}")
+    return body
 
-    def generated():
+
+def _fate_in_suites(mutant, mutate):
+    mutate()
+    with contracts.without_messages():
         try:
-            module = compile(source, body.__code__.co_filename, "exec")
-            body.__code__ = _code_named(module, mutant.function)
-            with contracts.without_messages():
-                for suite in suites:
-                    signal.setitimer(signal.ITIMER_PROF, 3 + 2 * suite.seconds)
-                    suite.run()
+            for suite in sorted(_SUITES, key=lambda suite: suite.name != mutant.function):
+                suite.run_for(mutant)
         except AssertionError:  # The library has no assert statement, so this is a contract.
             return "contract"
-        except BaseException:
+        except Exception:
             return "crash"
-        signal.setitimer(signal.ITIMER_PROF, 120)
-        if not _passes("raising", [*tests, "tests/contracts/test_refusals.py"]):
-            return "raising path"
-        return "survived" if _passes("not raising", tests) else "example"
+    return "survived"
 
-    return _forked(generated, 3) or "time-out"
+
+def fate(mutant, source):
+    body = _body_of(mutant)
+    code = _code_named(compiled(source, body.__code__.co_filename), mutant.function)
+
+    def mutate():
+        body.__code__ = code
+
+    found = forked(lambda: _fate_in_suites(mutant, mutate), 3) or "time-out"
+    if found != "survived":
+        return found
+    return examples.fate(_TESTS[mutant], mutate)
