@@ -1,51 +1,56 @@
 """Which cells a name can reach: for forgetting them, and for showing that they stay the same."""
 
 from copy import copy
+from typing import NamedTuple
 
 import z3
 
-from tests.evidence.prover.source import Unsupported
+from tests.evidence.prover.classes import fields_of
+from tests.evidence.prover.subset import Unsupported
+from tests.evidence.prover.terms import arbitrary, to_term
 from tests.evidence.prover.values import (
     Callback,
+    CardValue,
     Cell,
     Object,
     Set,
     Stream,
-    arbitrary,
     class_of,
-    fields_of,
     hint_of,
-    to_term,
 )
 
 
-def _parts(value):
+def parts_in(value):
     if isinstance(value, tuple):
         return dict(enumerate(value))
     return value.content if isinstance(value, Object) and not value.lost else {}
 
 
+def is_mutable(value):
+    return isinstance(value, Cell) and value.mutable
+
+
 def cells_in(value):
-    """Yield each mutable cell that ``value`` reaches, once for each way to it."""
-    if isinstance(value, Cell) and value.mutable:
-        yield value
-    for part in _parts(value).values():
-        yield from cells_in(part)
+    """List each mutable cell that ``value`` reaches, once for each way to it."""
+    inner = [cell for part in parts_in(value).values() for cell in cells_in(part)]
+    return [value, *inner] if is_mutable(value) else inner
 
 
 def require_apart(values):
-    cells = list(cells_in(tuple(values)))
-    if len(set(map(id, cells))) < len(cells) or any(cell.lost or cell.read_only for cell in cells):
-        raise Unsupported("values that share a mutable object, or hold one that is out of reach")
+    cells = cells_in(tuple(values))
+    if len(set(map(id, cells))) < len(cells):
+        raise Unsupported("values that share a mutable object")
+    if any(cell.lost or cell.read_only for cell in cells):
+        raise Unsupported("a value that holds an object which is out of reach")
 
 
 def lose(value, reason):
-    for cell in list(cells_in(value)):
+    for cell in cells_in(value):
         cell.lost = reason
 
 
 def frozen_copy(value):
-    """Give what ``value`` holds now, for a clause to look back at."""
+    """Give what ``value`` holds now, for ghost code to look back at."""
     if isinstance(value, tuple):
         return tuple(map(frozen_copy, value))
     if not isinstance(value, Cell):
@@ -53,67 +58,90 @@ def frozen_copy(value):
     twin = copy(value)
     twin.read_only = True
     if isinstance(value, Object):
-        twin._content = {name: frozen_copy(part) for name, part in _parts(value).items()}
+        twin._content = {name: frozen_copy(part) for name, part in parts_in(value).items()}
     return twin
 
 
-def outline(roots):
-    """Map each place that the roots reach to its form, and to its term if it is a leaf."""
-    places, first_at = {}, {}
+class Place(NamedTuple):
+    """What a variable, a field or an item of a tuple holds at one moment."""
 
-    def visit(place, value):
-        is_mutable = isinstance(value, Cell) and value.mutable
-        if is_mutable and (value.lost or first_at.setdefault(id(value), place) != place):
-            places[place] = (value.lost or first_at[id(value)]), None
-            return
-        if isinstance(value, Stream) or (isinstance(value, Set) and value.term is None):
-            raise Unsupported(f"{place}, an iterator or a set that lives across a loop")
-        if isinstance(value, Callback):
-            places[place] = Callback, value.is_none
-        elif isinstance(value, tuple | Object):
-            places[place] = (class_of(value), tuple(sorted(_parts(value)))), None
-            for name, part in _parts(value).items():
-                visit(f"{place}.{name}", part)
-        elif isinstance(value, Cell | Set | int | str) or z3.is_expr(value):
-            places[place] = hint_of(value), to_term(value, hint_of(value))
+    #: Its type and its fields, or else the earlier place whose cell it shares.
+    form: object
+    #: Its content, unless that lies in places of its own.
+    term: z3.ExprRef | None = None
+    cell: Cell | None = None
+
+
+def _place_of(name, value):
+    cell = value if is_mutable(value) else None
+    if isinstance(value, Stream) or (isinstance(value, Set) and value.term is None):
+        raise Unsupported(f"{name}, an iterator or a set that lives across a loop")
+    if isinstance(value, Callback):
+        return Place(Callback, value.is_none)
+    if isinstance(value, tuple | Object):
+        return Place((class_of(value), sorted(parts_in(value))), cell=cell)
+    if isinstance(value, Cell | Set | CardValue | int | str | z3.ExprRef):
+        return Place(hint_of(value), to_term(value, hint_of(value)), cell)
+    return Place(("constant", value))
+
+
+def outline(roots):
+    """Map the name of each place that the roots reach, such as "self.one", to what it holds."""
+    places, first_place = {}, {}
+
+    def visit(name, value):
+        if is_mutable(value) and value.lost:
+            places[name] = Place(value.lost)
+        elif is_mutable(value) and id(value) in first_place:
+            places[name] = Place(first_place[id(value)], cell=value)
         else:
-            places[place] = ("constant", value), None
+            first_place[id(value)] = name
+            places[name] = _place_of(name, value)
+            for part_name, part in parts_in(value).items():
+                visit(f"{name}.{part_name}", part)
 
     for name, value in roots.items():
         visit(name, value)
     return places
 
 
-def prove_unchanged(path, before, after, places, label):
-    for place in places:
-        (form, old), (new_form, new) = before[place], after.get(place, (None, None))
-        if form != new_form:
-            raise Unsupported(f"{place}, which changes its type or what it shares")
-        if old is not None and not old.eq(new):
-            path.prove(old == new, f"{label}: {place} stays the same")
+def require_same_form(before, after, names):
+    for name in names:
+        if name not in after or before[name].form != after[name].form:
+            raise Unsupported(f"{name}, which changes its type or what it shares")
+
+
+def prove_unchanged(path, before, after, names, label):
+    require_same_form(before, after, names)
+    for name in names:
+        old, new = before[name], after[name]
+        if old.cell is not new.cell:
+            raise Unsupported(f"{name}, which is replaced though the proof says that it stays")
+        if old.term is not None and not old.term.eq(new.term):
+            path.prove(old.term == new.term, f"{label}: {name} stays the same")
 
 
 def scrambled(path, value):
     """Forget what ``value`` holds, but keep its mutable cells and so all that share them."""
     if isinstance(value, tuple):
         return tuple(scrambled(path, part) for part in value)
-    if isinstance(value, Callback) or value is None or getattr(value, "lost", None):
+    if value is None or isinstance(value, Callback) or (is_mutable(value) and value.lost):
         return value
-    if isinstance(value, Object) and value.mutable:
-        value.write(path, {name: scrambled(path, part) for name, part in value.content.items()})
-    elif isinstance(value, Cell) and value.mutable:
-        value.write(path, path.constant(value.content.sort()))
-    else:
+    if not is_mutable(value):
         return arbitrary(path, hint_of(value))
+    if isinstance(value, Object):
+        value.write(path, {name: scrambled(path, part) for name, part in value.content.items()})
+    else:
+        value.write(path, path.constant(value.content.sort()))
     return value
 
 
-def forget_field(path, owner, name, *, in_place):
-    """Forget one field. After a call, another name for its old cell may or may not share it."""
+def _forget_field(path, owner, name, in_place):
     value = owner.content[name]
-    if in_place and list(cells_in(value)):
+    if in_place and cells_in(value):
         value = scrambled(path, value)
     else:
+        # Another name for the old cell may or may not share the new one.
         lose(value, "a call that may have replaced it")
         value = arbitrary(path, fields_of(owner.cls)[name], name)
     owner.write(path, owner.content | {name: value})
@@ -124,7 +152,7 @@ def forget(path, arguments, places, *, in_place):
     for place in places:
         name, _, field = place.partition(".")
         if field:
-            forget_field(path, arguments[name], field, in_place=in_place)
+            _forget_field(path, arguments[name], field, in_place)
         elif isinstance(arguments[name], Object):
             raise Unsupported(f"{place}: name the fields that change")
         else:

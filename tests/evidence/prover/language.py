@@ -1,12 +1,13 @@
 """What proofs are written in: definitions, lemmas, and notes on a shipped function.
 
-All of it is *ghost* code, which the prover reads and nobody runs. It is Python, except that it is
-total: an index out of range gives some unknown item, and ``count()`` may be searched to its end.
+All of it is *ghost* code, which the prover reads and nobody runs. It changes nothing, calls no
+shipped code, and is total: an index out of range gives some unknown item, and ``count()`` may be
+searched to its end.
 """
 
 import inspect
-from collections import defaultdict
 from collections.abc import Callable
+from enum import Enum, auto
 from typing import NamedTuple
 
 from crabcards.contracts import bare
@@ -21,91 +22,138 @@ class Ghost(NamedTuple):
     order: int
 
 
+class Run(NamedTuple):
+    """A goal that needs no solver. Its function yields a sentence for each fault that it finds."""
+
+    function: Callable
+    #: The functions and classes whose clauses it evaluates on every input that they can get.
+    covers: tuple = ()
+
+
+#: Each by its function, without icontract's wrappers.
 GHOSTS = {}
 PROOFS = {}
 
 
-def _ghost(is_lemma, function=None, *, measure=None):
-    if function is None:
-        return lambda function: _ghost(is_lemma, function, measure=measure)
-    GHOSTS[bare(function)] = Ghost(function, is_lemma, measure, len(GHOSTS))
-    return function
+def _ghost(is_lemma, function, measure):
+    def register(function):
+        GHOSTS[bare(function)] = Ghost(function, is_lemma, measure, len(GHOSTS))
+        return function
+
+    return register if function is None else register(function)
 
 
 def definition(function=None, *, measure=None):
     """A function that Z3 knows by name. Each mention outside a quantifier unfolds it once."""
-    return _ghost(False, function, measure=measure)
+    return _ghost(False, function, measure)
 
 
 def lemma(function=None, *, measure=None):
     """A claim, as contracts, whose body is its proof. A call tells Z3 this one instance of it."""
-    return _ghost(True, function, measure=measure)
+    return _ghost(True, function, measure)
 
 
 class Note(NamedTuple):
-    kind: object
+    """One part of a proof. Its code may name the function's variables, and ``OLD`` arguments."""
+
+    kind: "Kind"
     code: Callable
     label: str = ""
+    #: The error of a ``raises``, or the callee of a ``before``.
+    subject: object = None
+
+    def __str__(self):
+        code = self.code.__code__
+        file = code.co_filename.rpartition("/")[2]
+        return f"{self.kind.name.lower()}({code.co_name}) at line {code.co_firstlineno} of {file}"
 
 
-def _note(kind):
-    return lambda code, label="": Note(kind, code, label)
+class Kind(Enum):
+    """The kinds of note. Calling one with some code and a label makes a note."""
+
+    #: The domain of the proof. It must say just what the preconditions and invariants say.
+    GIVEN = auto()
+    #: More than they say. Callers prove it, but the function's clauses do not count as proved.
+    ASSUMES = auto()
+    #: A further postcondition. Callers see only these, and a function without any is run in place.
+    GIVES = auto()
+    #: A further postcondition that no caller needs.
+    SHOWS = auto()
+    #: What holds if the function raises that ``error``. It may raise no other.
+    RAISES = auto()
+    #: An invariant of the function's loop. ``turn`` counts the turns.
+    INVARIANT = auto()
+    #: Numbers, none negative, that each turn lowers in dictionary order. So the loop ends.
+    VARIANT = auto()
+    #: What each turn achieves, in a loop that is not proved to end. ``LAST`` is the turn's start.
+    PROGRESS = auto()
+    # The rest are hints: lemmas to apply and steps to assert. They cannot make a false claim pass.
+    AT_START = auto()
+    AT_END = auto()
+    AT_RAISE = auto()
+    BEFORE = auto()
+    BEFORE_LOOP = auto()
+    BEFORE_TURN = auto()
+    AFTER_TURN = auto()
+
+    def __call__(self, code, label=""):
+        return Note(self, code, label)
 
 
-#: The domain of the proof. It is all that is assumed: the shipped guards must follow from it.
-given = _note("given")
-#: A further postcondition. Callers see only these, and a function without any is run in place.
-gives = _note("gives")
-#: An invariant of the function's loop. ``turn`` counts the turns, and ``OLD`` holds the arguments.
-invariant = _note("invariant")
-#: What each turn of the loop achieves. ``LAST`` holds the variables from its start.
-progress = _note("progress")
-#: Numbers, none negative, that each turn lowers in dictionary order. So the loop ends.
-variant = _note("variant")
-# Hints: lemmas to apply and steps to assert. They can help a proof, and never make it easier.
-at_start, at_end = _note("start"), _note("end")
-before_loop, before_turn, after_turn = _note("loop"), _note("turn"), _note("next turn")
+given, assumes, gives, shows = Kind.GIVEN, Kind.ASSUMES, Kind.GIVES, Kind.SHOWS
+invariant, variant, progress = Kind.INVARIANT, Kind.VARIANT, Kind.PROGRESS
+at_start, at_end, at_raise = Kind.AT_START, Kind.AT_END, Kind.AT_RAISE
+before_loop, before_turn, after_turn = Kind.BEFORE_LOOP, Kind.BEFORE_TURN, Kind.AFTER_TURN
 
 
 def before(callee, code):
-    """A hint for just before a call. It also sees the callee's arguments, unless hidden."""
-    return Note(("before", bare(callee)), code)
+    """A hint for just before each call of ``callee``."""
+    return Note(Kind.BEFORE, code, subject=bare(callee))
 
 
 def raises(error, code, label):
-    """The function may itself raise ``error``, but only if this holds."""
-    return Note(error, code, label)
+    return Note(Kind.RAISES, code, label, subject=error)
+
+
+def parameters_of(code):
+    return list(inspect.signature(code).parameters)
 
 
 class Proof:
     """All clauses of a shipped function, for all arguments in the domain.
 
     :param changes: the lists and fields that it may change, and ``loop_changes`` its loop.
-    :param passes: the errors that may pass through it from a callee.
     :param takes: types for the arguments, in place of annotations that are too wide.
     :param covers: classes and functions whose clauses it proves wherever it uses them.
     :param leaves: clauses that are left to tests. Only those that wait for ICONTRACT_SLOW may be.
     """
 
     def __init__(
-        self,
-        function,
-        *notes,
-        changes=(),
-        loop_changes=None,
-        passes=(),
-        takes=(),
-        covers=(),
-        leaves=(),
+        self, function, *notes, changes=(), loop_changes=None, takes=(), covers=(), leaves=()
     ):
-        self.function, self.name, self.order = function, function.__qualname__, len(PROOFS)
-        self.changes, self.loop_changes = changes, changes if loop_changes is None else loop_changes
-        self.passes, self.takes, self.covers, self.leaves = passes, dict(takes), covers, leaves
-        self.notes = defaultdict(list)
-        for note in notes:
-            self.notes[note.kind].append(note)
+        self.function = function
+        self.name = function.__qualname__
+        self.order = len(PROOFS)
+        self.all_notes = notes
+        self.changes = changes
+        self.loop_changes = changes if loop_changes is None else loop_changes
+        self.takes = dict(takes)
+        self.covers = covers
+        self.leaves = leaves
         PROOFS[bare(function)] = self
+
+    def notes(self, kind, subject=None):
+        return [note for note in self.all_notes if (note.kind, note.subject) == (kind, subject)]
+
+    @property
+    def domain(self):
+        return [note for note in self.all_notes if note.kind in (Kind.GIVEN, Kind.ASSUMES)]
+
+    @property
+    def is_conditional(self):
+        return bool(self.notes(Kind.ASSUMES))
 
     @property
     def errors(self):
-        return {*self.passes, *filter(inspect.isclass, self.notes)}
+        raised = (note.subject for note in self.all_notes if note.kind is Kind.RAISES)
+        return list(dict.fromkeys(raised))

@@ -1,11 +1,14 @@
 """One way through the code: its branches, what is known along it, and what must be shown."""
 
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from enum import StrEnum
+from typing import NamedTuple
 
 import z3
 
+from tests.evidence.prover.logic import as_formula
 from tests.evidence.prover.sequences import IN_USE
-from tests.evidence.prover.source import Unsupported
+from tests.evidence.prover.subset import Unsupported
 
 # Z3's own unit of work, which is the same on a busy machine.
 RLIMIT = 5_000_000
@@ -13,71 +16,140 @@ BRANCH_RLIMIT = 100_000
 SEEDS = 3
 
 
+class Verdict(StrEnum):
+    #: There are values that meet all that is known at that point, and break the claim.
+    FALSE = "false"
+    #: Z3 found neither a proof nor such values.
+    UNKNOWN = "unknown"
+    REFUSED = "not in the subset"
+    OUT_OF_DATE = "the proof does not fit the code"
+
+
+class Failure(NamedTuple):
+    verdict: Verdict
+    label: str
+    #: For a false claim, a line "name = value" for each variable.
+    values: tuple[str, ...] = ()
+
+    def __str__(self):
+        return "\n    ".join([f"{self.verdict}: {self.label}", *self.values])
+
+
 class Ended(Exception):
     """Nothing more is to be shown on this path."""
+
+
+def solver_with(facts, rlimit, seed=0):
+    solver = z3.SimpleSolver()
+    solver.set(rlimit=rlimit, random_seed=seed, mbqi=False, auto_config=False)
+    solver.set("qi.eager_threshold", 100.0)
+    axioms = [axiom for theory in IN_USE for axiom in theory.axioms]
+    for fact in [*axioms, *facts]:
+        # Solver.add takes most of the run to check the types of its arguments.
+        z3.Z3_solver_assert(solver.ctx.ref(), solver.solver, fact.as_ast())
+    return solver
 
 
 class Path:
     """The code is run anew for each path, and ``script`` holds the branches that lead to it."""
 
-    def __init__(self, script, failures):
-        self.script, self.taken, self.untaken = script, [], []
-        self.failures = failures
+    def __init__(self, script=(), failures=None):
+        self.script = script
+        self.taken = []
+        self.untaken = []
+        self.failures = {} if failures is None else failures
+        #: All that Z3 is told. Only the premises among it restrict the unknowns.
         self.facts = []
-        # The conditions under which the present expression is evaluated at all.
+        self.premises = []
+        self.unknowns = []
+        #: The term that each other constant stands for, by the constant's name.
+        self.abbreviations = {}
+        #: The conditions under which the present expression is evaluated at all.
         self.guards = []
+        #: The variables of the quantifiers around it.
+        self.bound = []
         self.names = 0
-        # Inside a condition or a quantifier, only objects that are made there may be changed.
-        self.oldest_writable = 0
-        self.quantified = False
+        #: Inside a condition, a clause or ghost code, only what is made there may be changed.
+        self.oldest_changeable = 0
+        #: Given a claim, this may find values that break it. It never decides that one holds.
+        self.refute = lambda claim: None
 
     def serial(self):
         self.names += 1
         return self.names
 
     def constant(self, sort, name="value"):
-        if self.quantified:
+        """Give a new unknown."""
+        self.unknowns.append(self.abbreviation(sort, None, name))
+        return self.unknowns[-1]
+
+    def abbreviation(self, sort, meaning, name="value"):
+        """Give a new constant. The caller tells Z3 what it needs to know of its ``meaning``."""
+        if self.bound:
             raise Unsupported(f"an unknown {name} under a quantifier")
-        return z3.Const(f"{name}!{self.serial()}", sort)
+        name = f"{name}!{self.serial()}"
+        if meaning is not None:
+            self.abbreviations[name] = meaning
+        return z3.Const(name, sort)
 
     def named(self, term):
         """Give a constant for a conditional term, which Z3 would not take in a trigger."""
-        if self.quantified or not z3.is_app_of(term, z3.Z3_OP_ITE):
+        if self.bound or not z3.is_app_of(term, z3.Z3_OP_ITE):
             return term
-        constant = self.constant(term.sort())
+        constant = self.abbreviation(term.sort(), term)
         self.facts.append(constant == term)
         return constant
 
-    def assume(self, fact):
-        self.facts.append(z3.Implies(z3.And(self.guards), fact) if self.guards else fact)
+    def guarded(self, fact):
+        fact = as_formula(fact)
+        return z3.Implies(z3.And(self.guards), fact) if self.guards else fact
+
+    def learn(self, fact):
+        """Tell Z3 something that is true whatever the unknowns are, or that follows."""
+        self.facts.append(self.guarded(fact))
+
+    def assume(self, premise):
+        if premise is False and not self.guards:
+            raise Ended
+        self.learn(premise)
+        self.premises.append(self.facts[-1])
 
     def follows(self, claim, rlimit, seed=0):
-        """Only "unsat" counts. "Unknown" is as good as a counterexample."""
-        solver = z3.SimpleSolver()
-        solver.set(rlimit=rlimit, random_seed=seed, mbqi=False, auto_config=False)
-        solver.set("qi.eager_threshold", 100.0)
-        axioms = [axiom for theory in IN_USE for axiom in theory.axioms]
-        for fact in [*axioms, *self.facts, *self.guards, z3.Not(claim)]:
-            z3.Z3_solver_assert(solver.ctx.ref(), solver.solver, fact.as_ast())
-        return solver.check() == z3.unsat
+        facts = [*self.facts, *self.guards, z3.Not(claim)]
+        return solver_with(facts, rlimit, seed).check() == z3.unsat
+
+    def is_possible(self):
+        return not self.follows(z3.BoolVal(False), BRANCH_RLIMIT)
+
+    def _failure_of(self, claim, label):
+        if self.follows(claim, RLIMIT):
+            return None
+        values = self.refute(claim)
+        if values is not None:
+            return Failure(Verdict.FALSE, label, values)
+        if any(self.follows(claim, RLIMIT, seed) for seed in range(1, SEEDS)):
+            return None
+        return Failure(Verdict.UNKNOWN, label)
 
     def prove(self, claim, label):
-        claim = z3.BoolVal(claim) if isinstance(claim, bool) else claim
+        claim = as_formula(claim)
         if label in self.failures:
             return
         # An earlier path has shown all that lies before the script's last branch.
-        if len(self.taken) >= len(self.script) and not z3.is_true(z3.simplify(claim)):
+        is_new = len(self.taken) >= len(self.script)
+        if is_new and not z3.is_true(z3.simplify(claim)):
             for part in claim.children() if z3.is_and(claim) else [claim]:
-                if not any(self.follows(part, RLIMIT, seed) for seed in range(SEEDS)):
-                    self.failures.append(label)
+                failure = self._failure_of(part, label)
+                if failure:
+                    self.failures[label] = failure
                     return
-        self.assume(claim)
+        self.learn(claim)
 
     def decide(self, condition):
         """Take one side of a branch, and leave the other for a later path if it is possible."""
         if isinstance(condition, bool):
             return condition
-        if self.quantified:
+        if self.bound:
             raise Unsupported("a branch under a quantifier")
         if len(self.taken) < len(self.script):
             choice = self.script[len(self.taken)]
@@ -90,42 +162,56 @@ class Path:
         return choice
 
     def either(self):
-        return self.decide(self.constant(z3.BoolSort(), "choice"))
+        """Give true on one path, and false on another."""
+        if self.bound:
+            raise Unsupported("a branch under a quantifier")
+        if len(self.taken) < len(self.script):
+            choice = self.script[len(self.taken)]
+        else:
+            choice = True
+            self.untaken.append([*self.taken, False])
+        self.taken.append(choice)
+        return choice
+
+    @property
+    def in_condition(self):
+        return self.oldest_changeable > 0
+
+    def require_changeable(self, born):
+        if born < self.oldest_changeable:
+            raise Unsupported("a change inside a condition, a clause or ghost code")
 
     @contextmanager
     def provided(self, condition=True):
         """Evaluate something that runs only if ``condition`` holds, and so must change nothing."""
-        outer = self.guards, self.oldest_writable
-        self.guards = self.guards if condition is True else [*self.guards, condition]
-        self.oldest_writable = self.serial()
+        outer = self.guards, self.oldest_changeable
+        if condition is not True:
+            self.guards = [*self.guards, condition]
+        self.oldest_changeable = self.serial()
         try:
             yield
         finally:
-            self.guards, self.oldest_writable = outer
+            self.guards, self.oldest_changeable = outer
 
     @contextmanager
     def for_any(self, sort):
         """Yield a variable for a quantifier. What is learnt about it is forgotten afterwards."""
-        outer, known = self.quantified, len(self.facts)
-        variable = z3.Const(f"any!{self.serial()}", sort)
-        self.quantified = True
+        facts, premises = len(self.facts), len(self.premises)
+        self.bound.append(z3.Const(f"any!{self.serial()}", sort))
         try:
             with self.provided():
-                yield variable
+                yield self.bound[-1]
         finally:
-            self.quantified = outer
-            del self.facts[known:]
+            self.bound.pop()
+            del self.facts[facts:], self.premises[premises:]
 
 
 def explore(run):
-    """Call ``run`` on each possible path, and give the labels of the claims that were not shown."""
-    scripts, failures = [[]], []
+    """Call ``run`` on each possible path, and give a failure for each claim that was not shown."""
+    scripts, failures = [[]], {}
     while scripts:
         path = Path(scripts.pop(), failures)
-        try:
+        with suppress(Ended):
             run(path)
-        except Ended:
-            pass
-        finally:
-            scripts += path.untaken
-    return failures
+        scripts += path.untaken
+    return list(failures.values())

@@ -31,6 +31,7 @@ class Sequences:
         self.join = z3.Function("join", seq, seq, seq)
         self.slice = z3.Function("slice", seq, INT, INT, seq)
         self.alternate = z3.Function("alternate", seq, INT, seq)  # items[start::2]
+        self.picked = z3.Function("picked", seq, INT, seq)  # items[the slice with that number]
         self.equal = z3.Function("equal", seq, seq, BOOL)
         self.difference = z3.Function("difference", seq, seq, INT)  # A place where they differ.
         self.count = z3.Function("count", seq, item, INT)
@@ -98,6 +99,8 @@ class Sequences:
             Implies(a == size(s), some == count(s, x)),
         )
         yield _all([s, a, x], Implies(And(a >= 0, a <= size(s)), laws), some)
+        picked = count(self.picked(s, a), x)
+        yield _all([s, a, x], picked <= count(s, x), picked)
         place = self.index(s, x)
         found = And(place >= 0, place < size(s), self.at(s, place) == x)
         yield _all([s, x], Implies(count(s, x) > 0, found), place)
@@ -123,6 +126,11 @@ class Sequences:
         yield _all([s], size(sums) == size(s), sums)
         within = And(i >= 0, i < size(s))
         yield _all([s, i], Implies(within, self.at(sums, i) == total(s, i + 1)), self.at(sums, i))
+
+    def tabulated(self, length, place, item):
+        """The sequence that has ``item`` at each ``place``. No solver sees this term."""
+        table = z3.Lambda([place], item)
+        return z3.Function("tabulated", INT, table.sort(), self.sort)(length, table)
 
     def occurs_at(self, items, place):
         """An item that is looked at occurs. As an axiom, this would set itself off for ever."""

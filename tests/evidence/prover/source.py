@@ -1,4 +1,4 @@
-"""From a running function or class to its syntax tree, or else a refusal."""
+"""From a running function to its syntax tree, or else a refusal."""
 
 import ast
 import inspect
@@ -6,24 +6,25 @@ from functools import cache
 from pathlib import Path
 
 from crabcards.contracts import bare
+from tests.evidence.prover.subset import Unsupported, require_syntax
 
-# All the syntax that is accepted. What each construct may be applied to is decided as it runs.
-SUBSET = {
-    getattr(ast, name)
-    for name in """
-        Assign AnnAssign AugAssign Delete Expr If While For Break Continue Return Raise Assert Pass
-        Name Constant Attribute Subscript Slice Tuple List Dict Call keyword NamedExpr Yield
-        BoolOp BinOp UnaryOp Compare IfExp GeneratorExp comprehension Load Store Del
-        And Or Not USub Add Sub Mult FloorDiv Mod Pow BitOr BitAnd
-        Eq NotEq Lt LtE Gt GtE Is IsNot In NotIn
-    """.split()  # noqa: SIM905
-}
-# A class that defines one of these could change what an attribute or a construction means.
-_HOOKS = "__new__", "__getattr__", "__getattribute__", "__setattr__", "__delattr__", "__del__"
+#: The shipped modules that proofs may read. ``shipped`` holds them to its rules.
+MODULES = [
+    "crabcards.words",
+    *(f"crabcards.cards.{name}" for name in ("card", "names", "stack", "suits", "words")),
+    *(f"crabcards.combat.{name}" for name in ("deck", "words", "steps", "cycles", "errors")),
+    *(f"crabcards.combat.{name}" for name in ("records", "reference", "meter", "engine", "games")),
+]
+#: Where the prover's own tests put the code that they try it on.
+SAMPLES = "tests.evidence.prover.trials."
 
 
-class Unsupported(Exception):
-    """The code does something that the prover does not model, so nothing is proved."""
+def is_shipped(thing):
+    return thing.__module__ in MODULES or thing.__module__.startswith(SAMPLES)
+
+
+def is_ghost(function):
+    return function.__module__.startswith(("tests.evidence.proofs.", SAMPLES))
 
 
 def _codes(code):
@@ -38,15 +39,21 @@ def _parsed(file):
     return ast.parse(text), set(_codes(compile(text, file, "exec", dont_inherit=True)))
 
 
-def _first_line(node):
-    return min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
-
-
-def _spans(node, code):
-    """Tell whether all of the code's instructions lie within the lambda."""
-    start, end = (node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset)
-    places = [(top, left) for top, _, left, right in code.co_positions() if left or right]
+def _lies_within(code, node):
+    start = node.lineno, node.col_offset
+    end = node.end_lineno, node.end_col_offset
+    places = [(line, left) for line, _, left, right in code.co_positions() if left or right]
     return all(start <= place <= end for place in places)
+
+
+def _is_source_of(node, code):
+    if isinstance(node, ast.Lambda):
+        starts_there = (code.co_name, code.co_firstlineno) == ("<lambda>", node.lineno)
+        return starts_there and _lies_within(code, node)
+    if isinstance(node, ast.FunctionDef):
+        first_line = min(part.lineno for part in [node, *node.decorator_list])
+        return (code.co_name, code.co_firstlineno) == (node.name, first_line)
+    return False
 
 
 @cache
@@ -58,56 +65,71 @@ def definition_of(function):
     if set(code.co_freevars) - {"__class__"} or not Path(code.co_filename).is_file():
         raise Unsupported(f"{code.co_qualname}, which is a closure or has no source")
     tree, codes = _parsed(code.co_filename)
-    found = [
-        node
-        for node in ast.walk(tree)
-        if isinstance(node, ast.FunctionDef | ast.Lambda)
-        and _first_line(node) == code.co_firstlineno
-        and getattr(node, "name", "<lambda>") == code.co_name
-        and (isinstance(node, ast.FunctionDef) or _spans(node, code))
-    ]
+    found = [node for node in ast.walk(tree) if _is_source_of(node, code)]
     if code not in codes or len(found) != 1:
         raise Unsupported(f"{code.co_qualname}, whose source cannot be told for sure")
     return found[0]
 
 
 @cache
-def body_of(function):
+def body_of(function, *, ghost):
     """Give the statements of a function, if they keep to the subset."""
     node = definition_of(function)
-    body = node.body if isinstance(node.body, list) else [ast.Return(node.body, lineno=node.lineno)]
+    name = function.__qualname__
+    if ghost and not is_ghost(function):
+        raise Unsupported(f"a call of {name} from ghost code")
+    if not ghost and not is_shipped(function):
+        raise Unsupported(f"a call of {name}, whose module is not listed")
     if node.args.vararg or node.args.kwarg:
-        raise Unsupported(f"* or ** among the parameters of {function.__qualname__}")
-    for part in (part for statement in body for part in ast.walk(statement)):
-        if type(part) not in SUBSET or (isinstance(part, ast.For | ast.While) and part.orelse):
-            raise Unsupported(f"{type(part).__name__} in {function.__qualname__}")
+        raise Unsupported(f"* or ** among the parameters of {name}")
+    is_lambda = isinstance(node, ast.Lambda)
+    body = [ast.Return(node.body, lineno=node.lineno)] if is_lambda else node.body
+    require_syntax(body, name, ghost=ghost)
     return body
 
 
-def is_generated(method):
-    """Tell whether ``dataclass`` wrote this method."""
-    code = getattr(bare(method), "__code__", None)
-    return code is not None and code.co_filename == "<string>"
+def waits_for_slow(function, label):
+    """Tell from the source whether the clause with that label has ``enabled=SLOW``."""
+    for decorator in definition_of(bare(function)).decorator_list:
+        match decorator:
+            case ast.Call(args=[_, ast.Constant(found)], keywords=keywords) if found == label:
+                return list(map(ast.unparse, keywords)) == ["enabled=SLOW"]
+    return False
 
 
-def is_frozen(cls):
-    return hasattr(cls, "__dataclass_params__") and cls.__dataclass_params__.frozen
+_HARMLESS = {"all", "len", "map", "set", "sorted", "sum"}
 
 
-def method_of(cls, name):
-    """Give the method that is written in the class, or None for a built-in or generated one."""
-    found = getattr(cls, name, None)
-    written = inspect.isfunction(bare(found)) and not is_generated(found)
-    return found if written else None
+def only_reads(function, also=()):
+    """Tell from the source alone that a function is one expression, which changes nothing.
 
+    It may call a few built-ins and the functions in ``also``. No argument may be an iterator.
+    """
+    node = definition_of(function)
+    if isinstance(node, ast.FunctionDef):
+        statements = node.body[1:] if ast.get_docstring(node) else node.body
+        if [type(statement) for statement in statements] != [ast.Return]:
+            return False
+        node = statements[0]
 
-@cache
-def require_plain(cls):
-    """Refuse a class whose instances are more than their fields and methods."""
-    inherits = [base for base in cls.__bases__ if base.__module__ != "builtins"]
-    simple = cls.__bases__ == (object,) or issubclass(cls, Exception)
-    hooked = [name for name in _HOOKS if method_of(cls, name)]
-    if type(cls) is not type or inherits or hooked or not simple:
-        raise Unsupported(f"the class {cls.__qualname__}, for its bases, its metaclass or {hooked}")
-    if not cls.__module__.startswith(("crabcards.", "tests.")):
-        raise Unsupported(f"the class {cls.__qualname__}")
+    def is_harmless(callee):
+        match callee:
+            case ast.Name(name) if name in function.__globals__:
+                return function.__globals__[name] in also
+            case ast.Name(name):
+                return name in _HARMLESS and name not in function.__code__.co_varnames
+            case ast.Attribute(attr="count"):
+                return True
+        return False
+
+    for part in ast.walk(node):
+        match part:
+            case ast.Call(keywords=[_, *_]):
+                return False
+            case ast.Call(ast.Name("map"), [applied, *_]) if not is_harmless(applied):
+                return False
+            case ast.Call(callee) if not is_harmless(callee):
+                return False
+            case ast.NamedExpr() | ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
+                return False
+    return True

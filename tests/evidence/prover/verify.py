@@ -1,131 +1,198 @@
-"""Checks one proof, lemma or definition, and says what could not be shown."""
+"""Checks one goal, and says what could not be shown."""
 
-import ast
-import inspect
-
-import z3
+from functools import partial
 
 from crabcards import contracts
-from tests.evidence.prover import heap
-from tests.evidence.prover.calls import Frame, Task, hints_of
-from tests.evidence.prover.language import Ghost
-from tests.evidence.prover.paths import BRANCH_RLIMIT, Ended, explore
-from tests.evidence.prover.source import Unsupported, definition_of
+from tests.evidence.prover import counterexamples, heap
+from tests.evidence.prover.calls import Frame, OutOfDate, Task
+from tests.evidence.prover.ghosts import hints_of
+from tests.evidence.prover.language import PROOFS, Ghost, Kind, Run, parameters_of
+from tests.evidence.prover.paths import Ended, Failure, Verdict, explore
+from tests.evidence.prover.source import definition_of, only_reads, waits_for_slow
 from tests.evidence.prover.statements import Raised
-from tests.evidence.prover.values import Cell, Object, arbitrary, conform, hint_of
+from tests.evidence.prover.subset import Unsupported
+from tests.evidence.prover.terms import arbitrary, conform
+from tests.evidence.prover.values import Object, hint_of
 
+#: A goal whose premises contradict each other would prove anything.
 VACUOUS = "Some call returns"
 
 
 def failures_of(goal):
-    """Give the labels that were not shown, or the reason for a refusal. None means proved."""
-    reached, returns = set(), []
+    """Give a failure for each claim that was not shown. With none, the goal is proved."""
+    try:
+        if isinstance(goal, Run):
+            return [Failure(Verdict.FALSE, fault) for fault in goal.function()]
+        if isinstance(goal, Ghost):
+            return _failures_on_all_paths(goal, _check_ghost, set())
+        return _failures_of_proof(goal)
+    except Unsupported as error:
+        return [Failure(Verdict.REFUSED, str(error))]
+    except OutOfDate as error:
+        return [Failure(Verdict.OUT_OF_DATE, str(error))]
+
+
+def _failures_on_all_paths(goal, check, reached):
+    """``check`` runs one path, and gives true if a real call may take it to the end."""
+    completed = []
 
     def run(path):
-        task = Task(path, goal, reached)
-        (_check_ghost if isinstance(goal, Ghost) else _check_proof)(task)
-        # A lemma's proof may end in a contradiction, but its premises must not be one.
-        returns.append(isinstance(goal, Ghost) or any(returns) or _is_possible(path))
+        check(Task(path, goal, reached))
+        # A lemma's proof may well end in a contradiction.
+        if not completed and (isinstance(goal, Ghost) or path.is_possible()):
+            completed.append(path)
 
-    try:
-        failures = explore(run)
-    except Unsupported as error:
-        return [f"Not in the subset: {error}"]
-    unreached = [each for each in getattr(goal, "covers", ()) if each not in reached]
-    return failures + [VACUOUS] * (not any(returns)) + [f"{each} is used" for each in unreached]
+    failures = explore(run)
+    return failures if completed else [*failures, Failure(Verdict.FALSE, VACUOUS)]
 
 
-def _is_possible(path):
-    return not path.follows(z3.BoolVal(False), BRANCH_RLIMIT)
+def _failures_of_proof(proof):
+    _require_harmless_leaves(proof)
+    reached = set()
+    failures = _failures_on_all_paths(proof, _check_body, reached)
+    if proof.notes(Kind.GIVEN):
+        failures += _failures_on_all_paths(proof, _check_domain, set())
+    idle = [note for note in proof.all_notes if note not in reached]
+    faults = [f"{note} never applies; it names {parameters_of(note.code)}" for note in idle]
+    faults += [f"{used.__qualname__} is not used" for used in proof.covers if used not in reached]
+    # Without one of its hints a proof fails on right code too, so only a refutation counts.
+    if any(note.kind is not Kind.RAISES for note in idle):
+        failures = [failure for failure in failures if failure.verdict is Verdict.FALSE]
+    return [*(Failure(Verdict.OUT_OF_DATE, fault) for fault in faults), *failures]
 
 
-def waits_for_slow(function, label):
-    """Tell from the source whether a clause has ``enabled=SLOW``."""
-    return any(
-        "enabled=SLOW" in ast.unparse(each) and ast.literal_eval(each.args[1]) == label
-        for each in definition_of(contracts.bare(function)).decorator_list
-        if isinstance(each, ast.Call) and len(each.args) == 2
-    )
+def _require_harmless_leaves(proof):
+    """A clause that is left to tests must not bear on what is proved."""
+    proved = [other.function for other in PROOFS.values() if not other.changes]
+    for label in proof.leaves:
+        if not waits_for_slow(proof.function, label):
+            raise Unsupported(f"leaving out a clause that runs by default: {label}")
+    clauses = contracts.preconditions(proof.function) + contracts.postconditions(proof.function)
+    for clause in clauses:
+        if clause.label in proof.leaves and not only_reads(clause.condition, also=proved):
+            raise Unsupported(f"leaving out a clause that may change something: {clause.label}")
 
 
-def _arguments(path, function, takes, may_share):
-    body, values = contracts.bare(function), {}
-    hints = hints_of(body) | takes
-    for name in inspect.signature(body).parameters:
+def arguments_for(path, function, takes=(), *, may_share=False):
+    """Give any arguments of the function's types."""
+    body = contracts.bare(function)
+    definition_of(body)
+    hints = hints_of(body) | dict(takes)
+    values = {}
+    for name in parameters_of(body):
         if name == "self":
             cls = body.__globals__[body.__qualname__.partition(".")[0]]
-            built = body.__name__ != "__init__"
-            values[name] = arbitrary(path, cls) if built else Object(path, cls, {})
+            is_new = body.__name__ == "__init__"
+            values[name] = Object(path, cls, {}) if is_new else arbitrary(path, cls)
             continue
         value = arbitrary(path, hints[name], name)
-        twins = [
-            each
-            for each in values.values()
-            if may_share
-            and isinstance(each, Cell)
-            and each.mutable
-            and hint_of(each) == hints[name]
-        ]
-        values[name] = next((twin for twin in twins if path.either()), value)
+        if may_share and heap.is_mutable(value):
+            for earlier in filter(heap.is_mutable, list(values.values())):
+                if hint_of(earlier) == hint_of(value) and path.either():
+                    value = earlier
+                    break
+        values[name] = value
     return values
 
 
-def _check_proof(task):
-    proof, path = task.goal, task.path
-    body, notes = contracts.bare(proof.function), proof.notes
-    definition_of(body)
-    if not all(waits_for_slow(proof.function, label) for label in proof.leaves):
-        raise Unsupported("leaving out a clause that runs by default")
-    # Callers show that their arguments are apart. Others, like `stack + stack`, need not.
-    values = _arguments(path, proof.function, proof.takes, may_share=not notes["gives"])
-    frame = Frame(task, body, values, proof=proof)
-    for note in notes["given"]:
+def _start(task):
+    proof = task.goal
+    # All calls of a function with a conditional proof are ours, and keep their arguments apart.
+    may_share = not proof.is_conditional
+    values = arguments_for(task.path, proof.function, proof.takes, may_share=may_share)
+    frame = Frame(task, contracts.bare(proof.function), values, proof=proof)
+    task.path.refute = partial(counterexamples.find, frame)
+    return frame
+
+
+def _objects_in(value):
+    """List the objects that ``value`` reaches, the innermost first."""
+    inner = [found for part in heap.parts_in(value).values() for found in _objects_in(part)]
+    return [*inner, value] if isinstance(value, Object) and not value.lost else inner
+
+
+def _check_domain(task):
+    """Prove that all that is ``given`` follows from the shipped invariants and preconditions."""
+    frame, proof, path = _start(task), task.goal, task.path
+    for instance in _objects_in(tuple(frame.arguments.values())):
+        if instance is not frame.building:
+            for clause in contracts.invariants(instance.cls):
+                path.assume(frame.holds(clause.condition, {"self": instance}, ghost=False))
+    for note in proof.notes(Kind.ASSUMES):
         path.assume(frame.claim(note))
-    frame.hints("start")
+    for clause in contracts.preconditions(proof.function):
+        path.assume(frame.holds(clause.condition, frame.arguments, ghost=False))
+    for note in proof.notes(Kind.GIVEN):
+        path.prove(frame.claim(note), f"The preconditions are enough for: {note.label}")
+
+
+def _check_body(task):
+    frame, proof, path = _start(task), task.goal, task.path
+    values = frame.arguments
+    for note in proof.domain:
+        path.assume(frame.claim(note))
+    frame.hints(Kind.AT_START)
     entry = heap.outline(values)
     try:
-        with frame.contracts_of(proof.function, values, proof.leaves) as after:
-            after["result"] = frame.result()
-            if notes["gives"]:
-                after["result"] = conform(path, after["result"], hints_of(body)["return"])
-            frame.hints("end", result=after["result"])
-            state = values | {"OLD": frame.old, "result": after["result"]}
-            for note in notes["gives"]:
-                path.prove(frame.holds(note.code, state, ghost=True), note.label)
+        with frame.contracts_of(proof.function, values, proof.leaves) as ending:
+            ending["result"] = _prove_result(frame, frame.result())
     except Raised as raised:
-        (error,) = raised.args
-        allowed = notes.get(getattr(error, "cls", None))
-        path.prove(bool(allowed), "Raises nothing else")
-        for note in allowed or []:
-            state = values | {"OLD": frame.old, "error": error}
-            path.prove(frame.holds(note.code, state, ghost=True), note.label)
+        _prove_error(frame, raised)
+        _prove_effects(frame, entry, raised.error)
         raise Ended from None
-    if notes["gives"]:
-        heap.require_apart([*values.values(), after["result"]])
-        for name, value in values.items():
-            conform(path, value, hint_of(frame.arguments[name]))
-        changing = tuple(f"{place}." for place in proof.changes)
-        fixed = [place for place in entry if not f"{place}.".startswith(changing)]
-        heap.prove_unchanged(path, entry, heap.outline(values), fixed, "In the call")
+    _prove_effects(frame, entry, ending["result"])
+
+
+def _prove_result(frame, result):
+    proof = frame.proof
+    if proof.notes(Kind.GIVES):
+        result = conform(frame.path, result, hints_of(proof.function)["return"])
+    frame.outcome = {"result": result}
+    frame.hints(Kind.AT_END, result=result)
+    state = frame.arguments | {"OLD": frame.old, "result": result}
+    for note in proof.notes(Kind.GIVES) + proof.notes(Kind.SHOWS):
+        frame.path.prove(frame.claim(note, state), note.label)
+    return result
+
+
+def _prove_error(frame, raised):
+    notes = frame.proof.notes(Kind.RAISES, raised.cls)
+    frame.outcome = {"error": raised.error} if raised.error else {}
+    frame.path.prove(bool(notes), f"No {raised.cls.__name__} is raised")
+    frame.hints(Kind.AT_RAISE)
+    state = frame.arguments | {"OLD": frame.old, "error": raised.error}
+    for note in notes:
+        frame.path.prove(frame.claim(note, state), note.label)
+
+
+def _prove_effects(frame, entry, result):
+    """Prove that each object has the fields that it declares, and that the rest is unchanged."""
+    proof, values = frame.proof, frame.arguments
+    for instance in _objects_in((*values.values(), result)):
+        conform(frame.path, instance, instance.cls)
+    if proof.notes(Kind.GIVES):
+        heap.require_apart([*values.values(), result])
+    changes = [*proof.changes, "self"] if frame.building else proof.changes
+    changing = tuple(f"{place}." for place in changes)
+    fixed = [place for place in entry if not f"{place}.".startswith(changing)]
+    heap.prove_unchanged(frame.path, entry, heap.outline(values), fixed, "In the call")
 
 
 def _check_ghost(task):
     ghost, path = task.goal, task.path
     body = contracts.bare(ghost.function)
-    values = _arguments(path, ghost.function, {}, may_share=False)
+    values = arguments_for(path, ghost.function)
     frame = Frame(task, body, values, ghost=True)
-    if not ghost.is_lemma and (contracts.preconditions(ghost.function) or _chooses(body)):
-        raise Unsupported("a definition that is not total, or that makes a choice")
-    for clause in contracts.preconditions(ghost.function):
+    path.refute = partial(counterexamples.find, frame)
+    premises = contracts.preconditions(ghost.function)
+    if premises and not ghost.is_lemma:
+        raise Unsupported("a definition that is not total")
+    for clause in premises:
         path.assume(frame.holds(clause.condition, values, ghost=True))
-    if not _is_possible(path):
+    if not path.is_possible():
         raise Ended
-    task.measure = ghost.measure and frame.apply(ghost.measure, values, ghost=True)
-    state = values | {"result": frame.result()}
+    if ghost.measure:
+        task.measure = frame.apply(ghost.measure, values, ghost=True)
+    state = values | {"result": frame.apply(body, values, ghost=True)}
     for clause in contracts.postconditions(ghost.function):
         path.prove(frame.holds(clause.condition, state, ghost=True), clause.label or "Its claim")
-
-
-def _chooses(function):
-    names = (node.id for node in ast.walk(definition_of(function)) if isinstance(node, ast.Name))
-    return "next" in names

@@ -1,0 +1,62 @@
+"""Describes what the names of some modules stand for, in words that two processes can compare.
+
+As a script, it imports all of the package first, and prints that for the modules that it is given.
+"""
+
+import builtins
+import inspect
+import json
+import pkgutil
+import sys
+from enum import EnumType
+from importlib import import_module
+
+import crabcards
+
+# The built-ins that the prover models.
+_BUILT_INS = (
+    "abs all any int isinstance iter len list map max min range set sum super tuple type zip"
+)
+
+
+def _describe(value):
+    if isinstance(value, property | staticmethod):
+        return _describe(getattr(value, "fget", None) or value.__func__)
+    if inspect.isfunction(value):
+        # Which of icontract's wrappers are there depends on the configuration, and no other may.
+        while value.__globals__.get("__name__") == "icontract._checkers":
+            value = value.__wrapped__
+            if not inspect.isfunction(value):
+                return None
+        code = value.__code__
+        defaults = value.__defaults__, value.__kwdefaults__
+        return f"{code.co_qualname} of line {code.co_firstlineno}, with the defaults {defaults}"
+    if isinstance(value, EnumType):
+        return repr(list(value))
+    if isinstance(value, frozenset):
+        return repr(sorted(value))
+    if isinstance(value, int | str | tuple | dict | type):
+        return repr(value)
+    return f"a {type(value).__name__}"
+
+
+def described(modules):
+    found = {f"builtins.{name}": getattr(builtins, name) for name in _BUILT_INS.split()}
+    for module in map(import_module, modules):
+        for name, value in vars(module).items():
+            if name != "SLOW" and not name.startswith("__"):
+                found[f"{module.__name__}.{name}"] = value
+            if inspect.isclass(value) and value.__module__ == module.__name__:
+                for member_name, member in vars(value).items():
+                    if inspect.isfunction(member) or isinstance(member, property | staticmethod):
+                        found[f"{name}.{member_name}"] = member
+    found |= {f"crabcards.{name}": getattr(crabcards, name) for name in crabcards.__all__}
+    descriptions = {name: _describe(value) for name, value in found.items()}
+    return {name: words for name, words in descriptions.items() if words is not None}
+
+
+if __name__ == "__main__":
+    for module in pkgutil.walk_packages(crabcards.__path__, "crabcards."):
+        if not module.name.endswith("__main__"):
+            import_module(module.name)
+    print(json.dumps(described(sys.argv[1:])))
