@@ -7,7 +7,7 @@ from tests.contracts.generation import EXAMPLES_ONLY, GENERATED
 from tests.contracts.package import CONTRACTED, clauses_of
 from tests.contracts.refusals import PRECONDITIONS, SLOW_PRECONDITIONS
 from tests.evidence.exhaustive.checks import CHECKS
-from tests.evidence.proofs import PROOFS
+from tests.evidence.proofs import PROOFS, RUNS
 
 PROVED, EXHAUSTIVE, TESTED = "proved", "exhaustive", "tested"
 # The two halves that implement the specifications.
@@ -22,15 +22,30 @@ class Row(NamedTuple):
     detail: str = ""
 
 
+def _proofs_of(thing, label):
+    """Give the proofs that a clause rests on. That of an invariant takes those of all methods."""
+    own = PROOFS.get(bare(thing))
+    if own:
+        return [] if label in own.leaves else [own]
+    users = [proof for proof in PROOFS.values() if thing in proof.covers]
+    methods = [proof for proof in PROOFS.values() if proof.name.startswith(f"{thing.__name__}.")]
+    return users and users + methods
+
+
 def _strongest(name, kind, label):
     thing = CONTRACTED[name]
     if kind == "requires":
         refused = label in (PRECONDITIONS | SLOW_PRECONDITIONS).get(name, ())
         return (TESTED, "on a call that it refuses") if refused else (None,)
-    if (own := PROOFS.get(bare(thing))) and label not in own.leaves:
+    proofs = _proofs_of(thing, label)
+    if any(proof.is_conditional for proof in proofs):
+        return TESTED, "on generated values; its proof covers only the calls that the games make"
+    if proofs and isinstance(thing, type):
+        return PROVED, f"for all sizes, as {proofs[0].name} builds it"
+    if proofs and proofs[0].function is thing:
         return PROVED, "for all sizes"
-    if users := [proof.name for proof in PROOFS.values() if thing in proof.covers]:
-        return PROVED, f"for all sizes, in {' and '.join(users)}"
+    if any(thing in run.covers for run in RUNS.values()):
+        return PROVED, "on all 52 cards"
     for check in CHECKS.values():
         if name in check.covers:
             return EXHAUSTIVE, check.bound

@@ -28,3 +28,10 @@ def test_only_what_a_proof_covers_is_called_proved():
     assert found["play_recursive", "Ends as the reference does"] == strongest.PROVED
     assert found["pile", "The pairs of that colour, joined in reverse"] != strongest.PROVED
     assert strongest.PROVED not in [each for (name, _), each in found.items() if "parse" in name]
+
+
+def test_a_proof_that_assumes_more_than_the_preconditions_does_not_count():
+    found = {(row.name, row.label): row.evidence for row in strongest.rows()}
+    assert found["Game.award", "The winner gains a card"] == strongest.TESTED
+    assert found["Game", "No new cards"] == strongest.TESTED
+    assert found["Table.move_to", "At the given split"] == strongest.TESTED

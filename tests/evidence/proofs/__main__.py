@@ -1,31 +1,48 @@
-"""``make prove``: check every definition, lemma and proof, or those that the arguments name."""
+"""``make prove``: check every goal, or those that the arguments name."""
 
 import sys
+import textwrap
 import time
 from multiprocessing import get_context
 
 from icontract import SLOW
 
 from tests.evidence.proofs import GOALS
+from tests.evidence.prover import subset
 from tests.evidence.prover.verify import failures_of
 
 
 def check(name):
     started = time.process_time()
-    return name, failures_of(GOALS[name]), time.process_time() - started
+    failures = failures_of(GOALS[name])
+    return name, failures, time.process_time() - started, subset.USED
 
 
-def main(names):
+def idle_forms(used):
+    in_code = {form for form, is_ghost in used if not is_ghost}
+    in_ghost_code = {form for form, is_ghost in used if is_ghost}
+    return sorted((subset.FORMS - in_code) | (subset.GHOST_FORMS - in_ghost_code))
+
+
+def main(arguments):
     if not SLOW:
         sys.exit("the proofs need the slow clauses: no -O, and ICONTRACT_SLOW=1")
-    names, failed = names or list(GOALS), 0
+    for name in set(arguments) - set(GOALS):
+        sys.exit(f"there is no goal {name!r}; the goals are: {', '.join(GOALS)}")
+    names = arguments or list(GOALS)
+    failed, used = 0, set()
     # A new process for each, so that no goal's search depends on the goals before it.
     with get_context("fork").Pool(maxtasksperchild=1) as pool:
-        for name, failures, seconds in pool.imap_unordered(check, names[::-1]):
+        for name, failures, seconds, forms in pool.imap_unordered(check, names[::-1]):
             print(f"{'FAILED' if failures else 'proved'} {name} ({seconds:.1f} s)", flush=True)
-            print(*(f"    {label}\n" for label in failures), sep="", end="", flush=True)
+            for failure in failures:
+                print(textwrap.indent(str(failure), "    "), flush=True)
             failed += bool(failures)
-    sys.exit(f"{failed} of {len(names)} failed, so nothing counts as proved" if failed else 0)
+            used |= forms
+    if failed:
+        sys.exit(f"{failed} of {len(names)} failed, so nothing counts as proved")
+    if not arguments and idle_forms(used):
+        sys.exit(f"all is proved, but no proof needs these forms: {', '.join(idle_forms(used))}")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,15 @@
-"""The stack with its red/black deal, and the suit of a number."""
+"""A card, the stack with its red/black deal, and the suit of a number."""
 
-from crabcards import Stack, suit_of
+from crabcards import Card, Rank, Stack, Suit, suit_of
 from crabcards.cards import words
-from crabcards.cards.names import BLACK, KNOWN, RED
+from crabcards.cards.card import card_named
 from crabcards.cards.stack import deal_pair
+from crabcards.contracts import bare
+from tests.evidence.proofs.rules import BLACK, NAMES, RED, Names, is_stack, pile, piled
+from tests.evidence.proofs.theorem import THEOREM, what_each_card_tells
 from tests.evidence.prover.language import (
     Proof,
+    Run,
     after_turn,
     at_end,
     before_turn,
@@ -15,20 +19,38 @@ from tests.evidence.prover.language import (
     invariant,
     variant,
 )
+from tests.evidence.prover.source import only_reads
 
-Names = tuple[str, ...]
-
-
-def is_stack(cards):
-    return all(cards.count(card) == 1 and card in KNOWN for card in cards)
+_PROPERTIES = Card.rank.fget, Card.suit.fget, Card.is_red.fget
 
 
-@definition(measure=lambda end: end)
-def piled(cards: Names, colour: frozenset[str], end: int) -> Names:
-    """The pile of one colour, once the cards above ``end`` are dealt."""
-    pair = cards[end - 2], cards[end - 1]
-    on_top = cards[end - 2 : end] if pair[0] in colour and pair[1] in colour else cards[:0]
-    return cards[:0] if end < 2 else on_top + piled(cards, colour, end - 2)
+def _faults_of_card(name, card):
+    rank, suit, is_red = what_each_card_tells()[name]
+    if type(card) is not Card or str.__str__(card) != name or hash(card) != hash(name):
+        yield f"{name} gives {card!r}"
+    for other in sorted(NAMES):
+        if (card == other, other == card, card != other) != (name == other,) * 2 + (name != other,):
+            yield f"{name} compares wrongly with {other}"
+    if (type(card.rank), type(card.suit), type(card.is_red)) != (Rank, Suit, bool):
+        yield f"{name} tells something of another type"
+    elif (card.rank, card.suit.value, card.is_red) != (rank, suit, is_red):
+        yield f"{name} tells {card.rank!r}, {card.suit!r} and is_red={card.is_red}"
+
+
+def _faults_of_cards():
+    """Try all 52 cards. A property has no other input, and only reads, so one call is all calls."""
+    for function in _PROPERTIES:
+        if not only_reads(bare(function)):
+            yield f"{function.__qualname__} only reads"
+    for name in sorted(NAMES):
+        try:
+            yield from _faults_of_card(name, Card(name))
+            yield from _faults_of_card(name, card_named(name))
+        except (AssertionError, LookupError) as error:
+            yield f"{name} raises {error!r}"
+
+
+WHAT_A_CARD_TELLS = Run(_faults_of_cards, covers=(Card, Card.__new__, *_PROPERTIES))
 
 
 @definition(measure=lambda end: end)
@@ -52,7 +74,7 @@ Proof(
         "What is found lies on top of what the other cards give",
     ),
     variant(lambda left: left),
-    gives(lambda cards, colour, result: result == piled(cards, colour, len(cards)), "The pile"),
+    gives(lambda cards, colour, result: result == pile(cards, colour), "The pile"),
     leaves=["The pairs of that colour, joined in reverse"],
 )
 Proof(
@@ -69,19 +91,32 @@ def _of_one_pair(pair):
 
 Proof(
     deal_pair,
-    given(lambda pair: pair[0] in KNOWN and pair[1] in KNOWN, "Two cards"),
+    given(lambda pair: pair[0] in NAMES and pair[1] in NAMES, "Two cards"),
     at_end(_of_one_pair),
 )
 Proof(
     Stack.__init__,
     given(lambda cards: is_stack(cards), "Distinct cards"),
+    *THEOREM["Stack.__init__"],
     takes={"cards": Names | list[str]},
     covers=(Stack,),
 )
-Proof(Stack.__len__, A_STACK)
+Proof(Stack.__len__, A_STACK, *THEOREM["Stack.__len__"])
 Proof(Stack.__iter__, A_STACK)
-Proof(Stack.draw, A_STACK, given(lambda self, n: 0 <= n <= min(52, len(self._cards)), "So many"))
-Proof(Stack.__add__, given(lambda self, other: is_stack(self._cards + other._cards), "Two stacks"))
+Proof(Stack.__eq__, A_STACK, *THEOREM["Stack.__eq__"], takes={"other": Stack | object})
+Proof(Stack.__getitem__, A_STACK, *THEOREM["Stack.__getitem__"])
+Proof(
+    Stack.draw,
+    A_STACK,
+    given(lambda self, n: 0 <= n <= min(52, len(self._cards)), "So many"),
+    *THEOREM["Stack.draw"],
+    changes=("self._cards",),
+)
+Proof(
+    Stack.__add__,
+    given(lambda self, other: is_stack(self._cards + other._cards), "Two stacks"),
+    *THEOREM["Stack.__add__"],
+)
 
 
 def _one_more_pair(self, turn):
@@ -115,5 +150,8 @@ Proof(
     ),
     before_turn(lambda self, turn: (self._cards[2 * turn], self._cards[2 * turn + 1])),
     after_turn(_one_more_pair),
+    *THEOREM["Stack.deal"],
+    changes=("self._cards",),
+    loop_changes=(),
 )
-Proof(suit_of, given(lambda number: 1 <= number <= 52, "From 1 to 52"))
+Proof(suit_of, given(lambda number: 1 <= number <= 52, "From 1 to 52"), *THEOREM["suit_of"])

@@ -18,11 +18,11 @@ from tests.evidence.proofs.laws import (
     a_sub_game_is_valid,
     composes,
     conserves,
-    cycles,
     earlier,
     ends_by_an_empty_deck,
     ends_by_repetition,
     fixes_what_follows,
+    goes_on_for_ever,
     keeps_its_winner,
     shows_its_winner,
     stays_away,
@@ -31,6 +31,7 @@ from tests.evidence.proofs.laws import (
 from tests.evidence.proofs.rules import (
     Position,
     at,
+    cycles,
     first_takes,
     goes_on,
     is_over,
@@ -49,7 +50,9 @@ from tests.evidence.proofs.steps import in_hand, one_card_a_round
 from tests.evidence.prover.language import (
     Proof,
     after_turn,
+    assumes,
     at_end,
+    at_raise,
     at_start,
     before,
     before_loop,
@@ -132,20 +135,25 @@ def played(old, new, most):
     )
 
 
-def charged(old, new, rounds):
-    return old.rounds + rounds <= new.rounds <= new.limit
+def rounds_left(meter):
+    return meter.limit - meter.rounds
 
 
-A_GAME = given(lambda self: is_faithful(self), "A game"), at_start(lambda self: recall(self))
+def outlasts(game, meter):
+    """The game has more rounds to play than the meter has left."""
+    return goes_on(game.deal, game.recursive, game.rounds + rounds_left(meter) + 1)
+
+
+A_GAME = assumes(lambda self: is_faithful(self), "A game"), at_start(lambda self: recall(self))
 GOES_ON = given(lambda self: not is_over(now(self)), "Both players have a card")
 A_METER = given(lambda meter: meter.rounds >= 0, "A meter")
 A_DEAL = given(lambda deal: is_valid(deal), "A deal")
 _FIELDS = "one", "two", "rounds", "kept", "kept_round", "due"
-PLAYS = {
-    "changes": ("meter.rounds", *(f"self.{name}" for name in _FIELDS)),
-    "passes": [RoundLimitError],
-}
-COUNTS = {"changes": ("meter.rounds",), "passes": [RoundLimitError]}
+PLAYS = "meter.rounds", *(f"self.{name}" for name in _FIELDS)
+COUNTS = ("meter.rounds",)
+MAY_GIVE_UP = raises(
+    RoundLimitError, lambda meter, error: error.max_rounds == meter.limit, "The meter's limit"
+)
 
 Proof(Meter.__init__, given(lambda limit: limit >= 0, "A limit"), covers=(Meter,))
 Proof(
@@ -154,12 +162,17 @@ Proof(
     raises(
         RoundLimitError, lambda rounds, OLD: OLD.self.rounds + rounds > OLD.self.limit, "Too many"
     ),
+    raises(RoundLimitError, lambda self, error: error.max_rounds == self.limit, "The limit"),
     gives(
         lambda self, rounds, OLD: OLD.self.rounds + rounds == self.rounds <= self.limit, "Counted"
     ),
     changes=("self.rounds",),
 )
 
+Proof(
+    engine.is_deal,
+    gives(lambda deal, result: result == is_valid(deal), "Just if it is valid"),
+)
 Proof(Game.position, *A_GAME)
 Proof(
     Game.__init__,
@@ -191,9 +204,9 @@ def _keeps_watch(self, OLD):
 Proof(
     Game._drop,
     A_METER,
-    given(lambda self: has_checkpoints(self), "A game"),
+    assumes(lambda self: has_checkpoints(self), "A game"),
     given(lambda self, played: 1 <= played <= self.due - self.rounds, "Up to the checkpoint"),
-    given(
+    assumes(
         lambda self, played: (
             played <= min(len(self.one), len(self.two))
             and in_hand(self.one[played:], self.two[played:]) == then(self, self.rounds + played)
@@ -216,7 +229,11 @@ Proof(
         ),
         "No cycle is missed",
     ),
-    **PLAYS,
+    MAY_GIVE_UP,
+    raises(
+        RoundLimitError, lambda played, OLD: OLD.meter.rounds + played > OLD.meter.limit, "Too many"
+    ),
+    changes=PLAYS,
 )
 
 
@@ -272,15 +289,17 @@ Proof(
     at_end(lambda self: recall(self)),
     gives(lambda self, most, OLD: played(OLD.self, self, most), "Plays by the rules"),
     *COUNTED,
+    MAY_GIVE_UP,
+    raises(RoundLimitError, lambda OLD: outlasts(OLD.self, OLD.meter), "The game is too long"),
     loop_changes=("self.one", "self.two"),
-    **PLAYS,
+    changes=PLAYS,
 )
 Proof(
     Game.award,
     *A_GAME,
     GOES_ON,
     A_METER,
-    given(
+    assumes(
         lambda self, first_won: first_won == first_takes(now(self), self.recursive), "The winner"
     ),
     at_start(lambda self: (watch(self), _a_round(self, 0))),
@@ -295,7 +314,8 @@ Proof(
     at_end(lambda self: (recall(self), then(self, self.rounds))),
     gives(lambda self, OLD: played(OLD.self, self, 1), "Plays by the rules"),
     *COUNTED,
-    **PLAYS,
+    MAY_GIVE_UP,
+    changes=PLAYS,
 )
 
 
@@ -305,7 +325,7 @@ def _bar(even, odd):
 
 Proof(
     engine.is_locked,
-    given(
+    assumes(
         lambda even, odd: is_valid(in_hand(even, odd)) or is_valid(in_hand(odd, even)), "Two decks"
     ),
     gives(
@@ -326,7 +346,7 @@ def _by_a_fact(game):
     a_lock_wins(here, _bar(game.one, game.two)), a_lock_wins(here, _bar(game.two, game.one))
 
 
-ITS_GAME = given(lambda game: is_faithful(game), "A game"), at_start(lambda game: recall(game))
+ITS_GAME = assumes(lambda game: is_faithful(game), "A game"), at_start(lambda game: recall(game))
 
 Proof(
     engine.is_decided,
@@ -396,7 +416,8 @@ Proof(
     at_end(_the_highest_card_decides),
     gives(lambda deal, result: result == survives(deal), "The rules' winner"),
     gives(lambda meter, OLD: meter.rounds >= OLD.meter.rounds, "The meter goes forward"),
-    **COUNTS,
+    MAY_GIVE_UP,
+    changes=COUNTS,
 )
 Proof(
     engine.advance,
@@ -412,8 +433,13 @@ Proof(
         ),
         "In a classic game the meter counts just these rounds",
     ),
+    MAY_GIVE_UP,
+    raises(
+        RoundLimitError,
+        lambda OLD: OLD.game.recursive or outlasts(OLD.game, OLD.meter),
+        "A classic game is too long",
+    ),
     changes=("meter.rounds", *(f"game.{name}" for name in _FIELDS)),
-    passes=[RoundLimitError],
 )
 
 PLAYS_THE_DEAL = (
@@ -450,7 +476,8 @@ Proof(
     ),
     gives(lambda result: is_valid(result), "A position"),
     STILL_A_METER,
-    **COUNTS,
+    MAY_GIVE_UP,
+    changes=COUNTS,
 )
 
 
@@ -472,8 +499,8 @@ def _halves(cycle, low, high):
 Proof(
     engine.first_to_return,
     A_METER,
-    given(lambda cycle: is_faithful(cycle) and is_watchful(cycle), "A game"),
-    given(lambda cycle: is_back(cycle) and not is_over(now(cycle)), "The kept position is back"),
+    assumes(lambda cycle: is_faithful(cycle) and is_watchful(cycle), "A game"),
+    assumes(lambda cycle: is_back(cycle) and not is_over(now(cycle)), "The kept position is back"),
     at_start(lambda cycle: (recall(cycle), watch(cycle), then(cycle, 0))),
     invariant(lambda cycle, low, high: 0 <= low <= high <= cycle.kept_round, "In range"),
     invariant(
@@ -502,7 +529,8 @@ Proof(
         ),
         "The first position that comes back",
     ),
-    **COUNTS,
+    MAY_GIVE_UP,
+    changes=COUNTS,
 )
 
 
@@ -540,5 +568,16 @@ Proof(
         ),
         "With the same cards, and the highest in the same hand",
     ),
-    **COUNTS,
+    at_raise(
+        lambda deal, game, OLD: goes_on_for_ever(
+            deal, False, game.kept_round, game.rounds, rounds_left(OLD.meter) + 1
+        )
+    ),
+    raises(
+        RoundLimitError,
+        lambda deal, recursive, OLD: recursive or goes_on(deal, False, rounds_left(OLD.meter) + 1),
+        "A classic game is too long",
+    ),
+    MAY_GIVE_UP,
+    changes=COUNTS,
 )

@@ -1,20 +1,19 @@
 """For every deal, the public games end as the rules do, and so as the reference does."""
 
-from itertools import count
+from crabcards import Outcome, game_length, play, play_recursive
+from tests.evidence.proofs.laws import shows_its_winner, went_on
+from tests.evidence.proofs.rules import at, cycles, lasts, stops
+from tests.evidence.proofs.steps import A_SPLIT, NOT_OVER, one_card_a_round
+from tests.evidence.proofs.theorem import THEOREM, decks
+from tests.evidence.prover.language import Proof, at_end, given
 
-from crabcards import (
-    EndlessGameError,
-    Outcome,
-    RoundLimitError,
-    game_length,
-    play,
-    play_recursive,
-)
-from crabcards.combat.meter import Meter
-from tests.evidence.proofs.laws import cycles, went_on
-from tests.evidence.proofs.rules import at, is_over, lasts, stops
-from tests.evidence.proofs.steps import A_SPLIT, NOT_OVER, decks, one_card_a_round
-from tests.evidence.prover.language import Proof, at_end, before, given, gives, raises
+A_GAME = A_SPLIT, NOT_OVER, given(lambda max_rounds: max_rounds >= 0, "A limit")
+
+
+def _the_end_shows_the_winner(split, _, period):
+    deal, lead_in = decks(split), _
+    lasts(deal, True, lead_in + period), cycles(deal, True, lead_in, period)
+    shows_its_winner(deal, lead_in, lead_in + period)
 
 
 def _the_loser_runs_out(split, recursive, lead_in, period):
@@ -25,54 +24,12 @@ def _the_loser_runs_out(split, recursive, lead_in, period):
     cycles(deal, recursive, lead_in, period)
 
 
-def _with_the_callers_limit(max_rounds, limit):
-    assert limit == max_rounds
-
-
-A_GAME = (
-    A_SPLIT,
-    NOT_OVER,
-    given(lambda max_rounds: max_rounds >= 0, "A limit"),
-    before(Meter.__init__, _with_the_callers_limit),
-)
-IS_ENDLESS = raises(
-    EndlessGameError,
-    lambda split, error: (
-        error.start == split and cycles(decks(split), False, error.rounds, error.period)
-    ),
-    "Only if the deal cycles",
-)
-
-
-def ends_in(split, r, final):
-    """The rules end the game in the position ``final``."""
-    return any(lasts(decks(split), r, n) and at(decks(split), r, n) == final for n in count())
-
-
-Proof(
-    play,
-    *A_GAME,
-    IS_ENDLESS,
-    gives(lambda split, result: ends_in(split, False, decks(result)), "Ends as the rules do"),
-    passes=[RoundLimitError],
-)
+Proof(play, *A_GAME, *THEOREM["play"])
 Proof(
     play_recursive,
     *A_GAME,
-    gives(lambda split, result: ends_in(split, True, decks(result.split)), "Ends as the rules do"),
-    passes=[RoundLimitError],
+    at_end(_the_end_shows_the_winner),
+    *THEOREM["play_recursive"],
     covers=(Outcome,),
 )
-Proof(
-    game_length,
-    *A_GAME,
-    at_end(_the_loser_runs_out),
-    IS_ENDLESS,
-    raises(EndlessGameError, lambda recursive: not recursive, "Only a classic game is endless"),
-    gives(lambda split, recursive, result: lasts(decks(split), recursive, result), "By the rules"),
-    gives(
-        lambda split, recursive, result: recursive or is_over(at(decks(split), False, result)),
-        "A classic game that returns is not endless",
-    ),
-    passes=[RoundLimitError],
-)
+Proof(game_length, *A_GAME, at_end(_the_loser_runs_out), *THEOREM["game_length"])

@@ -7,6 +7,7 @@ from icontract import ensure, require
 from tests.evidence.proofs.rules import (
     Position,
     at,
+    cycles,
     goes_on,
     is_over,
     is_valid,
@@ -137,14 +138,6 @@ def stays_away(p: Position, r: bool, start: int, n: int) -> bool:
     return not any(at(p, r, k) == at(p, r, start) for k in range(n) if k > start)
 
 
-@definition
-def cycles(p: Position, r: bool, lead_in: int, period: int) -> bool:
-    """The game ends where the position after ``lead_in`` rounds is back, one period later."""
-    end = lead_in + period
-    is_back = at(p, r, lead_in) == at(p, r, end) and not is_over(at(p, r, end))
-    return lead_in >= 0 and period > 0 and is_back and lasts(p, r, end)
-
-
 def first_stop(p, r, n):
     return next(k for k in range(n) if stops(p, r, k))
 
@@ -184,3 +177,12 @@ def ends_by_repetition(p: Position, r: bool, kept: int, low: int, period: int):
         assert j >= low
         shares_periods(p, r, kept, period, j, k - j)
     assert repeats(p, r, end) and stops(p, r, end) and lasts(p, r, end)
+
+
+@lemma
+@require(lambda p, r, i, j: 0 <= i < j and at(p, r, i) == at(p, r, j) and not is_over(at(p, r, j)))
+@require(lambda n: n >= 1)
+@ensure(lambda p, r, n: goes_on(p, r, n))
+def goes_on_for_ever(p: Position, r: bool, i: int, j: int, n: int):
+    cycles_for_ever(p, r, i, j, n - 1)
+    went_on(p, r, n)

@@ -2,9 +2,8 @@
 
 from icontract import ensure, require
 
-from crabcards import EndlessGameError, Round
-from crabcards.combat import words
-from crabcards.combat.reference import Opening, Referee, Table, events, replayed
+from crabcards import Round
+from crabcards.combat.reference import Opening, Referee, Table, replayed
 from crabcards.combat.steps import award_round, deal_sub_game, play_a_round
 from tests.evidence.proofs.facts import the_highest_card_always_stays
 from tests.evidence.proofs.laws import (
@@ -28,21 +27,21 @@ from tests.evidence.proofs.rules import (
     stops,
     sub_game,
 )
-from tests.evidence.proofs.steps import A_SPLIT, NOT_OVER, decks
+from tests.evidence.proofs.steps import A_SPLIT
+from tests.evidence.proofs.theorem import decks
 from tests.evidence.prover.language import (
     Proof,
+    assumes,
     at_end,
     at_start,
     before,
     before_loop,
     before_turn,
     definition,
-    given,
     gives,
     invariant,
     lemma,
     progress,
-    raises,
 )
 
 
@@ -158,13 +157,13 @@ def _after_a_step(self, OLD):
     assert are_waiting(self.waiting, decks(self.table.deal), self.table.number, outermost(self))
 
 
-IN_ORDER = given(lambda self: referees(self), "The games are in order")
+IN_ORDER = assumes(lambda self: referees(self), "The games are in order")
 
 Proof(Referee.is_done, IN_ORDER, at_start(lambda self: recall(self)), covers=(Table.is_over,))
 Proof(
     Referee.step,
     IN_ORDER,
-    given(lambda self: not is_done(self), "The game goes on"),
+    assumes(lambda self: not is_done(self), "The game goes on"),
     at_start(lambda self: recall(self)),
     at_start(_at_a_sub_games_end),
     before(award_round, _before_a_round),
@@ -199,19 +198,6 @@ def _at_the_end(referee):
     same_cards(decks(end.deal), decks(end.split))
 
 
-def _it_has_ended(split, recursive, referee):
-    assert is_done(referee) and (recursive or is_over(decks(referee.table.split)))
-
-
-Proof(
-    events,
-    A_SPLIT,
-    NOT_OVER,
-    *PLAYS_THE_DEAL,
-    before(words.sizes, _at_the_end),
-    raises(EndlessGameError, lambda recursive: not recursive, "Only a classic game is endless"),
-    at_end(_it_has_ended),
-)
 Proof(
     replayed,
     A_SPLIT,

@@ -1,7 +1,7 @@
-"""The rules of both games, as mathematics. This is what "the rules give" means.
+"""The rules of the three exercises, as mathematics. This is what "the rules give" means.
 
-The reference and the engine are each proved to agree with these definitions, and so with each
-other. A position is a pair of tuples, and a game that is over stays where it is.
+Nothing here comes from the code under proof. ``theorem`` says how the two are related. In Combat,
+a position is a pair of tuples, and a game that is over stays where it is.
 """
 
 from itertools import count
@@ -82,15 +82,32 @@ def lasts(p: Position, recursive: bool, n: int) -> bool:
 
 
 @definition
+def cycles(p: Position, recursive: bool, lead_in: int, period: int) -> bool:
+    """The game ends where the position after ``lead_in`` rounds is back, one period later."""
+    end = lead_in + period
+    last = at(p, recursive, end)
+    is_back = at(p, recursive, lead_in) == last and not is_over(last)
+    return lead_in >= 0 and period > 0 and is_back and lasts(p, recursive, end)
+
+
+def ends_in(p, recursive, final):
+    return any(lasts(p, recursive, n) and at(p, recursive, n) == final for n in count())
+
+
+@definition
 def goes_on(p: Position, recursive: bool, n: int) -> bool:
     """Both players have cards before each of the first n rounds."""
     return not any(is_over(at(p, recursive, k)) for k in range(n))
 
 
+def is_deck(cards):
+    return all(cards.count(card) == 1 and card >= 0 for card in cards)
+
+
 @definition
 def is_valid(p: Position) -> bool:
     """The cards are distinct, and none is negative: what ``Deck`` and ``Split`` accept."""
-    return all((p[0] + p[1]).count(card) == 1 and card >= 0 for card in p[0] + p[1])
+    return is_deck(p[0] + p[1])
 
 
 @definition
@@ -103,3 +120,56 @@ def same_cards(p: Position, q: Position) -> bool:
 def leads(p: Position) -> bool:
     """Player 1 holds the highest card."""
     return max(p[0] + p[1]) in p[0]
+
+
+def winner(p):
+    """The player who wins Recursive Combat from this deal."""
+    return 1 if survives(p) else 2
+
+
+@definition(measure=lambda end: end)
+def score_above(cards: Cards, end: int) -> int:
+    """What the cards above ``end`` add to the score: each times its place from the bottom."""
+    place_from_the_bottom = len(cards) - (end - 1)
+    return 0 if end < 1 else score_above(cards, end - 1) + place_from_the_bottom * cards[end - 1]
+
+
+def score(cards):
+    return score_above(cards, len(cards))
+
+
+# The playing cards, by their names.
+
+Names = tuple[str, ...]
+RANKS = "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"
+SUITS = {"C": "Clubs", "D": "Diamonds", "H": "Hearts", "S": "Spades"}
+RED = frozenset(rank + suit for rank in RANKS for suit in "DH")
+BLACK = frozenset(rank + suit for rank in RANKS for suit in "CS")
+NAMES = RED | BLACK
+
+
+def is_stack(cards):
+    return all(cards.count(card) == 1 and card in NAMES for card in cards)
+
+
+@definition(measure=lambda end: end)
+def piled(cards: Names, colour: frozenset[str], end: int) -> Names:
+    """The pile of one colour, once the cards above ``end`` are dealt in pairs."""
+    pair = cards[end - 2], cards[end - 1]
+    on_top = cards[end - 2 : end] if pair[0] in colour and pair[1] in colour else cards[:0]
+    return cards[:0] if end < 2 else on_top + piled(cards, colour, end - 2)
+
+
+def pile(cards, colour):
+    return piled(cards, colour, len(cards))
+
+
+def suit_name(number):
+    """The suit of a card that is a number from 1 to 52."""
+    if number <= 13:
+        return "Clubs"
+    if number <= 26:
+        return "Diamonds"
+    if number <= 39:
+        return "Hearts"
+    return "Spades"

@@ -1,20 +1,21 @@
-"""The values, the words, the steps of the rules, the score, and the claims of an endless deal."""
+"""The words, the steps of the rules, the score, and the claims of an endless deal."""
 
 from itertools import accumulate
 
 from icontract import ensure, require
 
-from crabcards import Deck, EndlessGameError, RoundLimitError, Split, compute_score, play_a_round
+from crabcards import EndlessGameError, RoundLimitError, compute_score, play_a_round
 from crabcards.combat import cycles as cycle_words
 from crabcards.combat import words
 from crabcards.combat.steps import award_round, deal_sub_game
-from tests.evidence.proofs.laws import composes, conserves, cycles, stays_away, went_on
+from tests.evidence.proofs.laws import composes, conserves, stays_away, went_on
 from tests.evidence.proofs.rules import (
-    Cards,
     Position,
     at,
+    cycles,
     first_takes,
     goes_on,
+    is_deck,
     is_over,
     is_valid,
     lasts,
@@ -22,13 +23,16 @@ from tests.evidence.proofs.rules import (
     recurses,
     repeats,
     same_cards,
+    score_above,
     size,
     step,
     stops,
     sub_game,
 )
+from tests.evidence.proofs.theorem import THEOREM, decks
 from tests.evidence.prover.language import (
     Proof,
+    assumes,
     at_end,
     at_start,
     before_turn,
@@ -38,35 +42,10 @@ from tests.evidence.prover.language import (
     lemma,
 )
 
-
-def decks(split):
-    return split.deck1.cards, split.deck2.cards
-
-
-def is_deck(cards):
-    return all(cards.count(card) == 1 and card >= 0 for card in cards)
-
-
 A_SPLIT = given(lambda split: is_valid(decks(split)), "A split")
 NOT_OVER = given(lambda split: not is_over(decks(split)), "Both players have a card")
 A_PLAYER = given(lambda player: player in (1, 2), "A player")
 A_WINNER = given(lambda winner: winner in (1, 2), "A player")
-A_DECK = given(lambda self: is_deck(self.cards), "A deck")
-
-Proof(
-    Deck.__init__,
-    given(lambda cards: is_deck(cards), "Distinct cards, none negative"),
-    takes={"cards": Cards | list[int]},
-    covers=(Deck,),
-)
-Proof(Deck.__len__, A_DECK)
-Proof(Deck.__iter__, A_DECK)
-Proof(Deck.__add__, given(lambda self, other: is_valid((self.cards, other.cards)), "Two decks"))
-Proof(
-    Split.__init__,
-    given(lambda deck1, deck2: is_valid((deck1.cards, deck2.cards)), "Two decks"),
-    covers=(Split,),
-)
 
 Proof(words.position)
 Proof(words.sizes, A_SPLIT)
@@ -86,7 +65,7 @@ Proof(
     A_SPLIT,
     NOT_OVER,
     at_start(lambda split: first_takes(decks(split), False)),
-    gives(lambda split, result: decks(result) == step(decks(split), False), "The rules' round"),
+    *THEOREM["play_a_round"],
 )
 Proof(
     award_round,
@@ -115,7 +94,9 @@ Proof(
         "The prefix sums so far, and the last of them once more for each card left",
     ),
     invariant(lambda score: score >= 0, "No negative score"),
-    gives(lambda deck, result: result == sum(accumulate(deck.cards)), "The rules' score"),
+    invariant(lambda deck, score, turn: score == score_above(deck.cards, turn), "The score so far"),
+    gives(lambda deck, result: result == sum(accumulate(deck.cards)), "The sum of the prefix sums"),
+    *THEOREM["compute_score"],
 )
 
 
@@ -134,7 +115,8 @@ def one_card_a_round(p: Position, r: bool, k: int):
 
 Proof(
     cycle_words.turn_over,
-    given(lambda one, two: one and two, "Both players have a card"),
+    given(lambda one, two: len(one) > 0 and len(two) > 0, "Both players have a card"),
+    given(lambda one, two: one is not two, "Two queues"),
     at_start(lambda one, two: first_takes(in_hand(one, two), False)),
     gives(
         lambda one, two, OLD: in_hand(one, two) == step(in_hand(OLD.one, OLD.two), False),
@@ -209,7 +191,7 @@ def _from_the_cycle(start, split, rounds, period):
 Proof(
     EndlessGameError.__init__,
     given(lambda start: is_valid(decks(start)), "A deal"),
-    given(
+    assumes(
         lambda start, split, rounds, period: (
             cycles(decks(start), False, rounds, period)
             and decks(split) == at(decks(start), False, rounds)

@@ -1,14 +1,16 @@
 """Every proof stands, and falls when the source is changed under it."""
 
+import ast
+import inspect
+import re
 import shutil
 
 import pytest
 
-from tests.evidence.proofs import GOALS
+from tests.evidence.proofs import GOALS, rules
+from tests.evidence.proofs.theorem import THEOREM
 from tests.evidence.proofs.faults import HARMLESS_BRANCHES, SLIPS, TRICKS, WRONG_BRANCHES
 from tests.support import ROOT, python
-
-SHARES = 4
 
 
 def prove(*goals, root=ROOT):
@@ -16,13 +18,23 @@ def prove(*goals, root=ROOT):
     return python("-m", "tests.evidence.proofs", *goals, cwd=root, env=environment)
 
 
-@pytest.mark.parametrize("share", range(SHARES))
-def test_every_goal_is_proved(share):
-    goals = list(GOALS)[share::SHARES]
-    done = prove(*goals)
-    assert (done.returncode, done.stdout.count("proved ")) == (0, len(goals)), (
-        done.stdout + done.stderr
-    )
+def test_every_goal_is_proved_and_every_form_is_needed():
+    done = prove()
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert len(re.findall("^proved ", done.stdout, re.MULTILINE)) == len(GOALS)
+
+
+def test_the_rules_borrow_nothing_from_the_code():
+    tree = ast.parse(inspect.getsource(rules))
+    imports = [node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
+    sources = {node.module for node in imports}
+    assert sources == {"itertools", "icontract", "tests.evidence.prover.language"}
+
+
+def test_every_part_of_the_theorem_is_in_its_proof():
+    for name, notes in THEOREM.items():
+        assert set(notes) <= set(GOALS[name].all_notes)
+        assert not GOALS[name].is_conditional
 
 
 CHANGES = {
