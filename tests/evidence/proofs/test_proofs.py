@@ -8,8 +8,8 @@ import shutil
 import pytest
 
 from tests.evidence.proofs import GOALS, rules
-from tests.evidence.proofs.theorem import THEOREM
 from tests.evidence.proofs.faults import HARMLESS_BRANCHES, SLIPS, TRICKS, WRONG_BRANCHES
+from tests.evidence.proofs.theorem import THEOREM
 from tests.support import ROOT, python
 
 

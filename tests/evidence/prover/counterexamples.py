@@ -10,6 +10,7 @@ from functools import cache
 import z3
 
 from tests.evidence.prover import ghosts
+from tests.evidence.prover.calls import Frame, Task
 from tests.evidence.prover.concrete import Instance, as_python
 from tests.evidence.prover.language import GHOSTS
 from tests.evidence.prover.meaning import Meaning, Undecided, some_value
@@ -22,6 +23,9 @@ from tests.evidence.prover.terms import from_term
 RLIMIT = 1_500_000
 #: The longest sequences in each attempt.
 SIZES = 1, 2, 3, 4, 6
+#: A guess is given up if it needs definitions that nest deeper, or more uses of them.
+MOST_NESTED = 16
+MOST_USES = 20_000
 
 
 def find(frame, claim):
@@ -33,7 +37,7 @@ def find(frame, claim):
             is_possible = all(map(world.meaning, [*path.premises, *path.guards]))
             if is_possible and not world.meaning(claim):
                 return _lines(frame, world.meaning)
-        except (Undecided, RecursionError):
+        except Undecided:
             continue
     return None
 
@@ -58,7 +62,7 @@ def _spelt_out(items, size):
 
 
 def _guesses(path, claim):
-    """Yield Z3's models, the smallest first. The start of a game or a loop is easiest to get right."""
+    """Yield Z3's models, the smallest first. A game's start is easiest to get right."""
     facts = [*path.facts, *path.guards, z3.Not(claim)]
     sequences = [unknown for unknown in path.unknowns if _theory_of(unknown.sort())]
     counts = [unknown for unknown in path.unknowns if str(unknown).startswith(("turn!", "rounds!"))]
@@ -81,16 +85,27 @@ class World:
         self.frame = frame
         self.model = model
         self.meaning = Meaning(cache(self._value_of))
+        self.nested = 0
+        self.uses = 0
 
     def _value_of(self, symbol, *arguments):
         path, name = self.frame.path, symbol.name()
         if arguments:
-            return self.meaning(_body_of(type(self.frame), type(self.frame.task), name), arguments)
+            return self._value_of_definition(name, arguments)
         if name in path.abbreviations:
             return self.meaning(path.abbreviations[name])
         if not any(symbol().eq(unknown) for unknown in path.unknowns + path.bound):
             raise Undecided
         return self._read(symbol())
+
+    def _value_of_definition(self, name, arguments):
+        self.nested += 1
+        self.uses += 1
+        if self.nested > MOST_NESTED or self.uses > MOST_USES:
+            raise Undecided
+        value = self.meaning(_body_of(name), arguments)
+        self.nested -= 1
+        return value
 
     def _read(self, term):
         sort, theory = term.sort(), _theory_of(term.sort())
@@ -109,7 +124,7 @@ class World:
 
 
 @cache
-def _body_of(make_frame, make_task, name):
+def _body_of(name):
     """Give the term for a definition, over variables for its parameters."""
     ghost = next(ghost for ghost in GHOSTS.values() if ghosts.symbol_name(ghost) == name)
     hints = ghosts.hints_of(ghost.function)
@@ -118,7 +133,7 @@ def _body_of(make_frame, make_task, name):
     path = Path()
     path.bound += parameters.values()
     values = {name: from_term(path, parameters[name], hint) for name, hint in hints.items()}
-    frame = make_frame(make_task(path, None), ghost.function, values, ghost=True)
+    frame = Frame(Task(path, None), ghost.function, values, ghost=True)
     try:
         return z3.Lambda(list(parameters.values()), ghosts.unfolded(frame, ghost, values)).body()
     except Unsupported:

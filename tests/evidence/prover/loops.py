@@ -63,7 +63,7 @@ class Loops(Statements):
             raise Unsupported("a loop with no variant, no progress and no fixed length")
 
     def roots(self):
-        """Give everything through which a later turn, or the code after the loop, reaches a cell."""
+        """Give all through which a later turn, or the code after the loop, reaches a cell."""
         roots = {f"argument {name}": value for name, value in self.arguments.items()}
         roots |= self.variables
         if self.source:

@@ -53,7 +53,9 @@ def test_only_pythons_own_result_is_proved(body):
             right = module.f(a, n)
         proof = f"{function(body)}Proof(f, {domain}, gives(lambda result: result SIGN {right}))"
         assert failures(proof.replace("SIGN", "==")) == []
-        assert [failure.verdict for failure in failures(proof.replace("SIGN", "!="))] == [Verdict.FALSE]
+        assert [failure.verdict for failure in failures(proof.replace("SIGN", "!="))] == [
+            Verdict.FALSE
+        ]
 
 
 REFUSED_BODIES = {
