@@ -19,7 +19,8 @@ _EXPRESSIONS = {
         --
         {int} + {int}; {int} - {int}; {int} * {int}; {int} // 2; {int} % 3; -{int}; abs({int})
         {int} if {test} else {int}; {int} or {int}; {int} and {int}
-        len({cards}); len({list}); len({queue}); len(set({cards})); len(table); len({hand}); len(boxes)
+        len({cards}); len({list}); len({queue}); len(set({cards})); len(table); len({hand})
+        len(boxes)
         {cards}[{index}]; {list}[{index}]; {pair}[{index} % 3 - 1]; table[{pair}]
         {cards}.count({int}); sum({pair}); sum(accumulate({cards})); min({pair})
         min({int}, {int}); max({int}, {int}); min({list}); max({list}); max({cards})
@@ -119,7 +120,7 @@ _TURNS = """
 _CLAUSES = """
     @ensure(lambda {parameters}: {bool} or {bool} or {bool})
     @require(lambda {parameters}: {bool} or {bool} or {bool})
-    @snapshot(lambda one: tuple(one), name="one")|@ensure(lambda one, OLD: OLD.one[:1] == tuple(one)[:1])
+    @snapshot(lambda one: tuple(one)[:1], "top")|@ensure(lambda one, OLD: OLD.top == tuple(one)[:1])
 """
 #: Near the subset. Each must be refused, or else be right.
 OUTSIDE = {
@@ -164,7 +165,12 @@ _PARAMETERS = {
     "part": "slice",
     "thing": "Hand | object",
 }
-_START = "fuel = 3|table: dict[tuple[int, int], int] = dict_display|table[0, 1] = 5|boxes: list[Box] = []"
+_START = [
+    "fuel = 3",
+    "table: dict[tuple[int, int], int] = {}",
+    "table[0, 1] = 5",
+    "boxes: list[Box] = []",
+]
 _END = "return n, m, flag, cards, names, one, two, queue, hand, box, table"
 
 
@@ -229,7 +235,7 @@ class Writer:
 
     def program(self, number, planted=None):
         """Give the source of a module with one function, ``program``."""
-        body = [self.lines(_START).replace("dict_display", "{}")]
+        body = list(_START)
         if planted:
             body.append(self.lines(planted))
         else:
