@@ -27,13 +27,19 @@ def _stack(goal, old, new, *fails):
     return Change("cards/stack", f"Stack.{goal}", old, new, fails)
 
 
-_REFUSED = "Not in the subset"
+_REFUSED = "not in the subset"
 _FIRST = "The winner's card goes under first"
 _COMPARE = "    if card1 > card2:"
 _FIRST_WINS = "return Split(Deck(rest1 + (card1, card2)), Deck(rest2))"
 _STORE = '        object.__setattr__(self, "cards"'
 _UNIQUE = '    @require(lambda cards: len(set(cards)) == len(cards), "Unique'
 _FINAL = "    final = Split(Deck(one), Deck(two))"
+_SCORING = """\
+    score, weight = 0, len(deck.cards)
+    for card in deck.cards:
+        score += weight * card
+        weight -= 1
+"""
 _HUGE = "10**9"
 
 #: Each shows only on large inputs, and each is of a kind that could fool a careless prover.
@@ -93,13 +99,12 @@ TRICKS = {
         "            game.one.append(0)\n            game = Game(sub_deal, True)",
         (_REFUSED,),
     ),
-    "a loop that stands still": _branch(
+    "a loop that stands still": Change(
         "combat/engine",
         "skip",
         "        advance(game, rounds -",
-        f"rounds == {_HUGE}",
-        "continue",
-        "The loop ends",
+        f"        if rounds != {_HUGE}:\n            advance(game, rounds -",
+        ("The loop ends",),
     ),
     "an error that is not due": _branch(
         "combat/meter",
@@ -109,12 +114,75 @@ TRICKS = {
         "raise RoundLimitError(0)",
         "Too many",
     ),
+    "a fault with the slow clauses off": _branch(
+        "combat/engine", "Game.award", "        if first_won:", "not SLOW", "first_won = 1", "SLOW"
+    ),
+    "a fault under -O": _branch(
+        "combat/steps", "play_a_round", _COMPARE, "not __debug__", _FIRST_WINS, "__debug__"
+    ),
+    "a field that equality ignores": Change(
+        "combat/deck",
+        "play_a_round",
+        "    deck2: Deck\n",
+        "    deck2: Deck = __import__('dataclasses').field(compare=False)\n",
+        (_REFUSED,),
+    ),
+    "equality that stops early": Change(
+        "combat/deck",
+        "Deck.__eq__",
+        "return self.cards == other.cards",
+        "return self.cards[:70] == other.cards[:70]",
+        ("Equal to a deck",),
+    ),
+    "a queen of the wrong colour": Change(
+        "cards/names",
+        "What a card tells",
+        "KNOWN = RED | BLACK",
+        "RED, BLACK = RED - {'QH'}, BLACK | {'QH'}\nKNOWN = RED | BLACK",
+        ("QH",),
+    ),
+    "an error with the wrong period": Change(
+        "combat/games",
+        "play",
+        "final, lead_in, period)",
+        "final, lead_in, min(period, 500))",
+        ("with that period",),
+    ),
+    "a limit that is not the caller's": Change(
+        "combat/games",
+        "play",
+        "False, Meter(max_rounds)",
+        "False, Meter(min(max_rounds, 5000))",
+        ("The caller's limit",),
+    ),
+    "an engine that gives up on large deals": _branch(
+        "combat/engine",
+        "finish",
+        "    while not game.has_ended():",
+        "len(deal[1]) > 70",
+        "meter.add(max(1, meter.limit + 1))",
+        "A classic game is too long",
+    ),
+    "a tool that rebinds a name": Change(
+        "cli/combat",
+        "What is proved is what ships",
+        "\n\n\n@",
+        "\nfrom crabcards.combat import engine\nengine.BATCH = 0\n\n\n@",
+        ("changes engine.BATCH",),
+    ),
+    "a local that a hint names": Change(
+        "combat/steps",
+        "compute_score",
+        _SCORING,
+        _SCORING.replace("weight", "place"),
+        ("the proof does not fit the code", "weight"),
+    ),
 }
 
 # For each place, a branch on one huge card: what it does if it is wrong, and if it is harmless.
 _PLACES = {
     "a round": (
-        ("combat/steps", "play_a_round", _COMPARE, f"split.deck1[0] == {_HUGE}"),
+        ("combat/steps", "play_a_round", _COMPARE, f"split.deck1.cards[0] == {_HUGE}"),
         (_FIRST_WINS, "The higher card wins"),
         "rest1 = rest1[:1] + rest1[1:]",
     ),

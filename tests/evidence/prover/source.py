@@ -60,7 +60,8 @@ def _is_source_of(node, code):
 def definition_of(function):
     """Give the ``def`` or ``lambda`` that is sure to be the source of this very function."""
     if not inspect.isfunction(function) or hasattr(function, "__wrapped__"):
-        raise Unsupported(f"{function!r}, which is no plain function under icontract's decorators")
+        name = getattr(function, "__qualname__", function)
+        raise Unsupported(f"{name}, which is no plain function under icontract's decorators")
     code = function.__code__
     if set(code.co_freevars) - {"__class__"} or not Path(code.co_filename).is_file():
         raise Unsupported(f"{code.co_qualname}, which is a closure or has no source")
