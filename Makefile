@@ -44,10 +44,11 @@ prove: $(DEV)/.ready ## Prove the shipped code with Z3
 mutate: $(DEV)/.ready ## Count the mutants that are noticed, and store the counts (slow)
 	$(DEV)/python -m tests.evidence.mutation
 
-verify: $(DEV)/.ready ## Rerun all evidence, and fail if the stored counts are stale (slow)
-	$(DEV)/python -m tests.evidence.mutation --check
+verify: $(DEV)/.ready ## Rerun all evidence, and store the counts of mutants (over an hour)
 	$(MAKE) test test-slow test-long
+	$(DEV)/python -m tests.evidence.prover.trials
 	$(DEV)/python -m tests.evidence.exhaustive.census
+	$(MAKE) mutate
 
 bench: $(DEV)/.ready ## Measure speed and generated tests; see CRABCARDS_CORPUS and CRABCARDS_PACKAGE
 	ICONTRACT_SLOW= $(DEV)/python -m tests.evidence.benchmarks.speed

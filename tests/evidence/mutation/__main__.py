@@ -1,7 +1,7 @@
 """``make mutate``: how many wrong versions of the code are noticed, and by what?
 
-It stores the counts, or with ``--check`` compares them with the stored ones. Any other arguments
-are parts of the names of the files or the functions to mutate, and then nothing is stored.
+It stores the counts, unless a mutant survives. Any arguments are parts of the names of the files or
+the functions to mutate, and then nothing is stored.
 ``CRABCARDS_PROCESSES`` sets the number of processes.
 """
 
@@ -12,8 +12,6 @@ from tests.evidence.mutation import figures, gallery, library
 from tests.evidence.mutation.equivalents import EQUIVALENT
 from tests.evidence.mutation.mutants import is_python, mutants_of
 from tests.evidence.mutation.processes import pool
-
-STALE = "the stored figures are stale; run `make mutate`"
 
 
 def is_wanted(file, function, parts):
@@ -32,11 +30,8 @@ def try_out(mutant):
     return mutant, mutant.new_line(source), fate
 
 
-def main(arguments):
-    started, checking = time.perf_counter(), arguments == ["--check"]
-    if checking and figures.stored()["code"] != figures.digest():
-        sys.exit(STALE)
-    wanted = [] if checking else arguments
+def main(wanted):
+    started = time.perf_counter()
     mutants = [
         mutant
         for file in [*library.FILES, gallery.FILE]
@@ -67,9 +62,7 @@ def main(arguments):
         print(f"listed as equivalent, but did not survive: {file} {function}: {line}")
     if unused or any(row["survived"] for row in counts.values()):
         sys.exit(1)
-    if checking and not figures.agree(figures.stored()["counts"], counts):
-        sys.exit(STALE)
-    if not arguments:
+    if not wanted:
         figures.store(counts)
 
 

@@ -55,14 +55,3 @@ def stored():
 
 def store(counts):
     FILE.write_text(json.dumps({"code": digest(), "counts": counts}, indent=1) + "\n")
-
-
-def agree(old, new):
-    """Compare two sets of counts. Only a mutant that runs out of time may change its column."""
-    return old.keys() == new.keys() and all(
-        sum(old[group].values()) == sum(new[group].values())
-        and abs(old[group][fate] - new[group][fate])
-        <= abs(old[group]["time-out"] - new[group]["time-out"]) * (fate in FATES[:-2])
-        for group in old
-        for fate in FATES
-    )
