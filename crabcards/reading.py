@@ -17,7 +17,7 @@ _BINARY = re.compile("[\x00-\x08\x0e-\x19]")
 @ensure(lambda result: not _BINARY.search(result), "Text, not binary data")
 @ensure(lambda result: len(result) <= MAX_BYTES, "At most 1 MB")
 def read_text(stream: BinaryIO) -> str:
-    """Decode ``stream`` by its byte order mark, or else as UTF-8, reading no more than 1 MB."""
+    """Decode at most 1 MB: as UTF-8, unless its first bytes show UTF-16 or UTF-32."""
     data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise InputError(TOO_LARGE)
