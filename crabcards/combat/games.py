@@ -74,7 +74,7 @@ def play_recursive(split: Split, *, max_rounds: int = MAX_ROUNDS) -> Outcome:
     :raises RoundLimitError: if more than ``max_rounds`` rounds have to be executed, those of
         sub-games included.
     """
-    (one, two), _, period = engine.finish(position(split), True, Meter(max_rounds))
+    (one, two), _lead_in, period = engine.finish(position(split), True, Meter(max_rounds))
     final = Split(Deck(one), Deck(two))
     winner, deck = (1, final.deck1) if one else (2, final.deck2)
     return Outcome(winner, final, compute_score(deck), by_repetition=period > 0)

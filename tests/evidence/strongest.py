@@ -26,7 +26,7 @@ def _proofs_of(thing, label):
     """Give the proofs that a clause rests on. That of an invariant takes those of all methods."""
     own = PROOFS.get(bare(thing))
     if own:
-        return [] if label in own.leaves else [own]
+        return [] if label in own.unproved else [own]
     users = [proof for proof in PROOFS.values() if thing in proof.covers]
     methods = [proof for proof in PROOFS.values() if proof.name.startswith(f"{thing.__name__}.")]
     return users and users + methods

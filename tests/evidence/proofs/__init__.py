@@ -1,11 +1,17 @@
-"""The proofs. Read ``rules`` and ``theorem`` first. Each module rests only on those before it."""
+"""The proofs. Read ``rules`` and ``theorem`` first.
+
+``laws`` and ``facts`` have lemmas about the rules. Each other module has the proofs for the shipped
+module of its name, ``values`` those for ``deck``. Each rests only on those imported before it.
+"""
 
 from importlib import import_module
 
 from tests.evidence.prover.language import GHOSTS, PROOFS, Run
 from tests.evidence.prover.shipped import differences_from_what_ships
 
-for _module in "rules", "laws", "facts", "values", "steps", "reference", "engine", "games":
+_LEMMAS = "rules", "laws", "facts"
+_COMBAT = "values", "words", "steps", "cycles", "reference", "engine", "games"
+for _module in *_LEMMAS, *_COMBAT:
     import_module(f"{__name__}.{_module}")
 _cards = import_module(f"{__name__}.cards")
 

@@ -7,7 +7,7 @@ from multiprocessing import get_context
 
 from icontract import SLOW
 
-from tests.evidence.proofs import GOALS
+from tests.evidence.proofs import GOALS, RUNS
 from tests.evidence.prover import subset
 from tests.evidence.prover.verify import failures_of
 
@@ -27,21 +27,26 @@ def idle_forms(used):
 def main(arguments):
     if not SLOW:
         sys.exit("the proofs need the slow clauses: no -O, and ICONTRACT_SLOW=1")
-    for name in set(arguments) - set(GOALS):
-        sys.exit(f"there is no goal {name!r}; the goals are: {', '.join(GOALS)}")
+    unknown = [name for name in arguments if name not in GOALS]
+    if unknown:
+        sys.exit(f"there is no goal {unknown[0]!r}; the goals are: {', '.join(GOALS)}")
     names = arguments or list(GOALS)
     failed, used = 0, set()
     # A new process for each, so that no goal's search depends on the goals before it.
     with get_context("fork").Pool(maxtasksperchild=1) as pool:
         for name, failures, seconds, forms in pool.imap_unordered(check, names[::-1]):
-            print(f"{'FAILED' if failures else 'proved'} {name} ({seconds:.1f} s)", flush=True)
+            success = "checked" if name in RUNS else "proved"
+            print(f"{'FAILED' if failures else success} {name} ({seconds:.1f} s)", flush=True)
             for failure in failures:
                 print(textwrap.indent(str(failure), "    "), flush=True)
-            failed += bool(failures)
+            if failures:
+                failed += 1
             used |= forms
     if failed:
         sys.exit(f"{failed} of {len(names)} failed, so nothing counts as proved")
-    if not arguments and idle_forms(used):
+    if arguments:
+        print("That takes the other goals for granted.")
+    elif idle_forms(used):
         sys.exit(f"all is proved, but no proof needs these forms: {', '.join(idle_forms(used))}")
 
 

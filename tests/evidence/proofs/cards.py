@@ -5,8 +5,9 @@ from crabcards.cards import words
 from crabcards.cards.card import card_named
 from crabcards.cards.stack import deal_pair
 from crabcards.contracts import bare
+from tests.evidence.proofs.laws import unfold
 from tests.evidence.proofs.rules import BLACK, NAMES, RED, Names, is_stack, pile, piled
-from tests.evidence.proofs.theorem import THEOREM, what_each_card_tells
+from tests.evidence.proofs.theorem import prove_theorem, what_each_card_tells
 from tests.evidence.prover.language import (
     Proof,
     Run,
@@ -19,7 +20,7 @@ from tests.evidence.prover.language import (
     invariant,
     variant,
 )
-from tests.evidence.prover.source import only_reads
+from tests.evidence.prover.purity import only_reads
 
 _PROPERTIES = Card.rank.fget, Card.suit.fget, Card.is_red.fget
 
@@ -41,7 +42,7 @@ def _faults_of_cards():
     """Try all 52 cards. A property has no other input, and only reads, so one call is all calls."""
     for function in _PROPERTIES:
         if not only_reads(bare(function)):
-            yield f"{function.__qualname__} only reads"
+            yield f"{function.__qualname__} may do more than read"
     for name in sorted(NAMES):
         try:
             yield from _faults_of_card(name, Card(name))
@@ -75,18 +76,19 @@ Proof(
     ),
     variant(lambda left: left),
     gives(lambda cards, colour, result: result == pile(cards, colour), "The pile"),
-    leaves=["The pairs of that colour, joined in reverse"],
+    unproved=["The pairs of that colour, joined in reverse"],
 )
 Proof(
     words.red_surplus,
     invariant(lambda cards, surplus, turn: surplus == red_lead(cards, turn), "The surplus so far"),
     gives(lambda cards, result: result == red_lead(cards, len(cards)), "The surplus"),
-    leaves=["Twice the red cards, less all cards"],
+    unproved=["Twice the red cards, less all cards"],
 )
 
 
 def _of_one_pair(pair):
-    piled(pair, RED, 0), piled(pair, BLACK, 0)
+    unfold(piled(pair, RED, 0))
+    unfold(piled(pair, BLACK, 0))
 
 
 Proof(
@@ -94,28 +96,23 @@ Proof(
     given(lambda pair: pair[0] in NAMES and pair[1] in NAMES, "Two cards"),
     at_end(_of_one_pair),
 )
-Proof(
+prove_theorem(
     Stack.__init__,
     given(lambda cards: is_stack(cards), "Distinct cards"),
-    *THEOREM["Stack.__init__"],
-    takes={"cards": Names | list[str]},
     covers=(Stack,),
 )
-Proof(Stack.__len__, A_STACK, *THEOREM["Stack.__len__"])
+prove_theorem(Stack.__len__, A_STACK)
 Proof(Stack.__iter__, A_STACK)
-Proof(Stack.__eq__, A_STACK, *THEOREM["Stack.__eq__"], takes={"other": Stack | object})
-Proof(Stack.__getitem__, A_STACK, *THEOREM["Stack.__getitem__"])
-Proof(
+prove_theorem(Stack.__eq__, A_STACK)
+prove_theorem(Stack.__getitem__, A_STACK)
+prove_theorem(
     Stack.draw,
     A_STACK,
     given(lambda self, n: 0 <= n <= min(52, len(self._cards)), "So many"),
-    *THEOREM["Stack.draw"],
-    changes=("self._cards",),
 )
-Proof(
+prove_theorem(
     Stack.__add__,
     given(lambda self, other: is_stack(self._cards + other._cards), "Two stacks"),
-    *THEOREM["Stack.__add__"],
 )
 
 
@@ -123,10 +120,10 @@ def _one_more_pair(self, turn):
     cards, end = self._cards, 2 * turn
     assert cards[end - 2 : end] == (cards[end - 2], cards[end - 1])
     assert cards[:end] == cards[: end - 2] + cards[end - 2 : end]
-    red_lead(cards, end - 1)
+    unfold(red_lead(cards, end - 1))
 
 
-Proof(
+prove_theorem(
     Stack.deal,
     A_STACK,
     given(lambda self: len(self._cards) % 2 == 0, "An even number of cards"),
@@ -150,8 +147,6 @@ Proof(
     ),
     before_turn(lambda self, turn: (self._cards[2 * turn], self._cards[2 * turn + 1])),
     after_turn(_one_more_pair),
-    *THEOREM["Stack.deal"],
-    changes=("self._cards",),
     loop_changes=(),
 )
-Proof(suit_of, given(lambda number: 1 <= number <= 52, "From 1 to 52"), *THEOREM["suit_of"])
+prove_theorem(suit_of, given(lambda number: 1 <= number <= 52, "From 1 to 52"))

@@ -8,6 +8,7 @@ from crabcards import RoundLimitError
 from crabcards.combat import engine
 from crabcards.combat.engine import Game
 from crabcards.combat.meter import Meter
+from tests.evidence.proofs.cycles import in_hand, one_card_a_round
 from tests.evidence.proofs.facts import (
     a_lock_wins,
     takes_turns,
@@ -24,11 +25,16 @@ from tests.evidence.proofs.laws import (
     fixes_what_follows,
     goes_on_for_ever,
     keeps_its_winner,
+    leads,
+    same_cards,
     shows_its_winner,
     stays_away,
     stays_over,
+    unfold,
 )
 from tests.evidence.proofs.rules import (
+    CLASSIC,
+    RECURSIVE,
     Position,
     at,
     cycles,
@@ -37,16 +43,13 @@ from tests.evidence.proofs.rules import (
     is_over,
     is_valid,
     lasts,
-    leads,
     recurses,
     repeats,
-    same_cards,
     size,
     step,
     sub_game,
     survives,
 )
-from tests.evidence.proofs.steps import in_hand, one_card_a_round
 from tests.evidence.prover.language import (
     Proof,
     after_turn,
@@ -118,12 +121,16 @@ def is_watchful(game: Game) -> bool:
 @ensure(lambda game: is_valid(now(game)) and same_cards(game.deal, now(game)))
 @ensure(lambda game: is_over(now(game)) or not is_over(game.kept))
 def is_in_order(game: Game):
-    has_checkpoints(game), conserves(game.deal, game.recursive, game.rounds)
+    unfold(has_checkpoints(game))
+    conserves(game.deal, game.recursive, game.rounds)
     stays_over(game.deal, game.recursive, game.kept_round, game.rounds)
 
 
 def recall(game):
-    is_faithful(game), has_checkpoints(game), is_in_order(game), same_cards(game.deal, now(game))
+    unfold(is_faithful(game))
+    unfold(has_checkpoints(game))
+    is_in_order(game)
+    unfold(same_cards(game.deal, now(game)))
 
 
 def played(old, new, most):
@@ -185,20 +192,25 @@ Proof(
     *A_GAME,
     gives(lambda self, result: result == has_ended(self), "Just if it has ended"),
 )
-Proof(Game.sub_deal, *A_GAME, GOES_ON, at_start(lambda self: is_valid(now(self))))
+Proof(Game.sub_deal, *A_GAME, GOES_ON, at_start(lambda self: unfold(is_valid(now(self)))))
 
 
 def _keeps_watch(self, OLD):
     """A cycle that closed before the last checkpoint would have been noticed before this one."""
     deal, r, old = self.deal, self.recursive, OLD.self
-    has_checkpoints(old), has_checkpoints(self), conserves(deal, r, self.rounds)
+    unfold(has_checkpoints(old))
+    unfold(has_checkpoints(self))
+    conserves(deal, r, self.rounds)
     assert same_cards(deal, now(self))
     assert is_faithful(self)
     closed = next(k for k in count() if repeats(deal, r, k))
-    repeats(deal, r, closed), stays_away(deal, r, self.kept_round, self.rounds)
+    unfold(repeats(deal, r, closed))
+    unfold(stays_away(deal, r, self.kept_round, self.rounds))
     first = earlier(deal, r, closed)
     fixes_what_follows(deal, r, first, closed, old.kept_round - first)
-    stays_away(deal, r, old.kept_round, self.rounds), is_watchful(old), is_watchful(self)
+    unfold(stays_away(deal, r, old.kept_round, self.rounds))
+    unfold(is_watchful(old))
+    unfold(is_watchful(self))
 
 
 Proof(
@@ -239,12 +251,16 @@ Proof(
 
 def _a_round(self, turn):
     here = then(self, self.rounds + turn)
-    step(here, self.recursive), first_takes(here, self.recursive), is_valid(here)
-    conserves(self.deal, self.recursive, self.rounds + turn), same_cards(self.deal, here)
+    unfold(step(here, self.recursive))
+    unfold(first_takes(here, self.recursive))
+    unfold(is_valid(here))
+    conserves(self.deal, self.recursive, self.rounds + turn)
+    unfold(same_cards(self.deal, here))
 
 
 def watch(game):
-    is_watchful(game), stays_away(game.deal, game.recursive, game.kept_round, game.rounds)
+    unfold(is_watchful(game))
+    unfold(stays_away(game.deal, game.recursive, game.kept_round, game.rounds))
 
 
 COUNTED = (
@@ -285,7 +301,7 @@ Proof(
         "The kept position was not passed",
     ),
     before_turn(_a_round),
-    before(Game._drop, lambda self, OLD: (has_checkpoints(self), watch(self))),
+    before(Game._drop, lambda self, OLD: (unfold(has_checkpoints(self)), watch(self))),
     at_end(lambda self: recall(self)),
     gives(lambda self, most, OLD: played(OLD.self, self, most), "Plays by the rules"),
     *COUNTED,
@@ -307,11 +323,11 @@ Proof(
         Game._drop,
         lambda self: (
             watch(self),
-            goes_on(self.deal, self.recursive, self.rounds),
-            stays_away(self.deal, self.recursive, self.kept_round, self.rounds + 1),
+            unfold(goes_on(self.deal, self.recursive, self.rounds)),
+            unfold(stays_away(self.deal, self.recursive, self.kept_round, self.rounds + 1)),
         ),
     ),
-    at_end(lambda self: (recall(self), then(self, self.rounds))),
+    at_end(lambda self: (recall(self), unfold(then(self, self.rounds)))),
     gives(lambda self, OLD: played(OLD.self, self, 1), "Plays by the rules"),
     *COUNTED,
     MAY_GIVE_UP,
@@ -334,7 +350,7 @@ Proof(
         ),
         "Only in a locked position",
     ),
-    leaves=["Just if the higher half of the cards win in turn, and none can recurse"],
+    unproved=["Just if the higher half of the cards win in turn, and none can recurse"],
 )
 
 
@@ -343,7 +359,8 @@ def _by_a_fact(game):
     shows_its_winner(game.deal, game.kept_round, game.rounds)
     keeps_its_winner(game.deal, game.rounds)
     the_highest_card_wins(here)
-    a_lock_wins(here, _bar(game.one, game.two)), a_lock_wins(here, _bar(game.two, game.one))
+    a_lock_wins(here, _bar(game.one, game.two))
+    a_lock_wins(here, _bar(game.two, game.one))
 
 
 ITS_GAME = assumes(lambda game: is_faithful(game), "A game"), at_start(lambda game: recall(game))
@@ -366,7 +383,7 @@ def is_waiting(game: Game) -> bool:
     return (
         (is_faithful(game) and is_watchful(game) and game.recursive)
         and not has_ended(game)
-        and recurses(now(game), True)
+        and recurses(now(game), RECURSIVE)
     )
 
 
@@ -385,7 +402,10 @@ def are_stacked(waiting: list[Game], deal: Position, lowest: Position) -> bool:
 
 def start(game):
     """A new game meets all that is asked of a game."""
-    recall(game), watch(game), goes_on(game.deal, game.recursive, game.rounds), then(game, 0)
+    recall(game)
+    watch(game)
+    unfold(goes_on(game.deal, game.recursive, game.rounds))
+    unfold(then(game, 0))
 
 
 def _after_a_turn(waiting, game, LAST):
@@ -396,7 +416,9 @@ def _after_a_turn(waiting, game, LAST):
 
 
 def _the_highest_card_decides(deal):
-    the_highest_card_wins(deal), at(deal, True, 0), survives(deal)
+    the_highest_card_wins(deal)
+    unfold(at(deal, RECURSIVE, 0))
+    unfold(survives(deal))
 
 
 Proof(
@@ -409,9 +431,9 @@ Proof(
     invariant(lambda waiting, game, deal: are_stacked(waiting, game.deal, deal), "The others wait"),
     invariant(lambda meter, OLD: meter.rounds >= OLD.meter.rounds, "The meter goes forward"),
     variant(lambda meter, game: (max(0, meter.limit + 1 - meter.rounds), size(game.deal))),
-    before_turn(lambda waiting, game: (recall(game), is_waiting(waiting[-1]))),
+    before_turn(lambda waiting, game: (recall(game), unfold(is_waiting(waiting[-1])))),
     before_turn(lambda game: a_sub_game_is_valid(now(game))),
-    before(Game.award, lambda game: (recall(game), first_takes(now(game), True))),
+    before(Game.award, lambda game: (recall(game), unfold(first_takes(now(game), RECURSIVE)))),
     after_turn(_after_a_turn),
     at_end(_the_highest_card_decides),
     gives(lambda deal, result: result == survives(deal), "The rules' winner"),
@@ -424,7 +446,12 @@ Proof(
     *ITS_GAME,
     A_METER,
     given(lambda game, most: not is_over(now(game)) and most >= 1, "A round to play"),
-    at_start(lambda game: (a_sub_game_is_valid(now(game)), first_takes(now(game), game.recursive))),
+    at_start(
+        lambda game: (
+            a_sub_game_is_valid(now(game)),
+            unfold(first_takes(now(game), game.recursive)),
+        )
+    ),
     gives(lambda game, most, OLD: played(OLD.game, game, most), "Plays by the rules"),
     gives(lambda meter, OLD: OLD.meter.rounds < meter.rounds <= meter.limit, "The meter goes on"),
     gives(
@@ -491,9 +518,12 @@ def comes_back(game, rounds):
 
 def _halves(cycle, low, high):
     deal, r, period, stride = cycle.deal, cycle.recursive, period_of(cycle), (high - low) // 2
-    conserves(deal, r, low), conserves(deal, r, low + period)
-    composes(deal, r, low, stride), composes(deal, r, low + period, stride)
-    composes(deal, r, low + stride, 1), composes(deal, r, low + period + stride, 1)
+    conserves(deal, r, low)
+    conserves(deal, r, low + period)
+    composes(deal, r, low, stride)
+    composes(deal, r, low + period, stride)
+    composes(deal, r, low + stride, 1)
+    composes(deal, r, low + period + stride, 1)
 
 
 Proof(
@@ -501,7 +531,7 @@ Proof(
     A_METER,
     assumes(lambda cycle: is_faithful(cycle) and is_watchful(cycle), "A game"),
     assumes(lambda cycle: is_back(cycle) and not is_over(now(cycle)), "The kept position is back"),
-    at_start(lambda cycle: (recall(cycle), watch(cycle), then(cycle, 0))),
+    at_start(lambda cycle: (recall(cycle), watch(cycle), unfold(then(cycle, 0)))),
     invariant(lambda cycle, low, high: 0 <= low <= high <= cycle.kept_round, "In range"),
     invariant(
         lambda cycle, low, behind, ahead: (
@@ -543,7 +573,8 @@ def ends_at(deal, r, last, lead_in, period):
 
 def _at_the_finish(deal, recursive, game, result):
     ends_by_an_empty_deck(deal, recursive, game.rounds)
-    conserves(deal, recursive, result[1]), the_highest_card_always_stays(deal, recursive, result[1])
+    conserves(deal, recursive, result[1])
+    the_highest_card_always_stays(deal, recursive, result[1])
 
 
 Proof(
@@ -570,12 +601,14 @@ Proof(
     ),
     at_raise(
         lambda deal, game, OLD: goes_on_for_ever(
-            deal, False, game.kept_round, game.rounds, rounds_left(OLD.meter) + 1
+            deal, CLASSIC, game.kept_round, game.rounds, rounds_left(OLD.meter) + 1
         )
     ),
     raises(
         RoundLimitError,
-        lambda deal, recursive, OLD: recursive or goes_on(deal, False, rounds_left(OLD.meter) + 1),
+        lambda deal, recursive, OLD: (
+            recursive or goes_on(deal, CLASSIC, rounds_left(OLD.meter) + 1)
+        ),
         "A classic game is too long",
     ),
     MAY_GIVE_UP,

@@ -1,18 +1,27 @@
-"""The facts at the top of the engine that are about the rules. Fact 4 is in ``laws``."""
+"""The facts at the top of ``crabcards/combat/engine.py``, as lemmas about the rules.
+
+Fact 4 is in ``laws``. Fact 5 is about the engine, and is the invariant ``engine.is_watchful``.
+"""
 
 from icontract import ensure, require
 
-from tests.evidence.proofs.laws import a_round_conserves, conserves, first_out
+from tests.evidence.proofs.laws import (
+    a_round_conserves,
+    conserves,
+    first_out,
+    leads,
+    same_cards,
+    unfold,
+)
 from tests.evidence.proofs.rules import (
+    RECURSIVE,
     Cards,
     Position,
     at,
     first_takes,
     is_over,
     is_valid,
-    leads,
     recurses,
-    same_cards,
     size,
     step,
     survives,
@@ -21,7 +30,7 @@ from tests.evidence.prover.language import definition, lemma
 
 
 @lemma
-@require(lambda p: not is_over(p) and recurses(p, True))
+@require(lambda p: not is_over(p) and recurses(p, RECURSIVE))
 @ensure(lambda p: p[0][0] + p[1][0] <= size(p) - 2, "Fact 1")
 def only_low_cards_recurse(p: Position):
     pass
@@ -53,7 +62,7 @@ def the_highest_card_stays(p: Position, r: bool):
         only_low_cards_recurse(p)
         a_round_conserves(p, r)
         assert same_cards(p, q) and max(q[0] + q[1]) == highest
-        first_takes(p, r)
+        unfold(first_takes(p, r))
 
 
 @lemma(measure=lambda k: k)
@@ -71,8 +80,8 @@ def the_highest_card_always_stays(p: Position, r: bool, k: int):
 @ensure(lambda p: survives(p), "Fact 3")
 def the_highest_card_wins(p: Position):
     out = first_out(p)
-    the_highest_card_always_stays(p, True, out)
-    leads(at(p, True, out))
+    the_highest_card_always_stays(p, RECURSIVE, out)
+    unfold(leads(at(p, RECURSIVE, out)))
 
 
 @definition
@@ -104,12 +113,13 @@ def the_roles_swap(even: Cards, odd: Cards, bar: int):
 
 @lemma(measure=lambda k: k)
 @require(lambda p, bar: locked_at(p, bar))
-@ensure(lambda p, bar, k: locked_at(at(p, True, k), bar))
+@ensure(lambda p, bar, k: locked_at(at(p, RECURSIVE, k), bar))
 def stays_locked(p: Position, bar: int, k: int):
     if k > 0:
         stays_locked(p, bar, k - 1)
-        one, two = last = at(p, True, k - 1)
-        step(last, True), first_takes(last, True)
+        one, two = last = at(p, RECURSIVE, k - 1)
+        unfold(step(last, RECURSIVE))
+        unfold(first_takes(last, RECURSIVE))
         the_roles_swap(one, two, bar)
         the_roles_swap(two, one, bar)
 
@@ -120,4 +130,4 @@ def stays_locked(p: Position, bar: int, k: int):
 def a_lock_wins(p: Position, bar: int):
     out = first_out(p)
     stays_locked(p, bar, out)
-    locked_at(at(p, True, out), bar)
+    locked_at(at(p, RECURSIVE, out), bar)

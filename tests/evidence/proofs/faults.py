@@ -194,7 +194,7 @@ _PLACES = {
     "a constructor": (
         ("combat/deck", "Deck.__init__", _STORE, f"{_HUGE} in cards"),
         ("cards = cards[1:]", "Holds the given cards"),
-        "cards = list(cards)",
+        "cards = tuple(cards)",
     ),
     "the reference": (
         (

@@ -5,6 +5,7 @@ from itertools import count
 from icontract import ensure, require
 
 from tests.evidence.proofs.rules import (
+    RECURSIVE,
     Position,
     at,
     cycles,
@@ -13,13 +14,29 @@ from tests.evidence.proofs.rules import (
     is_valid,
     lasts,
     repeats,
-    same_cards,
+    size,
     step,
     stops,
     sub_game,
     survives,
 )
 from tests.evidence.prover.language import definition, lemma
+
+
+def unfold(mention):
+    """Do nothing. To mention a definition is enough to tell Z3 what it stands for there."""
+
+
+@definition
+def same_cards(p: Position, q: Position) -> bool:
+    one, other = p[0] + p[1], q[0] + q[1]
+    return size(p) == size(q) and all(one.count(card) == other.count(card) for card in one + other)
+
+
+@definition
+def leads(p: Position) -> bool:
+    """Player 1 holds the highest card."""
+    return max(p[0] + p[1]) in p[0]
 
 
 @lemma
@@ -67,7 +84,7 @@ def fixes_what_follows(p: Position, r: bool, i: int, j: int, n: int):
 @ensure(lambda p, r, j, k: at(p, r, k) == at(p, r, j))
 def stays_over(p: Position, r: bool, j: int, k: int):
     stays_over(p, r, j, k - 1)
-    step(at(p, r, k - 1), r)
+    unfold(step(at(p, r, k - 1), r))
 
 
 @lemma
@@ -90,31 +107,33 @@ def cycles_for_ever(p: Position, r: bool, i: int, j: int, k: int):
 
 def first_out(p):
     """The first round at which player 1 is out of cards, if there is one."""
-    return next(k for k in count() if len(at(p, True, k)[0]) == 0)
+    return next(k for k in count() if len(at(p, RECURSIVE, k)[0]) == 0)
 
 
 @lemma
 @require(lambda k: k >= 0)
-@ensure(lambda p, k: survives(p) == survives(at(p, True, k)))
+@ensure(lambda p, k: survives(p) == survives(at(p, RECURSIVE, k)))
 def keeps_its_winner(p: Position, k: int):
-    early, late = first_out(p), first_out(at(p, True, k))
-    composes(p, True, k, late)
-    composes(p, True, k, early)
-    stays_over(p, True, early, k + early)
+    early, late = first_out(p), first_out(at(p, RECURSIVE, k))
+    composes(p, RECURSIVE, k, late)
+    composes(p, RECURSIVE, k, early)
+    stays_over(p, RECURSIVE, early, k + early)
 
 
 @lemma
 @require(
-    lambda p, i, n: is_over(at(p, True, n)) or (0 <= i < n and at(p, True, i) == at(p, True, n))
+    lambda p, i, n: (
+        is_over(at(p, RECURSIVE, n)) or (0 <= i < n and at(p, RECURSIVE, i) == at(p, RECURSIVE, n))
+    )
 )
 @require(lambda n: n >= 0)
-@ensure(lambda p, n: survives(p) == (len(at(p, True, n)[0]) > 0))
+@ensure(lambda p, n: survives(p) == (len(at(p, RECURSIVE, n)[0]) > 0))
 def shows_its_winner(p: Position, i: int, n: int):
     """At an empty deck or a repetition, player 1 has won unless out of cards."""
     out = first_out(p)
-    cycles_for_ever(p, True, i, n, out)
-    stays_over(p, True, out, n)
-    stays_over(p, True, n, out)
+    cycles_for_ever(p, RECURSIVE, i, n, out)
+    stays_over(p, RECURSIVE, out, n)
+    stays_over(p, RECURSIVE, n, out)
 
 
 @lemma(measure=lambda i, j: j - i + 1)
@@ -152,7 +171,7 @@ def earlier(p, r, k):
 @ensure(lambda p, r, n: lasts(p, r, n))
 def ends_by_an_empty_deck(p: Position, r: bool, n: int):
     k = first_stop(p, r, n)
-    repeats(p, r, k)
+    unfold(repeats(p, r, k))
     cycles_for_ever(p, r, earlier(p, r, k), k, n)
     assert stops(p, r, n)
 

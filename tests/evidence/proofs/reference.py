@@ -10,25 +10,28 @@ from tests.evidence.proofs.laws import (
     a_sub_game_is_valid,
     conserves,
     earlier,
+    leads,
+    same_cards,
     shows_its_winner,
+    unfold,
 )
 from tests.evidence.proofs.rules import (
+    CLASSIC,
+    RECURSIVE,
     Position,
     at,
     first_takes,
     is_over,
     is_valid,
     lasts,
-    leads,
     recurses,
     repeats,
-    same_cards,
     step,
     stops,
     sub_game,
 )
-from tests.evidence.proofs.steps import A_SPLIT
 from tests.evidence.proofs.theorem import decks
+from tests.evidence.proofs.words import A_SPLIT
 from tests.evidence.prover.language import (
     Proof,
     assumes,
@@ -70,13 +73,17 @@ def has_stopped(table, r):
 @ensure(lambda table, r: has_stopped(table, r) == stops(decks(table.deal), r, len(table.seen)))
 def stops_when_the_rules_do(table: Table, r: bool):
     deal, rounds = decks(table.deal), len(table.seen)
-    stops(deal, r, rounds), repeats(deal, r, rounds), earlier(deal, r, rounds)
+    unfold(stops(deal, r, rounds))
+    unfold(repeats(deal, r, rounds))
+    earlier(deal, r, rounds)
 
 
 @definition
 def is_opening(table: Table) -> bool:
     return (
-        is_kept(table, True) and not has_stopped(table, True) and recurses(decks(table.split), True)
+        is_kept(table, RECURSIVE)
+        and not has_stopped(table, RECURSIVE)
+        and recurses(decks(table.split), RECURSIVE)
     )
 
 
@@ -126,33 +133,41 @@ def moved_on(old, new):
 def recall(referee):
     """Unfold what is known of the innermost game."""
     table, r = referee.table, referee.recursive
-    referees(referee), is_kept(table, r), stops_when_the_rules_do(table, r)
-    are_waiting(referee.waiting, decks(table.deal), table.number, outermost(referee))
-    conserves(decks(table.deal), r, len(table.seen)), is_valid(now(table, r))
+    unfold(referees(referee))
+    unfold(is_kept(table, r))
+    stops_when_the_rules_do(table, r)
+    unfold(are_waiting(referee.waiting, decks(table.deal), table.number, outermost(referee)))
+    conserves(decks(table.deal), r, len(table.seen))
+    unfold(is_valid(now(table, r)))
 
 
 def _before_a_round(self):
     table, r = self.table, self.recursive
     deal, next_round = decks(table.deal), len(table.seen) + 1
-    recall(self), conserves(deal, r, next_round)
-    step(decks(table.split), r), first_takes(decks(table.split), r)
-    step(decks(table.split), False), first_takes(decks(table.split), False)
+    recall(self)
+    conserves(deal, r, next_round)
+    unfold(step(decks(table.split), r))
+    unfold(first_takes(decks(table.split), r))
+    unfold(step(decks(table.split), CLASSIC))
+    unfold(first_takes(decks(table.split), CLASSIC))
     the_highest_card_always_stays(deal, r, next_round)
-    same_cards(deal, at(deal, r, next_round)), leads(deal), leads(at(deal, r, next_round))
+    unfold(same_cards(deal, at(deal, r, next_round)))
+    unfold(leads(deal))
+    unfold(leads(at(deal, r, next_round)))
 
 
 def _at_a_sub_games_end(self):
     table = self.table
     shows_its_winner(decks(table.deal), table.seen[decks(table.split)], len(table.seen))
-    is_opening(self.waiting[-1])
+    unfold(is_opening(self.waiting[-1]))
 
 
 def _after_a_step(self, OLD):
     if len(self.waiting) > len(OLD.self.waiting):
         assert self.waiting[:-1] == OLD.self.waiting and self.waiting[-1] == OLD.self.table
-        is_opening(self.waiting[-1])
+        unfold(is_opening(self.waiting[-1]))
     assert outermost(self) == outermost(OLD.self)
-    now(self.table, self.recursive)
+    unfold(now(self.table, self.recursive))
     assert is_kept(self.table, self.recursive)
     assert are_waiting(self.waiting, decks(self.table.deal), self.table.number, outermost(self))
 
@@ -195,7 +210,7 @@ def _at_the_end(referee):
     recall(referee)
     end, r = referee.table, referee.recursive
     assert lasts(decks(end.deal), r, len(end.seen))
-    same_cards(decks(end.deal), decks(end.split))
+    unfold(same_cards(decks(end.deal), decks(end.split)))
 
 
 Proof(

@@ -1,7 +1,10 @@
 """The rules of the three exercises, as mathematics. This is what "the rules give" means.
 
 Nothing here comes from the code under proof. ``theorem`` says how the two are related. In Combat,
-a position is a pair of tuples, and a game that is over stays where it is.
+a position ``p`` is a pair of tuples, each with the top card first. A game that is over stays where
+it is.
+
+None of this is run. To read it, pass over the decorators: they show that the recursion ends.
 """
 
 from itertools import count
@@ -12,6 +15,8 @@ from tests.evidence.prover.language import definition
 
 Cards = tuple[int, ...]
 Position = tuple[Cards, Cards]
+#: The two values of ``recursive``.
+CLASSIC, RECURSIVE = False, True
 
 
 def size(p):
@@ -23,17 +28,20 @@ def is_over(p):
 
 
 def recurses(p, recursive):
-    return recursive and p[0][0] < len(p[0]) and p[1][0] < len(p[1])
+    one, two = p
+    return recursive and one[0] < len(one) and two[0] < len(two)
 
 
 def sub_game(p):
-    return p[0][1 : p[0][0] + 1], p[1][1 : p[1][0] + 1]
+    one, two = p
+    return one[1 : one[0] + 1], two[1 : two[0] + 1]
 
 
-def paid(p, to_first):
+def awarded(p, to_first):
     one, two = p
     if_first = one[1:] + (one[0], two[0]), two[1:]
-    return if_first if to_first else (one[1:], two[1:] + (two[0], one[0]))
+    if_second = one[1:], two[1:] + (two[0], one[0])
+    return if_first if to_first else if_second
 
 
 @definition(measure=lambda p: (size(p), 0, 0))
@@ -48,7 +56,7 @@ def first_takes(p: Position, recursive: bool) -> bool:
 @ensure(lambda p, result: size(result) == size(p))
 def step(p: Position, recursive: bool) -> Position:
     """The position after the next round."""
-    return p if is_over(p) else paid(p, first_takes(p, recursive))
+    return p if is_over(p) else awarded(p, first_takes(p, recursive))
 
 
 @definition(measure=lambda p, k: (size(p), 2, k))
@@ -60,8 +68,13 @@ def at(p: Position, recursive: bool, k: int) -> Position:
 
 @definition(measure=lambda p: (size(p), 3, 0))
 def survives(p: Position) -> bool:
-    """Player 1 never runs out of cards in Recursive Combat, and so wins it."""
-    return all(len(at(p, True, k)[0]) > 0 for k in count())
+    """Player 1 never runs out of cards in Recursive Combat, and so wins it.
+
+    The puzzle gives a game to player 1 if player 2 runs out, or if a position comes back. Played
+    on, the latter would cycle for ever. So these are just the games in which player 1 never runs
+    out, which ``laws.shows_its_winner`` proves.
+    """
+    return all(len(at(p, RECURSIVE, k)[0]) > 0 for k in count())
 
 
 @definition
@@ -77,7 +90,7 @@ def stops(p: Position, recursive: bool, k: int) -> bool:
 
 @definition
 def lasts(p: Position, recursive: bool, n: int) -> bool:
-    """The game ends after exactly n rounds."""
+    """After exactly n rounds, a deck is empty or a position is back, for the first time."""
     return n >= 0 and stops(p, recursive, n) and not any(stops(p, recursive, k) for k in range(n))
 
 
@@ -108,18 +121,6 @@ def is_deck(cards):
 def is_valid(p: Position) -> bool:
     """The cards are distinct, and none is negative: what ``Deck`` and ``Split`` accept."""
     return is_deck(p[0] + p[1])
-
-
-@definition
-def same_cards(p: Position, q: Position) -> bool:
-    one, other = p[0] + p[1], q[0] + q[1]
-    return size(p) == size(q) and all(one.count(card) == other.count(card) for card in one + other)
-
-
-@definition
-def leads(p: Position) -> bool:
-    """Player 1 holds the highest card."""
-    return max(p[0] + p[1]) in p[0]
 
 
 def winner(p):

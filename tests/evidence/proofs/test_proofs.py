@@ -7,9 +7,11 @@ import shutil
 
 import pytest
 
+from crabcards import play
 from tests.evidence.proofs import GOALS, rules
 from tests.evidence.proofs.faults import HARMLESS_BRANCHES, SLIPS, TRICKS, WRONG_BRANCHES
-from tests.evidence.proofs.theorem import THEOREM
+from tests.evidence.proofs.theorem import THEOREM, prove_theorem
+from tests.evidence.prover.language import assumes, progress, raises
 from tests.support import ROOT, python
 
 
@@ -21,7 +23,7 @@ def prove(*goals, root=ROOT):
 def test_every_goal_is_proved_and_every_form_is_needed():
     done = prove()
     assert done.returncode == 0, done.stdout + done.stderr
-    assert len(re.findall("^proved ", done.stdout, re.MULTILINE)) == len(GOALS)
+    assert len(re.findall("^(proved|checked) ", done.stdout, re.MULTILINE)) == len(GOALS)
 
 
 def test_the_rules_borrow_nothing_from_the_code():
@@ -34,7 +36,12 @@ def test_the_rules_borrow_nothing_from_the_code():
 def test_every_part_of_the_theorem_is_in_its_proof():
     for name, notes in THEOREM.items():
         assert set(notes) <= set(GOALS[name].all_notes)
-        assert not GOALS[name].is_conditional
+
+
+@pytest.mark.parametrize("note", [assumes(bool), raises(TypeError, bool, ""), progress(bool)])
+def test_a_proof_may_not_weaken_its_part_of_the_theorem(note):
+    with pytest.raises(AssertionError, match="play weakens the theorem"):
+        prove_theorem(play, note)
 
 
 CHANGES = {

@@ -1,15 +1,23 @@
 """The whole theorem: what each public function gives, in the terms of ``rules``.
 
-It holds for all arguments that the preconditions accept, and the function raises nothing else.
-Each proof takes its part from here, and adds only invariants and hints.
+It holds for all arguments that have the annotated types, or those in ``TAKES``, and that the
+preconditions accept. Each call ends, changes only what ``CHANGES`` lists, and raises only the
+errors that are listed.
+
+``gives`` and ``shows`` both state a postcondition, in which ``OLD`` has the arguments as they were.
+``raises(E, claim)`` says that E is raised only if the claim holds.
 """
 
 from crabcards import Card, Deck, EndlessGameError, RoundLimitError, Stack
 from tests.evidence.proofs.rules import (
     BLACK,
+    CLASSIC,
     RANKS,
+    RECURSIVE,
     RED,
     SUITS,
+    Cards,
+    Names,
     at,
     cycles,
     ends_in,
@@ -22,7 +30,16 @@ from tests.evidence.proofs.rules import (
     suit_name,
     winner,
 )
-from tests.evidence.prover.language import gives, raises, shows
+from tests.evidence.prover.language import Kind, Proof, gives, raises, shows
+
+#: Where an annotation allows more than is proved. ``object`` is any class but those before it.
+TAKES = {
+    "Deck.__init__": {"cards": Cards | list[int]},
+    "Deck.__eq__": {"other": Deck | list[int] | object},
+    "Stack.__init__": {"cards": Names | list[str]},
+    "Stack.__eq__": {"other": Stack | object},
+}
+CHANGES = {"Stack.draw": ("self._cards",), "Stack.deal": ("self._cards",)}
 
 
 def decks(split):
@@ -33,12 +50,12 @@ ENDLESS = (
     raises(EndlessGameError, lambda split, error: decks(error.start) == decks(split), "Its deal"),
     raises(
         EndlessGameError,
-        lambda split, error: cycles(decks(split), False, error.rounds, error.period),
+        lambda split, error: cycles(decks(split), CLASSIC, error.rounds, error.period),
         "Only if the deal cycles, after so many rounds and with that period",
     ),
     raises(
         EndlessGameError,
-        lambda split, error: decks(error.split) == at(decks(split), False, error.rounds),
+        lambda split, error: decks(error.split) == at(decks(split), CLASSIC, error.rounds),
         "The first split that comes back",
     ),
 )
@@ -49,27 +66,38 @@ CARRIES_THE_LIMIT = raises(
 
 def _is_longer(split, max_rounds):
     """The classic game has a round after the first ``max_rounds``. An endless one always has."""
-    return goes_on(decks(split), False, max_rounds + 1)
+    return goes_on(decks(split), CLASSIC, max_rounds + 1)
 
 
 def _is_index(index, cards):
     return -len(cards) <= index < len(cards)
 
 
+def _item(cards, index):
+    """In ghost code, an index that is a variable does not count from the end by itself."""
+    return cards[index if index >= 0 else index + len(cards)]
+
+
 def _is_equal_deck(deck, other):
     return deck.cards == (other.cards if isinstance(other, Deck) else tuple(other))
 
 
+ZERO_STEP = raises(
+    ValueError, lambda index: isinstance(index, slice) and index.step == 0, "Only if the step is 0"
+)
+
 THEOREM = {
     "play_a_round": [
-        gives(lambda split, result: decks(result) == step(decks(split), False), "The rules' round"),
+        gives(
+            lambda split, result: decks(result) == step(decks(split), CLASSIC), "The rules' round"
+        ),
     ],
     "compute_score": [
         gives(lambda deck, result: result == score(deck.cards), "The rules' score"),
     ],
     "play": [
         shows(
-            lambda split, result: ends_in(decks(split), False, decks(result)),
+            lambda split, result: ends_in(decks(split), CLASSIC, decks(result)),
             "Ends as the rules do",
         ),
         shows(lambda result: is_over(decks(result)), "Returns only if the game is not endless"),
@@ -79,7 +107,7 @@ THEOREM = {
     ],
     "play_recursive": [
         shows(
-            lambda split, result: ends_in(decks(split), True, decks(result.split)),
+            lambda split, result: ends_in(decks(split), RECURSIVE, decks(result.split)),
             "Ends as the rules do",
         ),
         shows(lambda split, result: result.winner == winner(decks(split)), "The rules' winner"),
@@ -100,7 +128,9 @@ THEOREM = {
             lambda split, recursive, result: lasts(decks(split), recursive, result), "By the rules"
         ),
         shows(
-            lambda split, recursive, result: recursive or is_over(at(decks(split), False, result)),
+            lambda split, recursive, result: (
+                recursive or is_over(at(decks(split), CLASSIC, result))
+            ),
             "A classic game that returns is not endless",
         ),
         *ENDLESS,
@@ -132,8 +162,7 @@ THEOREM = {
             lambda self, index, result: (
                 isinstance(result, Deck) and result.cards == self.cards[index]
                 if isinstance(index, slice)
-                else _is_index(index, self.cards)
-                and result == self.cards[index if index >= 0 else index + len(self.cards)]
+                else _is_index(index, self.cards) and result == _item(self.cards, index)
             ),
             "What a tuple gives",
         ),
@@ -142,7 +171,7 @@ THEOREM = {
             lambda self, index: isinstance(index, int) and not _is_index(index, self.cards),
             "Only if the index is out of range",
         ),
-        raises(ValueError, lambda index: isinstance(index, slice) and index.step == 0, "No step"),
+        ZERO_STEP,
     ],
     "Split.__init__": [
         shows(
@@ -173,7 +202,7 @@ THEOREM = {
                 if isinstance(index, slice)
                 else _is_index(index, self._cards)
                 and isinstance(result, Card)
-                and result == self._cards[index if index >= 0 else index + len(self._cards)]
+                and result == _item(self._cards, index)
             ),
             "What a tuple gives",
         ),
@@ -182,7 +211,7 @@ THEOREM = {
             lambda self, index: isinstance(index, int) and not _is_index(index, self._cards),
             "Only if the index is out of range",
         ),
-        raises(ValueError, lambda index: isinstance(index, slice) and index.step == 0, "No step"),
+        ZERO_STEP,
     ],
     "Stack.draw": [
         shows(lambda n, result, OLD: result._cards == OLD.self._cards[:n], "The top cards"),
@@ -197,6 +226,15 @@ THEOREM = {
     ],
     "suit_of": [shows(lambda number, result: result.value == suit_name(number), "The rules' suit")],
 }
+
+
+def prove_theorem(function, *notes, **options):
+    """Set up the proof of one function's part. Its notes may help, but may not excuse anything."""
+    name = function.__qualname__
+    excuses = Kind.ASSUMES, Kind.RAISES, Kind.PROGRESS
+    assert not any(note.kind in excuses for note in notes), f"{name} weakens the theorem"
+    takes, changes = TAKES.get(name, ()), CHANGES.get(name, ())
+    return Proof(function, *notes, *THEOREM[name], takes=takes, changes=changes, **options)
 
 
 def what_each_card_tells():

@@ -28,7 +28,7 @@ from tests.evidence.prover.values import (
     Set,
     Stream,
     class_of,
-    hint_of,
+    type_of,
 )
 
 
@@ -68,14 +68,14 @@ def _collected(frame, value):
         within = z3.And(place >= 0, place < source.length())
         with path.provided(within):
             item = source.item(place)
-    hint = hint_of(item)
-    term = to_term(item, hint)
-    theory = sequences_of_type(hint)
+    annotation = type_of(item)
+    term = to_term(item, annotation)
+    theory = sequences_of_type(annotation)
     found = path.abbreviation(theory.sort, theory.tabulated(source.length(), place, term))
     each_item = z3.Implies(within, theory.at(found, place) == term)
     path.learn(theory.len(found) == source.length())
     path.learn(z3.ForAll([place], each_item, patterns=[theory.at(found, place)]))
-    return Seq(path, tuple, hint, found)
+    return Seq(path, tuple, annotation, found)
 
 
 def _converted(kind, frame, value):
@@ -97,8 +97,8 @@ def _set(frame, value=None):
 
 
 def _require_integers(items):
-    hints = set(map(hint_of, items)) if isinstance(items, tuple) else {items.item}
-    if hints != {int}:
+    annotations = set(map(type_of, items)) if isinstance(items, tuple) else {items.item}
+    if annotations != {int}:
         raise Unsupported("min(), max() or a sum of anything but some integers")
 
 
@@ -114,7 +114,7 @@ def _best(name, frame, *values, default=None):
     best = getattr(items.theory, name)(items.content)
     if default is not None:
         return frame.choose(items.length > 0, best, default)
-    frame.oblige(items.length > 0, f"{name}() has something to choose from", ValueError)
+    frame.prove_no_error(items.length > 0, f"{name}() has something to choose from", ValueError)
     return best
 
 
@@ -141,7 +141,8 @@ def _zip(frame, first, second, *, strict=False):
     first, second = _iterator(frame, first), _iterator(frame, second)
     if strict is not False:
         is_even = first.length() == second.length()
-        frame.oblige(is_even, "zip() has equal lengths", None)  # Python would notice it later.
+        # Python would notice it later.
+        frame.prove_no_error(is_even, "zip() has equal lengths", None)
     return Stream(
         "zip",
         frame.path.serial(),
@@ -153,7 +154,7 @@ def _zip(frame, first, second, *, strict=False):
 
 
 def _islice(frame, value, most):
-    frame.oblige(is_size(most), "islice() gets a size", None)
+    frame.prove_no_error(is_size(most), "islice() gets a size", None)
     source = stream(frame, value)
     return Stream(
         "islice",
@@ -180,7 +181,7 @@ def _map(frame, function, value):
 
 def _card_named(frame, name):
     """The goal "What a card tells" runs the real function on all 52 names."""
-    frame.oblige(frame.contains(KNOWN, name), "The name is a card's", KeyError)
+    frame.prove_no_error(frame.contains(KNOWN, name), "The name is a card's", KeyError)
     return from_term(frame.path, to_term(name, str), Card)
 
 
@@ -247,7 +248,7 @@ def _append(frame, items, item):
 
 
 def _pop(frame, items, *, from_the_left=False):
-    frame.oblige(items.length > 0, "There is an item to pop", IndexError)
+    frame.prove_no_error(items.length > 0, "There is an item to pop", IndexError)
     theory, term, length = items.theory, items.content, items.length
     if from_the_left:
         place, rest = 0, theory.slice(term, 1, length)

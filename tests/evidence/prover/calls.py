@@ -11,11 +11,11 @@ from crabcards import contracts
 from tests.evidence.prover import built_ins, ghosts, heap, subset
 from tests.evidence.prover.classes import is_generated, method_of
 from tests.evidence.prover.expressions import constant
-from tests.evidence.prover.ghosts import hints_of
+from tests.evidence.prover.ghosts import annotations_of
 from tests.evidence.prover.language import GHOSTS, PROOFS, Ghost, Kind, Proof, parameters_of
 from tests.evidence.prover.loops import Loops
 from tests.evidence.prover.paths import Path
-from tests.evidence.prover.source import body_of
+from tests.evidence.prover.source import body_of, waits_for_slow
 from tests.evidence.prover.statements import Returned
 from tests.evidence.prover.subset import Unsupported
 from tests.evidence.prover.terms import arbitrary, conform
@@ -41,10 +41,16 @@ class Task:
     #: Whether a definition that is mentioned gets unfolded.
     unfolding: bool = True
     depth: int = 0
+    #: The owner and the label of each clause that is being evaluated, the outermost first.
+    clauses: list = field(default_factory=list)
 
     @property
     def in_definition(self):
         return isinstance(self.goal, Ghost) and not self.goal.is_lemma
+
+    @property
+    def in_slow_clause(self):
+        return any(waits_for_slow(owner, label) for owner, label in self.clauses)
 
 
 def _bound(function, arguments, keywords):
@@ -112,7 +118,7 @@ class Frame(Loops):
         finally:
             self.task.depth -= 1
 
-    def oblige(self, claim, label, error):
+    def prove_no_error(self, claim, label, error):
         """Show that an operation does not raise ``error``, unless the proof allows for that."""
         if self.ghost:
             return
@@ -142,8 +148,9 @@ class Frame(Loops):
     def state(self):
         """Give what a note in the body may name."""
         extras = {"OLD": self.old, "LAST": self.last, "turn": self.turn}
-        for name in extras.keys() & self.variables.keys():
-            raise Unsupported(f"a variable called {name}")
+        clashes = extras.keys() & self.variables.keys()
+        if clashes:
+            raise Unsupported(f"a variable called {min(clashes)}")
         return self.variables | {name: value for name, value in extras.items() if value is not None}
 
     def note(self, note, state=None):
@@ -167,11 +174,13 @@ class Frame(Loops):
             if set(parameters_of(note.code)) <= set(state):
                 self.note(note, state)
 
-    def _prove_clauses(self, owner, clauses, values, leaves=()):
+    def _prove_clauses(self, owner, clauses, values, unproved=()):
         self.task.reached.add(owner)
         for clause in clauses:
-            if clause.label not in leaves:
+            if clause.label not in unproved:
+                self.task.clauses.append((owner, clause.label))
                 claim = self.holds(clause.condition, values, ghost=False)
+                self.task.clauses.pop()
                 self.path.prove(claim, f"{owner.__qualname__}: {clause.label}")
 
     def _snapshots(self, function, values):
@@ -183,7 +192,7 @@ class Frame(Loops):
         return SimpleNamespace(**taken)
 
     @contextmanager
-    def contracts_of(self, function, values, leaves=()):
+    def contracts_of(self, function, values, unproved=()):
         """Prove what icontract checks before and after a call. The block sets the result."""
         if len(contracts.precondition_groups(function)) > 1:
             raise Unsupported("alternative preconditions")
@@ -197,10 +206,10 @@ class Frame(Loops):
             before = after = contracts.invariants(instance.cls, on_call=True)
         if before:
             self._prove_clauses(instance.cls, before, values)
-        self._prove_clauses(function, contracts.preconditions(function), values, leaves)
+        self._prove_clauses(function, contracts.preconditions(function), values, unproved)
         ending = {"OLD": self._snapshots(function, values)}
         yield ending
-        self._prove_clauses(function, contracts.postconditions(function), values | ending, leaves)
+        self._prove_clauses(function, contracts.postconditions(function), values | ending, unproved)
         if after:
             self._prove_clauses(instance.cls, after, values)
 
@@ -219,7 +228,7 @@ class Frame(Loops):
         body = contracts.bare(function)
         if not inspect.isfunction(body):
             raise Unsupported(f"a call of {body.__name__}, {self.where()}")
-        body_of(body, ghost=self.ghost)
+        body_of(body, ghost=self.ghost)  # This refuses a body outside the subset.
         values = _bound(body, arguments, keywords)
         if not self.ghost:
             return self._call_shipped(function, values)
@@ -231,7 +240,7 @@ class Frame(Loops):
         self.accept_call("callback", arguments, keywords)
         if self.path.in_condition:
             raise Unsupported(f"a callback inside a condition or a clause, {self.where()}")
-        self.oblige(z3.Not(callback.is_none), "There is a function to call", TypeError)
+        self.prove_no_error(z3.Not(callback.is_none), "There is a function to call", TypeError)
         return Foreign()
 
     def _construct(self, cls, arguments, keywords):
@@ -266,11 +275,13 @@ class Frame(Loops):
         body = contracts.bare(proof.function)
         if proof.order >= self.task.goal.order:
             raise Unsupported(f"a call of {proof.name}, whose proof comes later")
-        hints = hints_of(body) | proof.takes
+        if proof.notes(Kind.PROGRESS) and not self.task.in_slow_clause:
+            raise Unsupported(f"a call of {proof.name}, which may not end")
+        annotations = annotations_of(body) | proof.takes
         if "self" in values and body.__name__ != "__init__":
-            hints["self"] = values["self"].cls
+            annotations["self"] = values["self"].cls
         values = {
-            name: conform(self.path, value, hints[name]) if name in hints else value
+            name: conform(self.path, value, annotations[name]) if name in annotations else value
             for name, value in values.items()
         }
         heap.require_apart(values.values())
@@ -284,11 +295,11 @@ class Frame(Loops):
         state = values | {"OLD": _as_old(values)}
         heap.forget(self.path, values, proof.changes, in_place=False)
         for cls in proof.errors:
-            if self.path.either():
+            if self.path.fork():
                 error = arbitrary(self.path, cls)
                 self._assume(proof.notes(Kind.RAISES, cls), state | {"error": error})
                 self.raise_error(cls, error)
-        result = arbitrary(self.path, hints["return"], "result")
+        result = arbitrary(self.path, annotations["return"], "result")
         self._assume(proof.notes(Kind.GIVES), state | {"result": result})
         return result
 

@@ -8,7 +8,7 @@ from tests.evidence.prover.classes import fields_of
 from tests.evidence.prover.meaning import slice_for
 from tests.evidence.prover.sorts import is_sequence, shape, text_for
 from tests.evidence.prover.terms import to_term
-from tests.evidence.prover.values import AnySlice, CardValue, Dict, Object, Seq, Set, hint_of
+from tests.evidence.prover.values import AnySlice, CardValue, Dict, Object, Seq, Set, type_of
 
 
 class Instance:
@@ -23,14 +23,14 @@ class Instance:
         return f"{self.cls.__name__}({fields})"
 
 
-def _decoded(meant, hint):
-    kind, arguments = shape(hint)
+def _decoded(meant, annotation):
+    kind, arguments = shape(annotation)
     if kind in (int, bool):
         return meant
     if kind in (str, Card):
         text = text_for(*meant)
         return kind(text) if text in KNOWN else text
-    if is_sequence(hint):
+    if is_sequence(annotation):
         return kind(_decoded(item, arguments[0]) for item in meant)
     if kind is tuple:
         return tuple(map(_decoded, meant, arguments))
@@ -63,6 +63,6 @@ def _converted(value, meaning, made):
         case Set(term=None):
             return value
         case Seq() | Dict() | Set() | CardValue() | z3.ExprRef():
-            hint = hint_of(value)
-            return _decoded(meaning(to_term(value, hint)), hint)
+            annotation = type_of(value)
+            return _decoded(meaning(to_term(value, annotation)), annotation)
     return value

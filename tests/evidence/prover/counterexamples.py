@@ -67,7 +67,8 @@ def _guesses(path, claim):
     sequences = [unknown for unknown in path.unknowns if _theory_of(unknown.sort())]
     counts = [unknown for unknown in path.unknowns if str(unknown).startswith(("turn!", "rounds!"))]
     at_the_start = [count == 0 for count in counts]
-    for wishes in [at_the_start, []] if counts else [[]]:
+    attempts = [at_the_start, []] if counts else [[]]
+    for wishes in attempts:
         for size in SIZES:
             short = [fact for items in sequences for fact in _spelt_out(items, size)]
             solver = solver_with([*facts, *wishes, *short], RLIMIT)
@@ -127,12 +128,17 @@ class World:
 def _body_of(name):
     """Give the term for a definition, over variables for its parameters."""
     ghost = next(ghost for ghost in GHOSTS.values() if ghosts.symbol_name(ghost) == name)
-    hints = ghosts.hints_of(ghost.function)
-    del hints["return"]
-    parameters = {name: z3.Const(f"{name}!", sort_of(hint)) for name, hint in hints.items()}
+    annotations = ghosts.annotations_of(ghost.function)
+    del annotations["return"]
+    parameters = {
+        name: z3.Const(f"{name}!", sort_of(annotation)) for name, annotation in annotations.items()
+    }
     path = Path()
     path.bound += parameters.values()
-    values = {name: from_term(path, parameters[name], hint) for name, hint in hints.items()}
+    values = {
+        name: from_term(path, parameters[name], annotation)
+        for name, annotation in annotations.items()
+    }
     frame = Frame(Task(path, None), ghost.function, values, ghost=True)
     try:
         return z3.Lambda(list(parameters.values()), ghosts.unfolded(frame, ghost, values)).body()

@@ -47,7 +47,7 @@ class Expressions(Quantifiers):
         names = vars(builtins) | self.function.__globals__
         if name in code.co_varnames + code.co_cellvars or name not in names:
             raise Unsupported(f"the name {name}, which may be unbound")
-        return _global(name, names[name])
+        return constant(names[name]) if self.ghost else _global(name, names[name])
 
     def evaluate(self, node):
         match node:

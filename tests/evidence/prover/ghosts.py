@@ -13,7 +13,7 @@ from tests.evidence.prover.subset import Unsupported
 from tests.evidence.prover.terms import from_term, to_term
 
 
-def hints_of(function):
+def annotations_of(function):
     return {"return": None} | typing.get_type_hints(contracts.bare(function))
 
 
@@ -72,14 +72,14 @@ def unfolded(frame, ghost, values):
     """Give the term for the body of a definition, with those that it mentions left by name."""
     with _folded(frame.task):
         result = frame.apply(contracts.bare(ghost.function), values, ghost=True)
-    return to_term(result, hints_of(ghost.function)["return"])
+    return to_term(result, annotations_of(ghost.function)["return"])
 
 
 def _apply_definition(frame, ghost, values, terms):
     path, task = frame.path, frame.task
-    hint = hints_of(ghost.function)["return"]
-    symbol = z3.Function(symbol_name(ghost), *(term.sort() for term in terms), sort_of(hint))
-    result = from_term(path, symbol(*terms), hint)
+    annotation = annotations_of(ghost.function)["return"]
+    symbol = z3.Function(symbol_name(ghost), *(term.sort() for term in terms), sort_of(annotation))
+    result = from_term(path, symbol(*terms), annotation)
     if task.in_definition:
         label = f"{ghost.function.__name__} is called with a lower measure"
         path.prove(_is_founded(frame, ghost, values), label)
@@ -92,9 +92,9 @@ def _apply_definition(frame, ghost, values, terms):
 
 
 def mention(frame, ghost, arguments):
-    hints = hints_of(ghost.function)
-    terms = {name: to_term(value, hints[name]) for name, value in arguments.items()}
-    values = {name: from_term(frame.path, term, hints[name]) for name, term in terms.items()}
+    annotations = annotations_of(ghost.function)
+    terms = {name: to_term(value, annotations[name]) for name, value in arguments.items()}
+    values = {name: from_term(frame.path, term, annotations[name]) for name, term in terms.items()}
     if ghost.is_lemma:
         return _apply_lemma(frame, ghost, values)
     return _apply_definition(frame, ghost, values, list(terms.values()))

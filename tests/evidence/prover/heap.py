@@ -16,7 +16,7 @@ from tests.evidence.prover.values import (
     Set,
     Stream,
     class_of,
-    hint_of,
+    type_of,
 )
 
 
@@ -66,7 +66,7 @@ class Place(NamedTuple):
     """What a variable, a field or an item of a tuple holds at one moment."""
 
     #: Its type and its fields, or else the earlier place whose cell it shares.
-    form: object
+    layout: object
     #: Its content, unless that lies in places of its own.
     term: z3.ExprRef | None = None
     cell: Cell | None = None
@@ -81,7 +81,7 @@ def _place_of(name, value):
     if isinstance(value, tuple | Object):
         return Place((class_of(value), sorted(parts_in(value))), cell=cell)
     if isinstance(value, Cell | Set | CardValue | int | str | z3.ExprRef):
-        return Place(hint_of(value), to_term(value, hint_of(value)), cell)
+        return Place(type_of(value), to_term(value, type_of(value)), cell)
     return Place(("constant", value))
 
 
@@ -105,14 +105,14 @@ def outline(roots):
     return places
 
 
-def require_same_form(before, after, names):
+def require_same_layout(before, after, names):
     for name in names:
-        if name not in after or before[name].form != after[name].form:
+        if name not in after or before[name].layout != after[name].layout:
             raise Unsupported(f"{name}, which changes its type or what it shares")
 
 
 def prove_unchanged(path, before, after, names, label):
-    require_same_form(before, after, names)
+    require_same_layout(before, after, names)
     for name in names:
         old, new = before[name], after[name]
         if old.cell is not new.cell:
@@ -121,16 +121,16 @@ def prove_unchanged(path, before, after, names, label):
             path.prove(old.term == new.term, f"{label}: {name} stays the same")
 
 
-def scrambled(path, value):
+def forgotten(path, value):
     """Forget what ``value`` holds, but keep its mutable cells and so all that share them."""
     if isinstance(value, tuple):
-        return tuple(scrambled(path, part) for part in value)
+        return tuple(forgotten(path, part) for part in value)
     if value is None or isinstance(value, Callback) or (is_mutable(value) and value.lost):
         return value
     if not is_mutable(value):
-        return arbitrary(path, hint_of(value))
+        return arbitrary(path, type_of(value))
     if isinstance(value, Object):
-        value.write(path, {name: scrambled(path, part) for name, part in value.content.items()})
+        value.write(path, {name: forgotten(path, part) for name, part in value.content.items()})
     else:
         value.write(path, path.constant(value.content.sort()))
     return value
@@ -139,7 +139,7 @@ def scrambled(path, value):
 def _forget_field(path, owner, name, in_place):
     value = owner.content[name]
     if in_place and cells_in(value):
-        value = scrambled(path, value)
+        value = forgotten(path, value)
     else:
         # Another name for the old cell may or may not share the new one.
         lose(value, "a call that may have replaced it")
@@ -156,4 +156,4 @@ def forget(path, arguments, places, *, in_place):
         elif isinstance(arguments[name], Object):
             raise Unsupported(f"{place}: name the fields that change")
         else:
-            scrambled(path, arguments[name])
+            forgotten(path, arguments[name])

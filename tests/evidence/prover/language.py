@@ -3,6 +3,10 @@
 All of it is *ghost* code, which the prover reads and nobody runs. It changes nothing, calls no
 shipped code, and is total: an index out of range gives some unknown item, and ``count()`` may be
 searched to its end.
+
+Z3 is told nothing unasked. A call of a lemma tells it the claim for those arguments, provided that
+the premises hold. A mention of a definition tells it the body for those arguments, and where that
+is all that it is for, it stands in ``unfold(...)``. An ``assert`` is proved first, and then known.
 """
 
 import inspect
@@ -86,6 +90,7 @@ class Kind(Enum):
     #: Numbers, none negative, that each turn lowers in dictionary order. So the loop ends.
     VARIANT = auto()
     #: What each turn achieves, in a loop that is not proved to end. ``LAST`` is the turn's start.
+    #: Only a clause that waits for ICONTRACT_SLOW may call such a function.
     PROGRESS = auto()
     # The rest are hints: lemmas to apply and steps to assert. They cannot make a false claim pass.
     AT_START = auto()
@@ -125,11 +130,11 @@ class Proof:
     :param changes: the lists and fields that it may change, and ``loop_changes`` its loop.
     :param takes: types for the arguments, in place of annotations that are too wide.
     :param covers: classes and functions whose clauses it proves wherever it uses them.
-    :param leaves: clauses that are left to tests. Only those that wait for ICONTRACT_SLOW may be.
+    :param unproved: clauses that are left to tests. Only those that wait for ICONTRACT_SLOW may be.
     """
 
     def __init__(
-        self, function, *notes, changes=(), loop_changes=None, takes=(), covers=(), leaves=()
+        self, function, *notes, changes=(), loop_changes=None, takes=(), covers=(), unproved=()
     ):
         self.function = function
         self.name = function.__qualname__
@@ -139,7 +144,7 @@ class Proof:
         self.loop_changes = changes if loop_changes is None else loop_changes
         self.takes = dict(takes)
         self.covers = covers
-        self.leaves = leaves
+        self.unproved = unproved
         PROOFS[bare(function)] = self
 
     def notes(self, kind, subject=None):

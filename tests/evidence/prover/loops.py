@@ -77,7 +77,7 @@ class Loops(Statements):
         for name, value in self.variables.items():
             cells = heap.cells_in(value)
             if callers_cells.isdisjoint(map(id, cells)) and (cells or name in assigned):
-                self.variables[name] = heap.scrambled(self.path, value)
+                self.variables[name] = heap.forgotten(self.path, value)
 
     def _enter_any_turn(self):
         self.turn = self.path.constant(INT, "turn")
@@ -93,8 +93,8 @@ class Loops(Statements):
     def _prove_the_rest_unchanged(self, entry, head):
         """See that the next turn starts in a state that the forgotten one stands for."""
         end = heap.outline(self.roots())
-        heap.require_same_form(head, entry, head)
-        heap.require_same_form(head, end, head)
+        heap.require_same_layout(head, entry, head)
+        heap.require_same_layout(head, end, head)
         kept = [
             name
             for name, place in head.items()
@@ -113,6 +113,8 @@ class Loops(Statements):
 
     def _prove_invariants(self, when):
         if self.source:
-            self.path.prove(self.turn <= self.source.length(), f"The loop has items left, {when}")
+            self.path.prove(
+                self.turn <= self.source.length(), f"The loop is not past its end, {when}"
+            )
         for note in self.proof.notes(Kind.INVARIANT):
             self.path.prove(self.claim(note), f"{note.label}, {when}")

@@ -21,8 +21,8 @@ from tests.evidence.prover.values import (
     Seq,
     Set,
     class_of,
-    hint_of,
     kind_of,
+    type_of,
 )
 
 SYMBOLS = {
@@ -55,7 +55,7 @@ def _divided(symbol, left, right):
 
 
 class Operations:
-    """For a frame that has a ``path``, and can ``accept``, ``call`` and ``oblige``."""
+    """For a frame that has a ``path``, and can ``accept``, ``call`` and ``prove_no_error``."""
 
     def truth(self, value):
         self.accept("if {}", value)
@@ -80,7 +80,7 @@ class Operations:
             raise Unsupported(f"a length that is {kind_of(length)}")
         is_of_a_sequence = z3.is_expr(length) and length.decl().name() == "len"
         if not is_of_a_sequence:
-            self.oblige(is_size(length), "A length is a size", None)
+            self.prove_no_error(is_size(length), "A length is a size", None)
         return length
 
     def special(self, value, name, *arguments):
@@ -95,10 +95,12 @@ class Operations:
         if type(first) is type(second) is tuple and len(first) == len(second):
             return tuple(self.choose(condition, *pair) for pair in zip(first, second, strict=True))
         kinds = {kind_of(first), kind_of(second)}
-        if kinds in [{"int"}, {"bool"}, {"tuple"}] and hint_of(first) == hint_of(second):
-            hint = hint_of(first)
-            term = z3.If(condition, to_term(first, hint), to_term(second, hint))
-            return from_term(self.path, term if hint is bool else self.path.named(term), hint)
+        if kinds in [{"int"}, {"bool"}, {"tuple"}] and type_of(first) == type_of(second):
+            annotation = type_of(first)
+            term = z3.If(condition, to_term(first, annotation), to_term(second, annotation))
+            if annotation is not bool:
+                term = self.path.named(term)
+            return from_term(self.path, term, annotation)
         return first if self.path.decide(condition) else second
 
     def sequence(self, value, item=None):
@@ -107,7 +109,7 @@ class Operations:
             return value
         if not isinstance(value, tuple) or not (value or item):
             raise Unsupported(f"{kind_of(value)} as a sequence of a known type")
-        item = item or hint_of(value[0])
+        item = item or type_of(value[0])
         return Seq(self.path, tuple, item, to_term(value, tuple[item, ...]))
 
     def require_plain_items(self, items):
@@ -270,7 +272,7 @@ class Operations:
     def item(self, items, index):
         self.accept("{}[{}]", items, index)
         if isinstance(items, Dict):
-            self.oblige(self.contains(items, index), "The key is there", KeyError)
+            self.prove_no_error(self.contains(items, index), "The key is there", KeyError)
             return from_term(self.path, items.parts()[1][self.key_term(items, index)], items.value)
         if isinstance(index, slice | AnySlice):
             return self._part(self.sequence(items), index)
@@ -278,7 +280,8 @@ class Operations:
         # A proof's indices are never negative unless they are constants.
         is_plain = self.ghost and z3.is_int(index)
         place = index if is_plain else self._from_the_start(index, length)
-        self.oblige(every([place >= 0, place < length]), "The index is in range", IndexError)
+        is_in_range = every([place >= 0, place < length])
+        self.prove_no_error(is_in_range, "The index is in range", IndexError)
         if isinstance(items, Seq):
             return self.at(items, place)
         if not items or (type(place) is int and not 0 <= place < length):
@@ -312,7 +315,7 @@ class Operations:
     def _part(self, items, part):
         theory = items.theory
         if isinstance(part, AnySlice):
-            self.oblige(part.number != 0, "The step is not zero", ValueError)
+            self.prove_no_error(part.number != 0, "The step is not zero", ValueError)
             return self.derived(items, theory.picked(items.content, part.number))
         if part.step is None:
             return self.derived(items, theory.slice(items.content, *self.bounds(items, part)))

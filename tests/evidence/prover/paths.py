@@ -21,6 +21,8 @@ class Verdict(StrEnum):
     FALSE = "false"
     #: Z3 found neither a proof nor such values.
     UNKNOWN = "unknown"
+    #: The premises contradict each other, or no call returns. That would prove anything.
+    VACUOUS = "vacuous"
     REFUSED = "not in the subset"
     OUT_OF_DATE = "the proof does not fit the code"
 
@@ -68,15 +70,15 @@ class Path:
         self.guards = []
         #: The variables of the quantifiers around it.
         self.bound = []
-        self.names = 0
+        self.last_serial = 0
         #: Inside a condition, a clause or ghost code, only what is made there may be changed.
         self.oldest_changeable = 0
         #: Given a claim, this may find values that break it. It never decides that one holds.
         self.refute = lambda claim: None
 
     def serial(self):
-        self.names += 1
-        return self.names
+        self.last_serial += 1
+        return self.last_serial
 
     def constant(self, sort, name="value"):
         """Give a new unknown."""
@@ -138,7 +140,8 @@ class Path:
         # An earlier path has shown all that lies before the script's last branch.
         is_new = len(self.taken) >= len(self.script)
         if is_new and not z3.is_true(z3.simplify(claim)):
-            for part in claim.children() if z3.is_and(claim) else [claim]:
+            parts = claim.children() if z3.is_and(claim) else [claim]
+            for part in parts:
                 failure = self._failure_of(part, label)
                 if failure:
                     self.failures[label] = failure
@@ -161,7 +164,7 @@ class Path:
         self.assume(condition if choice else z3.Not(condition))
         return choice
 
-    def either(self):
+    def fork(self):
         """Give true on one path, and false on another."""
         if self.bound:
             raise Unsupported("a branch under a quantifier")

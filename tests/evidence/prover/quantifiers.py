@@ -70,7 +70,7 @@ class Quantifiers(Operations):
             case tuple():
                 return list(items)
             case Dict():
-                key = partial(from_term, self.path, hint=items.key)
+                key = partial(from_term, self.path, annotation=items.key)
                 return Domain(sort_of(items.key), lambda term: self.contains(items, key(term)), key)
             case Seq() if items.item in (int, str):
                 return Domain(sort_of(items.item), partial(self.contains, items), _itself)

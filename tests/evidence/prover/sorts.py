@@ -32,19 +32,19 @@ def literal(value):
     return z3.BoolVal(value) if type(value) is bool else z3.IntVal(value)
 
 
-def shape(hint):
+def shape(annotation):
     """Give the class of an annotation, and its arguments."""
-    return typing.get_origin(hint) or hint, typing.get_args(hint)
+    return typing.get_origin(annotation) or annotation, typing.get_args(annotation)
 
 
-def is_sequence(hint):
-    kind, arguments = shape(hint)
+def is_sequence(annotation):
+    kind, arguments = shape(annotation)
     return kind in (list, deque) or (kind is tuple and arguments[1:] == (...,))
 
 
-def is_plain_data(hint):
+def is_plain_data(annotation):
     """Tell whether values of the type cannot change, and are equal just if their terms are."""
-    kind, arguments = shape(hint)
+    kind, arguments = shape(annotation)
     if kind is tuple:
         return all(part is ... or is_plain_data(part) for part in arguments)
     return kind in (int, str, Card)
@@ -56,13 +56,13 @@ def _record(name, *sorts):
 
 
 @cache
-def sort_of(hint):
-    kind, arguments = shape(hint)
+def sort_of(annotation):
+    kind, arguments = shape(annotation)
     if kind in SCALARS:
         return SCALARS[kind]
     if kind is Card:
         return TEXT
-    if is_sequence(hint):
+    if is_sequence(annotation):
         return sequences_of_type(arguments[0]).sort
     if kind is frozenset:
         return z3.ArraySort(sort_of(arguments[0]), BOOL)

@@ -31,7 +31,7 @@ class Break(Exception):
     pass
 
 
-def _is_empty_display(node):
+def _is_empty(node):
     return ast.unparse(node) in ("[]", "{}")
 
 
@@ -49,21 +49,19 @@ class Statements(Expressions):
                 pass
             case ast.Expr(value):
                 self.evaluate(value)
-            case ast.Assign([ast.Attribute(ast.Name() as name, field)], value) if _is_empty_display(
-                value
-            ):
+            case ast.Assign([ast.Attribute(ast.Name() as name, field)], value) if _is_empty(value):
                 owner = self.evaluate(name)
-                self._set_field(owner, field, self._empty(value, self._field_hint(owner, field)))
+                self._set_field(owner, field, self._empty(value, self._field_type(owner, field)))
             case ast.Assign(targets, value):
                 result = self.evaluate(value)
                 for target in targets:
                     self.assign(target, result)
-            case ast.AnnAssign(ast.Name() as target, annotation, value) if value:
-                hint = eval(ast.unparse(annotation), dict(self.function.__globals__))
+            case ast.AnnAssign(ast.Name() as target, written, value) if value:
+                annotation = eval(ast.unparse(written), dict(self.function.__globals__))
                 result = (
-                    self._empty(value, hint) if _is_empty_display(value) else self.evaluate(value)
+                    self._empty(value, annotation) if _is_empty(value) else self.evaluate(value)
                 )
-                self.assign(target, conform(self.path, result, hint))
+                self.assign(target, conform(self.path, result, annotation))
             case ast.AugAssign(ast.Name() | ast.Attribute(ast.Name()) as target, op, value):
                 self._update(target, SYMBOLS[type(op)], value)
             case ast.Delete(targets) if all(isinstance(part, ast.Subscript) for part in targets):
@@ -106,14 +104,14 @@ class Statements(Expressions):
             value = self.combined(symbol, value, more)
         self.assign(target, value)
 
-    def _empty(self, node, hint):
+    def _empty(self, node, annotation):
         """An empty list or dictionary takes its type from the annotation of its target."""
-        kind, arguments = shape(hint)
+        kind, arguments = shape(annotation)
         if kind is list and isinstance(node, ast.List):
             return built_ins.empty_list(self, *arguments)
         if kind is dict and isinstance(node, ast.Dict):
             return built_ins.empty_dict(self, *arguments)
-        raise Unsupported(f"{ast.unparse(node)} where {hint} is expected, {self.where()}")
+        raise Unsupported(f"{ast.unparse(node)} where {annotation} is expected, {self.where()}")
 
     def assign(self, target, value):
         match target:
@@ -129,15 +127,15 @@ class Statements(Expressions):
             case _:
                 raise Unsupported(f"the assignment to {ast.unparse(target)}, {self.where()}")
 
-    def _field_hint(self, owner, name):
+    def _field_type(self, owner, name):
         if not isinstance(owner, Object) or not owner.mutable or name not in fields_of(owner.cls):
             raise Unsupported(f"an assignment to {name} of {kind_of(owner)}, {self.where()}")
         return fields_of(owner.cls)[name]
 
     def _set_field(self, owner, name, value):
-        hint = self._field_hint(owner, name)
+        annotation = self._field_type(owner, name)
         if len(invariants(owner.cls)) != len(invariants(owner.cls, on_call=True)):
             raise Unsupported(f"an assignment that checks an invariant, {self.where()}")
         if any(cls is not owner.cls and name in vars(cls) for cls in owner.cls.__mro__):
             raise Unsupported(f"the inherited field {name}, {self.where()}")
-        owner.write(self.path, owner.content | {name: conform(self.path, value, hint)})
+        owner.write(self.path, owner.content | {name: conform(self.path, value, annotation)})

@@ -1,7 +1,8 @@
 """All that the prover accepts. Anything else is refused by name.
 
 A *form* is an operation together with the kinds of its operands, such as ``len(list)``. A test
-fails if a form is listed that no proof uses, or that no generated program tries against CPython.
+fails if a form is listed that no proof uses, or if no generated program tries a form of
+``forms.txt`` against CPython.
 """
 
 import ast

@@ -32,15 +32,15 @@ from tests.evidence.prover.values import (
     Seq,
     Set,
     class_of,
-    hint_of,
     kind_of,
+    type_of,
 )
 
 _UNIONS = UnionType, typing.Union
 
 
-def _misfit(value, hint):
-    return Unsupported(f"{kind_of(value)} where {hint} is expected")
+def _misfit(value, annotation):
+    return Unsupported(f"{kind_of(value)} where {annotation} is expected")
 
 
 def _frozenset_term(value, item):
@@ -54,104 +54,104 @@ def _frozenset_term(value, item):
     return term
 
 
-def to_term(value, hint):
+def to_term(value, annotation):
     """Give the term for what ``value`` holds now, or refuse it if it is not of that type."""
-    kind, arguments = shape(hint)
+    kind, arguments = shape(annotation)
     if kind is frozenset:
         return _frozenset_term(value, arguments[0])
     if class_of(value) is not kind:
-        raise _misfit(value, hint)
+        raise _misfit(value, annotation)
     if kind in SCALARS:
         return value if z3.is_expr(value) else literal(value)
     if kind is Card:
         return value.name
-    if is_sequence(hint) and isinstance(value, tuple):
+    if is_sequence(annotation) and isinstance(value, tuple):
         theory = sequences_of_type(arguments[0])
         units = [theory.unit(to_term(item, arguments[0])) for item in value]
         return reduce(theory.join, units) if units else theory.empty
-    if isinstance(value, Seq | Dict) and hint_of(value) == hint:
+    if isinstance(value, Seq | Dict) and type_of(value) == annotation:
         return value.content
     if isinstance(value, Object) and set(value.content) == set(fields_of(kind)):
         parts = [to_term(value.content[name], part) for name, part in fields_of(kind).items()]
     elif isinstance(value, tuple) and len(value) == len(arguments):
         parts = list(map(to_term, value, arguments))
     else:
-        raise _misfit(value, hint)
-    return record_of(sort_of(hint), parts)
+        raise _misfit(value, annotation)
+    return record_of(sort_of(annotation), parts)
 
 
-def from_term(path, term, hint):
+def from_term(path, term, annotation):
     """Give a value, with cells of its own, that holds what ``term`` stands for."""
-    kind, arguments = shape(hint)
+    kind, arguments = shape(annotation)
     if kind in SCALARS:
         return term
     if kind is Card:
         return CardValue(term)
-    if is_sequence(hint):
+    if is_sequence(annotation):
         return Seq(path, kind, arguments[0], term)
     if kind is frozenset:
         return Set(arguments[0], lambda item: term[item], term=term)
     if kind is dict:
         return Dict(path, *arguments, term)
-    hints = arguments if kind is tuple else fields_of(kind).values()
-    parts = [from_term(path, *pair) for pair in zip(parts_of(term), hints, strict=True)]
+    annotations = arguments if kind is tuple else fields_of(kind).values()
+    parts = [from_term(path, *pair) for pair in zip(parts_of(term), annotations, strict=True)]
     if kind is tuple:
         return tuple(parts)
     return Object(path, kind, dict(zip(fields_of(kind), parts, strict=True)))
 
 
-def _is_callback(hint):
-    kind, arguments = shape(hint)
+def _is_callback(annotation):
+    kind, arguments = shape(annotation)
     return kind in _UNIONS and [shape(part)[0] for part in arguments] == [abc.Callable, NoneType]
 
 
 def _arbitrary_alternative(path, alternatives, name):
-    for hint in alternatives[:-1]:
-        if path.either():
-            return arbitrary(path, hint, name)
+    for annotation in alternatives[:-1]:
+        if path.fork():
+            return arbitrary(path, annotation, name)
     if alternatives[-1] is object:
-        return Foreign(tuple(shape(hint)[0] for hint in alternatives[:-1]))
+        return Foreign(tuple(shape(annotation)[0] for annotation in alternatives[:-1]))
     return arbitrary(path, alternatives[-1], name)
 
 
-def arbitrary(path, hint, name="value"):
+def arbitrary(path, annotation, name="value"):
     """Give any value of a type. Nothing is assumed of it, not even its class's invariants."""
-    kind, arguments = shape(hint)
-    if hint in (None, NoneType):
+    kind, arguments = shape(annotation)
+    if annotation in (None, NoneType):
         return None
-    if _is_callback(hint):
+    if _is_callback(annotation):
         return Callback(path.constant(BOOL, name))
     if kind in _UNIONS:
         return _arbitrary_alternative(path, arguments, name)
     if kind is slice:
         return AnySlice(path.constant(INT, name))
-    if kind is tuple and not is_sequence(hint):
+    if kind is tuple and not is_sequence(annotation):
         return tuple(arbitrary(path, part, name) for part in arguments)
-    if kind in (*SCALARS, Card, frozenset, dict) or is_sequence(hint):
-        return from_term(path, path.constant(sort_of(hint), name), hint)
+    if kind in (*SCALARS, Card, frozenset, dict) or is_sequence(annotation):
+        return from_term(path, path.constant(sort_of(annotation), name), annotation)
     fields = {field: arbitrary(path, part, field) for field, part in fields_of(kind).items()}
     return Object(path, kind, fields)
 
 
-def conform(path, value, hint):
+def conform(path, value, annotation):
     """Give ``value`` in the form that ``arbitrary`` has for the type, or refuse it."""
-    kind, arguments = shape(hint)
-    if hint in (None, NoneType):
+    kind, arguments = shape(annotation)
+    if annotation in (None, NoneType):
         if value is not None:
             raise _misfit(value, None)
         return None
-    if _is_callback(hint) and isinstance(value, Callback):
+    if _is_callback(annotation) and isinstance(value, Callback):
         return value
     if kind in _UNIONS:
         fitting = [part for part in arguments if shape(part)[0] is class_of(value)]
         if not fitting:
-            raise _misfit(value, hint)
+            raise _misfit(value, annotation)
         return conform(path, value, fitting[0])
     if kind is slice and isinstance(value, AnySlice):
         return value
-    if kind is tuple and not is_sequence(hint):
+    if kind is tuple and not is_sequence(annotation):
         if not isinstance(value, tuple) or len(value) != len(arguments):
-            raise _misfit(value, hint)
+            raise _misfit(value, annotation)
         return tuple(conform(path, *pair) for pair in zip(value, arguments, strict=True))
     if isinstance(value, Object) and value.cls is kind:
         if set(value.content) != set(fields_of(kind)):
@@ -159,5 +159,5 @@ def conform(path, value, hint):
         for name, part in fields_of(kind).items():
             conform(path, value.content[name], part)
         return value
-    term = to_term(value, hint)
-    return value if isinstance(value, Cell) else from_term(path, term, hint)
+    term = to_term(value, annotation)
+    return value if isinstance(value, Cell) else from_term(path, term, annotation)

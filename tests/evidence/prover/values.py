@@ -156,7 +156,7 @@ def class_of(value):
     raise Unsupported(f"the type of {kind_of(value)}")
 
 
-def hint_of(value):
+def type_of(value):
     """Give an annotation that fits the value."""
     match value:
         case Seq() if value.kind is tuple:
@@ -168,7 +168,7 @@ def hint_of(value):
         case Set() if value.term is not None:
             return frozenset[value.item]
         case tuple():
-            return tuple[*map(hint_of, value)]
+            return tuple[*map(type_of, value)]
     return class_of(value)
 
 

@@ -5,17 +5,15 @@ from functools import partial
 from crabcards import contracts
 from tests.evidence.prover import counterexamples, heap
 from tests.evidence.prover.calls import Frame, OutOfDate, Task
-from tests.evidence.prover.ghosts import hints_of
+from tests.evidence.prover.ghosts import annotations_of
 from tests.evidence.prover.language import PROOFS, Ghost, Kind, Run, parameters_of
 from tests.evidence.prover.paths import Ended, Failure, Verdict, explore
-from tests.evidence.prover.source import definition_of, only_reads, waits_for_slow
+from tests.evidence.prover.purity import only_reads
+from tests.evidence.prover.source import definition_of, waits_for_slow
 from tests.evidence.prover.statements import Raised
 from tests.evidence.prover.subset import Unsupported
 from tests.evidence.prover.terms import arbitrary, conform
-from tests.evidence.prover.values import Object, hint_of
-
-#: A goal whose premises contradict each other would prove anything.
-VACUOUS = "Some call returns"
+from tests.evidence.prover.values import Object, type_of
 
 
 def failures_of(goal):
@@ -43,11 +41,11 @@ def _failures_on_all_paths(goal, check, reached):
             completed.append(path)
 
     failures = explore(run)
-    return failures if completed else [*failures, Failure(Verdict.FALSE, VACUOUS)]
+    return failures if completed else [*failures, Failure(Verdict.VACUOUS, "no call returns")]
 
 
 def _failures_of_proof(proof):
-    _require_harmless_leaves(proof)
+    _require_harmless_if_unproved(proof)
     reached = set()
     failures = _failures_on_all_paths(proof, _check_body, reached)
     if proof.notes(Kind.GIVEN):
@@ -57,27 +55,27 @@ def _failures_of_proof(proof):
     faults += [f"{used.__qualname__} is not used" for used in proof.covers if used not in reached]
     # Without one of its hints a proof fails on right code too, so only a refutation counts.
     if any(note.kind is not Kind.RAISES for note in idle):
-        failures = [failure for failure in failures if failure.verdict is Verdict.FALSE]
+        failures = [failure for failure in failures if failure.verdict is not Verdict.UNKNOWN]
     return [*(Failure(Verdict.OUT_OF_DATE, fault) for fault in faults), *failures]
 
 
-def _require_harmless_leaves(proof):
+def _require_harmless_if_unproved(proof):
     """A clause that is left to tests must not bear on what is proved."""
     proved = [other.function for other in PROOFS.values() if not other.changes]
-    for label in proof.leaves:
+    for label in proof.unproved:
         if not waits_for_slow(proof.function, label):
             raise Unsupported(f"leaving out a clause that runs by default: {label}")
     clauses = contracts.preconditions(proof.function) + contracts.postconditions(proof.function)
     for clause in clauses:
-        if clause.label in proof.leaves and not only_reads(clause.condition, also=proved):
+        if clause.label in proof.unproved and not only_reads(clause.condition, also=proved):
             raise Unsupported(f"leaving out a clause that may change something: {clause.label}")
 
 
 def arguments_for(path, function, takes=(), *, may_share=False):
     """Give any arguments of the function's types."""
     body = contracts.bare(function)
-    definition_of(body)
-    hints = hints_of(body) | dict(takes)
+    definition_of(body)  # This refuses a function whose source is not sure.
+    annotations = annotations_of(body) | dict(takes)
     values = {}
     for name in parameters_of(body):
         if name == "self":
@@ -85,10 +83,10 @@ def arguments_for(path, function, takes=(), *, may_share=False):
             is_new = body.__name__ == "__init__"
             values[name] = Object(path, cls, {}) if is_new else arbitrary(path, cls)
             continue
-        value = arbitrary(path, hints[name], name)
+        value = arbitrary(path, annotations[name], name)
         if may_share and heap.is_mutable(value):
             for earlier in filter(heap.is_mutable, list(values.values())):
-                if hint_of(earlier) == hint_of(value) and path.either():
+                if type_of(earlier) == type_of(value) and path.fork():
                     value = earlier
                     break
         values[name] = value
@@ -134,7 +132,7 @@ def _check_body(task):
     frame.hints(Kind.AT_START)
     entry = heap.outline(values)
     try:
-        with frame.contracts_of(proof.function, values, proof.leaves) as ending:
+        with frame.contracts_of(proof.function, values, proof.unproved) as ending:
             ending["result"] = _prove_result(frame, frame.result())
     except Raised as raised:
         _prove_error(frame, raised)
@@ -146,7 +144,7 @@ def _check_body(task):
 def _prove_result(frame, result):
     proof = frame.proof
     if proof.notes(Kind.GIVES):
-        result = conform(frame.path, result, hints_of(proof.function)["return"])
+        result = conform(frame.path, result, annotations_of(proof.function)["return"])
     frame.outcome = {"result": result}
     frame.hints(Kind.AT_END, result=result)
     state = frame.arguments | {"OLD": frame.old, "result": result}

@@ -18,7 +18,7 @@ from tests.evidence.prover.language import Proof, raises, variant
 from tests.evidence.prover.source import SAMPLES
 from tests.evidence.prover.subset import Unsupported
 from tests.evidence.prover.trials import programs
-from tests.evidence.prover.trials.furniture import WATCHER, Refusal
+from tests.evidence.prover.trials.fixtures import WATCHER, Refusal
 from tests.evidence.prover.trials.replay import Unproved, replay
 from tests.evidence.prover.values import Foreign
 
@@ -107,7 +107,7 @@ def _fate(proof, arguments, is_watched):
         label, in_quantifier = unproved.args
         if cls is not None:
             return Fate.FAILS
-        if in_quantifier or label.startswith(("islice()", "The loop has items left")):
+        if in_quantifier or label.startswith(("islice()", "The loop is not past its end")):
             return Fate.CAUTIOUS
         raise Disagreement(f"CPython returns, and the prover fails at: {label}") from None
     proved = proved_cls, picture(tuple(proved_state), {})

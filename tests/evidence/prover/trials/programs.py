@@ -8,7 +8,7 @@ import textwrap
 from collections import deque
 
 from tests.evidence.prover.meaning import SLICES
-from tests.evidence.prover.trials.furniture import Box, Hand
+from tests.evidence.prover.trials.fixtures import Box, Hand
 
 HUGE = 2**63, -(2**64), 10**30
 
@@ -147,7 +147,7 @@ from copy import copy
 from itertools import accumulate, islice
 from icontract import ensure, require, snapshot
 from crabcards.cards.card import card_named
-from tests.evidence.prover.trials.furniture import *
+from tests.evidence.prover.trials.fixtures import *
 """
 _PARAMETERS = {
     "n": "int",
@@ -245,7 +245,7 @@ class Writer:
                 body.append(self._statements(_LOOPS, 0))
             body.append(self._statements(_STATEMENTS, 0, 2))
         clause = self._clause() if not planted and self.rng.random() < 0.2 else ""
-        parameters = ", ".join(f"{name}: {hint}" for name, hint in _PARAMETERS.items())
+        parameters = ", ".join(f"{name}: {annotation}" for name, annotation in _PARAMETERS.items())
         statements = textwrap.indent("\n".join([*body, _END]), "    ")
         return f"{_HEAD}{clause}\ndef program({parameters}):\n{statements}\n"
 

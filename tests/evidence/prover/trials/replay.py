@@ -14,14 +14,14 @@ from tests.evidence.prover import heap
 from tests.evidence.prover.calls import Frame, Task
 from tests.evidence.prover.classes import fields_of
 from tests.evidence.prover.concrete import as_python
-from tests.evidence.prover.ghosts import hints_of
+from tests.evidence.prover.ghosts import annotations_of
 from tests.evidence.prover.logic import as_formula
 from tests.evidence.prover.meaning import SLICES, Meaning, slice_for
 from tests.evidence.prover.paths import Path
 from tests.evidence.prover.sorts import number_for
 from tests.evidence.prover.statements import Raised
 from tests.evidence.prover.terms import arbitrary
-from tests.evidence.prover.trials.furniture import Hand
+from tests.evidence.prover.trials.fixtures import Hand
 from tests.evidence.prover.values import Foreign, Object
 
 
@@ -109,18 +109,20 @@ def _encoded(value):
     return (number_for(value),) if isinstance(value, str) else value
 
 
-def _unknown_for(path, value, hint, made):
+def _unknown_for(path, value, annotation, made):
     """Give an unknown that has this value. ``made`` keeps one cell for each mutable object."""
     if id(value) in made:
         return made[id(value)]
     if isinstance(value, float):
         return Foreign((Hand,))
     if hasattr(value, "__dict__"):
-        hints = fields_of(type(value)).items()
-        fields = {name: _unknown_for(path, getattr(value, name), x, made) for name, x in hints}
+        annotations = fields_of(type(value)).items()
+        fields = {
+            name: _unknown_for(path, getattr(value, name), x, made) for name, x in annotations
+        }
         unknown = Object(path, type(value), fields)
     else:
-        unknown = arbitrary(path, hint)
+        unknown = arbitrary(path, annotation)
         path.values[str(path.unknowns[-1])] = _encoded(value)
     if heap.is_mutable(unknown):
         made[id(value)] = unknown
@@ -129,11 +131,13 @@ def _unknown_for(path, value, hint, made):
 
 def replay(proof, arguments, *, is_watched):
     """Give the class of the error or None, the error or the result, and the final arguments."""
-    body, hints = bare(proof.function), hints_of(proof.function)
+    body, annotations = bare(proof.function), annotations_of(proof.function)
     turn, carried = 0, None
     while True:
         path, made = ConcretePath(turn, is_watched), {}
-        values = {name: _unknown_for(path, x, hints[name], made) for name, x in arguments.items()}
+        values = {
+            name: _unknown_for(path, x, annotations[name], made) for name, x in arguments.items()
+        }
         frame = TurnByTurn(Task(path, proof), body, values, proof=proof)
         frame.carried = carried
         try:

@@ -7,7 +7,7 @@ import pytest
 from tests.evidence.prover import language, paths
 from tests.evidence.prover.paths import Verdict
 from tests.evidence.prover.trials.compare import loaded
-from tests.evidence.prover.verify import VACUOUS, failures_of
+from tests.evidence.prover.verify import failures_of
 
 HEAD = """
 from collections import deque
@@ -16,7 +16,7 @@ from itertools import accumulate, count, islice
 from icontract import SLOW, ensure, require, snapshot
 from crabcards import RoundLimitError, compute_score
 from tests.evidence.prover.language import *
-from tests.evidence.prover.trials.furniture import Box, Cards, Hand, Refusal
+from tests.evidence.prover.trials.fixtures import Box, Cards, Hand, Refusal
 TABLE = [1]
 QUICK = not SLOW
 """
@@ -98,7 +98,7 @@ _LEMMA = "@lemma\n@ensure(lambda a: len(a) > 0)\ndef g(a: list[int]):\n    "
 _NOTHING = function("return 0")
 #: Each source would prove something false. Beside it is a part of the failure.
 UNSOUND = {
-    "a contradictory domain": (_NOTHING + "Proof(f, assumes(lambda n: n < n))", VACUOUS),
+    "a contradictory domain": (_NOTHING + "Proof(f, assumes(lambda n: n < n))", "vacuous"),
     "a domain beyond the preconditions": (
         _NOTHING + "Proof(f, given(lambda n: n > 0, 'Positive'))",
         "false: The preconditions are enough for: Positive",
@@ -133,6 +133,18 @@ UNSOUND = {
         + "Proof(f, gives(lambda result: result == 0, 'Zero'))",
         "Zero",
     ),
+    "a call that may never end": (
+        "def g(n: int):\n    while n: n = n\n"
+        "Proof(g, gives(lambda: True), progress(lambda: True))\n"
+        "def f(n: int): g(n)\nProof(f)",
+        "a call of g, which may not end",
+    ),
+    "a default clause that may never end": (
+        "def g(n: int):\n    while n: n = n\n"
+        "Proof(g, gives(lambda: True), progress(lambda: True))\n"
+        "@ensure(lambda n: g(n) is None, 'Ends')\ndef f(n: int): return 0\nProof(f)",
+        "a call of g, which may not end",
+    ),
     "a snapshot that is no copy": (
         "@snapshot(lambda a: a, name='a')\n@ensure(lambda: True)\n"
         "def f(a: list[int]): return 0\nProof(f)",
@@ -147,12 +159,12 @@ UNSOUND = {
         "a change inside a condition, a clause or ghost code",
     ),
     "leaving out a default clause": (
-        "@ensure(lambda: False, 'Never')\ndef f(): return 0\nProof(f, leaves=['Never'])",
+        "@ensure(lambda: False, 'Never')\ndef f(): return 0\nProof(f, unproved=['Never'])",
         "runs by default",
     ),
     "leaving out a clause that changes a list": (
         "@ensure(lambda a: a.pop(), 'Pops', enabled=SLOW)\ndef f(a: list[int]): return 0\n"
-        "Proof(f, leaves=['Pops'])",
+        "Proof(f, unproved=['Pops'])",
         "may change something",
     ),
     "a lemma that changes its argument": (_LEMMA + "a.append(1)", "a change inside"),
@@ -172,7 +184,7 @@ UNSOUND = {
     ),
     "a lemma with contradictory premises": (
         "@lemma\n@require(lambda n: n < n)\n@ensure(lambda: False)\ndef f(n: int): pass",
-        VACUOUS,
+        "vacuous",
     ),
     "a circular definition": (
         "@definition(measure=lambda n: n)\ndef f(n: int) -> int: return f(n) + 1",
