@@ -22,6 +22,7 @@ GROUPS = {
     " combat/formats/titles",
     "Statistics": "cards/fairness cards/odds",
 }
+_CONSTANT = str | bytes | int | float
 GALLERY = "A student's file, under the checker"
 
 
@@ -41,7 +42,7 @@ def digest():
     parts = [
         (
             type(node).__name__,
-            [each for _, each in ast.iter_fields(node) if isinstance(each, str | int)],
+            [each for _, each in ast.iter_fields(node) if isinstance(each, _CONSTANT)],
         )
         for tree in trees
         for node in ast.walk(tree)
