@@ -401,12 +401,16 @@ REPLAYED = "play", "play_recursive", "game_length", "rounds"
 _SHORT_GAMES = splits(max_size=10) | splits(min_size=5, max_size=12, max_card=12)
 
 
+def _strategies(short_games):
+    if not short_games:
+        return STRATEGIES
+    return STRATEGIES | {name: STRATEGIES[name] | {"split": _SHORT_GAMES} for name in REPLAYED}
+
+
 def subject_for(module, *, short_games):
     """Give one of the library's modules, with its part of each table."""
     names = targets_of(module)
-    strategies = dict(STRATEGIES)
-    if short_games:
-        strategies |= {name: STRATEGIES[name] | {"split": _SHORT_GAMES} for name in REPLAYED}
+    strategies = _strategies(short_games)
     return Subject(
         module,
         strategies={name: each for name, each in strategies.items() if name in names},
@@ -433,9 +437,9 @@ def same_examples():
 
 
 @st.composite
-def _arguments_for(draw, name):
+def _arguments_for(draw, name, strategies):
     target = TARGETS[name]
-    example = Example(draw, Plan(Options(strategies=STRATEGIES), draw_value), Limit(None))
+    example = Example(draw, Plan(Options(strategies=strategies), draw_value), Limit(None))
     try:
         call = draw_call(example, target, target.owner, {})
         check_preconditions(example, call, code_of(call, example.script))
@@ -444,9 +448,10 @@ def _arguments_for(draw, name):
     return dict(call.values)
 
 
-def sample(name, examples):
+def sample(name, examples, *, short_games=False):
     """Give the generated arguments of a function, or instances of a class."""
     found, is_class = [], inspect.isclass(CONTRACTED.get(name))
+    strategies = _strategies(short_games)
 
     @settings(
         max_examples=examples,
@@ -455,7 +460,7 @@ def sample(name, examples):
         deadline=None,
         suppress_health_check=[HealthCheck.too_slow],
     )
-    @given(st.from_type(CONTRACTED[name]) if is_class else _arguments_for(name))
+    @given(st.from_type(CONTRACTED[name]) if is_class else _arguments_for(name, strategies))
     def keep(example):
         found.append(example)
 

@@ -59,7 +59,8 @@ def _measure(name, arguments, mutants):
 
 
 def _suite(mutants, name):
-    arguments = sample(name, EXAMPLES)
+    # With long games, each mutant of the engine that survives would take minutes.
+    arguments = sample(name, EXAMPLES, short_games=True)
     return Suite(name, arguments, *forked(lambda: _measure(name, arguments, mutants), 600))
 
 
