@@ -6,6 +6,7 @@ module of its name, ``values`` those for ``deck``. Each rests only on those impo
 
 from importlib import import_module
 
+from tests.evidence.proofs.interface import differences_from_the_interface
 from tests.evidence.prover.language import GHOSTS, PROOFS, Run
 from tests.evidence.prover.shipped import differences_from_what_ships
 
@@ -18,6 +19,7 @@ _cards = import_module(f"{__name__}.cards")
 RUNS = {
     "What a card tells": _cards.WHAT_A_CARD_TELLS,
     "What is proved is what ships": Run(differences_from_what_ships),
+    "What is proved is what users call": Run(differences_from_the_interface),
 }
 GOALS = {f"{ghost.function.__name__}()": ghost for ghost in GHOSTS.values()}
 GOALS |= {proof.name: proof for proof in PROOFS.values()}

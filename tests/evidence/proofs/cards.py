@@ -8,6 +8,7 @@ from crabcards.contracts import bare
 from tests.evidence.proofs.laws import unfold
 from tests.evidence.proofs.rules import BLACK, NAMES, RED, Names, is_stack, pile, piled
 from tests.evidence.proofs.theorem import prove_theorem, what_each_card_tells
+from tests.evidence.prover.classes import method_of
 from tests.evidence.prover.language import (
     Proof,
     Run,
@@ -26,7 +27,7 @@ _PROPERTIES = Card.rank.fget, Card.suit.fget, Card.is_red.fget
 
 
 def _faults_of_card(name, card):
-    rank, suit, is_red = what_each_card_tells()[name]
+    number, rank, suit, is_red = what_each_card_tells()[name]
     if type(card) is not Card or str.__str__(card) != name or hash(card) != hash(name):
         yield f"{name} gives {card!r}"
     for other in sorted(NAMES):
@@ -34,7 +35,9 @@ def _faults_of_card(name, card):
             yield f"{name} compares wrongly with {other}"
     if (type(card.rank), type(card.suit), type(card.is_red)) != (Rank, Suit, bool):
         yield f"{name} tells something of another type"
-    elif (card.rank, card.suit.value, card.is_red) != (rank, suit, is_red):
+        return
+    told = card.rank.value, card.rank.name, card.suit.value, card.suit.name, card.is_red
+    if told != (number, rank.upper(), suit, suit.upper(), is_red):
         yield f"{name} tells {card.rank!r}, {card.suit!r} and is_red={card.is_red}"
 
 
@@ -43,9 +46,13 @@ def _faults_of_cards():
     for function in _PROPERTIES:
         if not only_reads(bare(function)):
             yield f"{function.__qualname__} may do more than read"
+    for name in vars(Card):
+        if name != "__new__" and method_of(Card, name):
+            yield f"Card has the method {name}, which could change what a string does"
     for name in sorted(NAMES):
         try:
             yield from _faults_of_card(name, Card(name))
+            yield from _faults_of_card(name, Card(Card(name)))
             yield from _faults_of_card(name, card_named(name))
         except (AssertionError, LookupError) as error:
             yield f"{name} raises {error!r}"

@@ -142,7 +142,21 @@ def score(cards):
 # The playing cards, by their names.
 
 Names = tuple[str, ...]
-RANKS = "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"
+RANKS = {
+    "2": "Two",
+    "3": "Three",
+    "4": "Four",
+    "5": "Five",
+    "6": "Six",
+    "7": "Seven",
+    "8": "Eight",
+    "9": "Nine",
+    "10": "Ten",
+    "J": "Jack",
+    "Q": "Queen",
+    "K": "King",
+    "A": "Ace",
+}
 SUITS = {"C": "Clubs", "D": "Diamonds", "H": "Hearts", "S": "Spades"}
 RED = frozenset(rank + suit for rank in RANKS for suit in "DH")
 BLACK = frozenset(rank + suit for rank in RANKS for suit in "CS")

@@ -10,7 +10,7 @@ import pytest
 from crabcards import play
 from tests.evidence.proofs import GOALS, rules
 from tests.evidence.proofs.faults import HARMLESS_BRANCHES, SLIPS, TRICKS, WRONG_BRANCHES
-from tests.evidence.proofs.theorem import THEOREM, prove_theorem
+from tests.evidence.proofs.theorem import SIGNATURES, THEOREM, prove_theorem
 from tests.evidence.prover.language import assumes, progress, raises
 from tests.support import ROOT, python
 
@@ -34,6 +34,7 @@ def test_the_rules_borrow_nothing_from_the_code():
 
 
 def test_every_part_of_the_theorem_is_in_its_proof():
+    assert SIGNATURES.keys() == THEOREM.keys()
     for name, notes in THEOREM.items():
         assert set(notes) <= set(GOALS[name].all_notes)
 

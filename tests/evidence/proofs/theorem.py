@@ -1,6 +1,6 @@
 """The whole theorem: what each public function gives, in the terms of ``rules``.
 
-It holds for all arguments that have the annotated types, or those in ``TAKES``, and that the
+It holds for all arguments that have the types in ``SIGNATURES``, or else in ``TAKES``, and that the
 preconditions accept. Each call ends, changes only what ``CHANGES`` lists, and raises only the
 errors that are listed.
 
@@ -32,11 +32,33 @@ from tests.evidence.proofs.rules import (
 )
 from tests.evidence.prover.language import Kind, Proof, gives, raises, shows
 
+_LIMIT = "max_rounds: int = 50000000"
+SIGNATURES = {
+    "play_a_round": "(split: Split) -> Split",
+    "compute_score": "(deck: Deck) -> int",
+    "play": f"(split: Split, *, {_LIMIT}) -> Split",
+    "play_recursive": f"(split: Split, *, {_LIMIT}) -> Outcome",
+    "game_length": f"(split: Split, *, recursive: bool = False, {_LIMIT}) -> int",
+    "Deck.__init__": "(self, cards: Sequence[int]) -> None",
+    "Deck.__len__": "(self) -> int",
+    "Deck.__add__": "(self, other: Deck) -> Deck",
+    "Deck.__eq__": "(self, other: object) -> bool",
+    "Deck.__getitem__": "(self, index: int | slice) -> int | Deck",
+    "Split.__init__": "(self, deck1: Deck, deck2: Deck) -> None",
+    "Stack.__init__": "(self, cards: list[str] | list[Card] | tuple[str, ...]) -> None",
+    "Stack.__len__": "(self) -> int",
+    "Stack.__add__": "(self, other: Stack) -> Stack",
+    "Stack.__eq__": "(self, other: object) -> bool",
+    "Stack.__getitem__": "(self, index: int | slice) -> Card | Stack",
+    "Stack.draw": "(self, n: int) -> Stack",
+    "Stack.deal": "(self) -> tuple[Stack, Stack]",
+    "suit_of": "(number: int) -> Suit",
+}
 #: Where an annotation allows more than is proved. ``object`` is any class but those before it.
 TAKES = {
     "Deck.__init__": {"cards": Cards | list[int]},
     "Deck.__eq__": {"other": Deck | list[int] | object},
-    "Stack.__init__": {"cards": Names | list[str]},
+    "Stack.__init__": {"cards": Names | list[str] | list[Card]},
     "Stack.__eq__": {"other": Stack | object},
 }
 CHANGES = {"Stack.draw": ("self._cards",), "Stack.deal": ("self._cards",)}
@@ -238,9 +260,9 @@ def prove_theorem(function, *notes, **options):
 
 
 def what_each_card_tells():
-    """Give the number of the rank, the name of the suit and the colour, for each name."""
+    """Give the number and the name of the rank, the suit and the colour, for each card's name."""
     return {
-        rank + letter: (number, suit, rank + letter in RED)
+        rank + letter: (number, RANKS[rank], suit, rank + letter in RED)
         for number, rank in enumerate(RANKS, start=2)
         for letter, suit in SUITS.items()
     }

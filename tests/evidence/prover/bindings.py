@@ -12,7 +12,9 @@ from enum import EnumType
 from importlib import import_module
 
 import crabcards
+from crabcards import contracts
 
+SNAPSHOTS = "the list of snapshots of "
 # The built-ins that the prover models.
 _BUILT_INS = (
     "abs all any int isinstance iter len list map max min range set sum super tuple type zip"
@@ -40,6 +42,13 @@ def _describe(value):
     return f"a {type(value).__name__}"
 
 
+def _snapshots_needed_by(function):
+    """Name the snapshots of a function, if a clause that is on reads them."""
+    if not any("OLD" in clause.parameters for clause in contracts.postconditions(function)):
+        return None
+    return repr([snapshot.label for snapshot in contracts.snapshots(function)])
+
+
 def described(modules):
     found = {f"builtins.{name}": getattr(builtins, name) for name in _BUILT_INS.split()}
     for module in map(import_module, modules):
@@ -52,6 +61,10 @@ def described(modules):
                         found[f"{name}.{member_name}"] = member
     found |= {f"crabcards.{name}": getattr(crabcards, name) for name in crabcards.__all__}
     descriptions = {name: _describe(value) for name, value in found.items()}
+    for name, value in found.items():
+        function = getattr(value, "fget", None) or getattr(value, "__func__", value)
+        if inspect.isfunction(function):
+            descriptions[SNAPSHOTS + name] = _snapshots_needed_by(function)
     return {name: words for name, words in descriptions.items() if words is not None}
 
 

@@ -62,6 +62,8 @@ def _collected(frame, value):
     if isinstance(value, Seq):
         return value
     source, path = stream(frame, value), frame.path
+    if source.gives_names:
+        return Seq(path, tuple, str, source.items.content)
     if source.items:
         return source.items
     with path.for_any(INT) as place:
@@ -91,7 +93,7 @@ def _set(frame, value=None):
     if value is None:
         return Set(None, lambda member: z3.BoolVal(False))
     items = _converted(tuple, frame, value)
-    if items.item not in (int, str):
+    if items.item not in (int, str, Card):
         raise Unsupported(f"a set of {items.item}")
     return Set(items.item, lambda member: items.theory.count(items.content, member) > 0, items)
 
@@ -170,6 +172,9 @@ def _map(frame, function, value):
     items = frame.sequence(value)
     if (function, items.item) in [(int, int), (str.__str__, str)]:
         return _iterator(frame, items, "map")
+    if (function, items.item) == (str.__str__, Card):
+        cards = _iterator(frame, items, "map")
+        return dataclasses.replace(cards, item=lambda turn: cards.item(turn).name, gives_names=True)
     if function is not card_named or items.item is not str or items.mutable:
         raise Unsupported("map() of anything but int, str.__str__ or card_named")
     with frame.path.for_any(INT) as place:
@@ -274,7 +279,7 @@ def _watcher(frame, variable):
         default = Context().run(variable.get)
     except LookupError:
         raise Unsupported("a context variable without a default") from None
-    if variable.name != "watcher" or default is not None:
+    if variable.name != "watcher" or default is not None or variable.get() is not None:
         raise Unsupported(f"the context variable {variable.name}")
     return Callback(frame.path.constant(BOOL, "unwatched"))
 

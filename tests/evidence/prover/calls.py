@@ -3,6 +3,7 @@
 import inspect
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from types import SimpleNamespace
 
 import z3
@@ -98,7 +99,8 @@ class Frame(Loops):
         self.line = function.__code__.co_firstlineno
 
     def where(self):
-        return f"at line {self.line} of {self.function.__qualname__}"
+        file = "/".join(PurePath(self.function.__code__.co_filename).parts[-2:])
+        return f"at line {self.line} of {file}"
 
     def accept(self, template, *operands):
         form = template.format(*map(kind_of, operands))
@@ -196,8 +198,8 @@ class Frame(Loops):
         """Prove what icontract checks before and after a call. The block sets the result."""
         if len(contracts.precondition_groups(function)) > 1:
             raise Unsupported("alternative preconditions")
-        if values.keys() & {"result", "OLD"}:
-            raise Unsupported(f"a parameter of {function.__qualname__} called result or OLD")
+        if values.keys() & {"result", "OLD", "_ARGS", "_KWARGS"}:
+            raise Unsupported(f"a parameter of {function.__qualname__} that icontract reserves")
         instance = values.get("self")
         before, after = [], []
         if function.__name__ == "__init__":

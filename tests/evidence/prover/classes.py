@@ -41,15 +41,25 @@ def is_frozen(cls):
 def method_of(cls, name):
     """Give the method that is written in the class, or None for a built-in or generated one."""
     found = vars(cls).get(name)
-    is_written = inspect.isfunction(bare(found)) and not is_generated(found)
-    return found if is_written else None
+    is_function = inspect.isfunction(found) and inspect.isfunction(bare(found))
+    return found if is_function and not is_generated(found) else None
+
+
+def _takes_self(function):
+    """icontract finds the instance by this name."""
+    parameters = list(inspect.signature(function).parameters.values())
+    first = [(each.name, each.kind) for each in parameters[:1]]
+    return first == [("self", inspect.Parameter.POSITIONAL_OR_KEYWORD)]
 
 
 def _is_plain_member(cls, name, member):
     if name in fields_of(cls):
         return isinstance(member, MemberDescriptorType)
+    if method_of(cls, name) and name not in _ADDED and not _takes_self(member):
+        return False
     if not name.startswith("__"):
-        return inspect.isfunction(member) or type(member) in (property, staticmethod)
+        is_static = type(member) is staticmethod and not _takes_self(member)
+        return inspect.isfunction(member) or type(member) is property or is_static
     if name in _ADDED or (name, member) == ("__hash__", None):
         return True
     if method_of(cls, name):

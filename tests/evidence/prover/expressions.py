@@ -3,6 +3,7 @@
 import ast
 import builtins
 import inspect
+from abc import ABCMeta
 from contextvars import ContextVar
 from enum import Enum, EnumType
 from functools import partial
@@ -18,7 +19,8 @@ from tests.evidence.prover.source import MODULES
 from tests.evidence.prover.subset import Unsupported
 from tests.evidence.prover.values import AnySlice, Object, Seq, kind_of
 
-_FIXED = NoneType | NotImplementedType | type | ModuleType | ContextVar
+# Any other metaclass could change what `isinstance` or `==` means.
+_FIXED = NoneType, NotImplementedType, type, ABCMeta, EnumType, ModuleType, ContextVar
 
 
 def constant(value):
@@ -26,7 +28,8 @@ def constant(value):
     is_names = type(value) is frozenset and all(type(name) is str for name in value)
     is_member = isinstance(value, Enum) and type(value).__bases__ == (Enum,)
     is_literal = type(value) in (int, bool, str)
-    if is_literal or is_names or is_member or isinstance(value, _FIXED) or inspect.isroutine(value):
+    is_fixed = type(value) in _FIXED or inspect.isroutine(value)
+    if is_literal or is_names or is_member or is_fixed:
         return value
     raise Unsupported(f"a constant that is a {type(value).__name__}")
 

@@ -117,4 +117,4 @@ class Loops(Statements):
                 self.turn <= self.source.length(), f"The loop is not past its end, {when}"
             )
         for note in self.proof.notes(Kind.INVARIANT):
-            self.path.prove(self.claim(note), f"{note.label}, {when}")
+            self.path.prove(self.claim(note), f"{note.label}, {when}: the proof's {note}")

@@ -16,6 +16,7 @@ from tests.evidence.prover.terms import from_term, to_term
 from tests.evidence.prover.values import (
     AnySlice,
     Callback,
+    CardValue,
     Dict,
     Object,
     Seq,
@@ -256,6 +257,8 @@ class Operations:
             case Dict():
                 return container.parts()[0][self.key_term(container, item)]
         members = self._as_set(container)
+        if isinstance(item, CardValue) and members.item is str:
+            item = item.name
         return members.item is not None and members.has(to_term(item, members.item))
 
     def key_term(self, table, key):

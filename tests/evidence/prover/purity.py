@@ -5,12 +5,15 @@ import ast
 from tests.evidence.prover.source import definition_of
 
 _HARMLESS = {"all", "len", "map", "set", "sorted", "sum"}
+# A subclass could count how often it is read.
+_TABLES = dict, frozenset
 
 
 def only_reads(function, also=()):
     """Tell from the source alone that a function is one expression, which changes nothing.
 
-    It may call a few built-ins and the functions in ``also``. No argument may be an iterator.
+    It may read plain tables, and call a few built-ins and the functions in ``also``. No argument
+    may be an iterator.
     """
     node = definition_of(function)
     if isinstance(node, ast.FunctionDef):
@@ -29,8 +32,14 @@ def only_reads(function, also=()):
                 return True
         return False
 
+    def is_plain(name):
+        value = function.__globals__.get(name)
+        return value is None or type(value) in _TABLES or value in also
+
     for part in ast.walk(node):
         match part:
+            case ast.Name(name) if not is_plain(name):
+                return False
             case ast.Call(keywords=[_, *_]):
                 return False
             case ast.Call(ast.Name("map"), [applied, *_]) if not is_harmless(applied):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import z3
 
+from crabcards import Card
 from tests.evidence.prover import built_ins
 from tests.evidence.prover.logic import as_formula, every, negation
 from tests.evidence.prover.operations import Operations
@@ -72,8 +73,11 @@ class Quantifiers(Operations):
             case Dict():
                 key = partial(from_term, self.path, annotation=items.key)
                 return Domain(sort_of(items.key), lambda term: self.contains(items, key(term)), key)
-            case Seq() if items.item in (int, str):
-                return Domain(sort_of(items.item), partial(self.contains, items), _itself)
+            case Seq() if items.item in (int, str, Card):
+                item = partial(from_term, self.path, annotation=items.item)
+                return Domain(
+                    sort_of(items.item), lambda term: self.contains(items, item(term)), item
+                )
             case Stream():
                 source = built_ins.stream(self, items)
                 length = source.length()

@@ -5,7 +5,9 @@ flag only to turn a clause on, and no module of ours may rebind or change what t
 """
 
 import ast
+import inspect
 import json
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -35,16 +37,13 @@ _OTHER_IMPORTS = {
     "crabcards.errors": {"InputError"},
 }
 _REFLECTION = {"__debug__", "__import__", "eval", "exec", "globals", "locals", "open", "vars"}
+# These only share their name with something that a proof reads.
+_NAMESAKES = {"example.draw"}
 _CHANGERS = {"setattr", "delattr"}
-_CHANGING_METHODS = {
-    "clear",
-    "pop",
-    "popitem",
-    "setdefault",
-    "update",
-    "__setitem__",
-    "__setattr__",
-}
+_CHANGING_METHODS = """
+    add append clear discard extend insert pop popitem remove reverse setdefault sort update
+    __delitem__ __setattr__ __setitem__
+"""
 
 
 def differences_from_what_ships():
@@ -140,8 +139,30 @@ def _changed_by(node):
             return target
         case ast.Call(ast.Attribute(attr="__setattr__" | "setattr" | "object"), [target, *_]):
             return target
-        case ast.Call(ast.Attribute(target, method)) if method in _CHANGING_METHODS:
+        case ast.Call(ast.Attribute(target, method)) if method in _CHANGING_METHODS.split():
             return target
+    return None
+
+
+@cache
+def _defined_names():
+    """Give the names of the constants, functions, classes and methods of the proved modules."""
+    names = set()
+    for module in map(import_module, MODULES):
+        names |= {name for name in vars(module) if not name.startswith("__")}
+        for value in vars(module).values():
+            if inspect.isclass(value) and value.__module__ == module.__name__:
+                names |= {name for name, member in vars(value).items() if callable(member)}
+    return names
+
+
+def _attribute_set_by(node):
+    """Name the attribute that this node sets, unless on the object's own ``self``."""
+    match node:
+        case ast.Attribute(owner, name, ast.Store() | ast.Del()) if _root(owner) != "self":
+            return name
+        case ast.Call(ast.Name(changer), [_, ast.Constant(name), *_]) if changer in _CHANGERS:
+            return name
     return None
 
 
@@ -151,6 +172,9 @@ def _rebindings(module, tree):
         changed = _changed_by(node)
         if changed is not None and _root(changed) in proved:
             yield node.lineno, f"changes {ast.unparse(changed)}"
+        elif _attribute_set_by(node) in _defined_names() and ast.unparse(node) not in _NAMESAKES:
+            # The owner may be another name for a proved module or class.
+            yield node.lineno, f"may change {ast.unparse(node)}"
 
 
 def _differences_between_configurations():
@@ -163,6 +187,8 @@ def _differences_between_configurations():
             yield f"the package cannot be imported {configuration}: {done.stderr}"
             continue
         shipped = json.loads(done.stdout)
-        for name in sorted(proved.keys() | shipped.keys()):
+        # Fewer clauses are on there. One that reads OLD must still have all its snapshots.
+        names = {name for name in proved if not name.startswith(bindings.SNAPSHOTS)}
+        for name in sorted(names | shipped.keys()):
             if proved.get(name) != shipped.get(name):
                 yield f"{name} is {shipped.get(name)} {configuration}, not {proved.get(name)}"

@@ -5,7 +5,7 @@ import inspect
 from functools import cache
 from pathlib import Path
 
-from crabcards.contracts import bare
+from crabcards.contracts import bare, postconditions, preconditions
 from tests.evidence.prover.subset import Unsupported, require_syntax
 
 #: The shipped modules that proofs may read. ``shipped`` holds them to its rules.
@@ -81,17 +81,23 @@ def body_of(function, *, ghost):
         raise Unsupported(f"a call of {name} from ghost code")
     if not ghost and not is_shipped(function):
         raise Unsupported(f"a call of {name}, whose module is not listed")
-    if node.args.vararg or node.args.kwarg:
-        raise Unsupported(f"* or ** among the parameters of {name}")
+    if node.args.vararg or node.args.kwarg or node.args.posonlyargs:
+        raise Unsupported(f"*args, **kwargs or / among the parameters of {name}")
+    if any(parameter.startswith("__") for parameter in inspect.signature(function).parameters):
+        raise Unsupported(f"a parameter of {name} that Python renames")
     is_lambda = isinstance(node, ast.Lambda)
     body = [ast.Return(node.body, lineno=node.lineno)] if is_lambda else node.body
     require_syntax(body, name, ghost=ghost)
     return body
 
 
+def labels_of(function):
+    return [clause.label for clause in preconditions(function) + postconditions(function)]
+
+
 def waits_for_slow(function, label):
-    """Tell from the source whether the clause with that label has ``enabled=SLOW``."""
-    if inspect.isclass(function):
+    """Tell from the source whether just one clause has that label, and it has ``enabled=SLOW``."""
+    if inspect.isclass(function) or labels_of(function).count(label) != 1:
         return False
     for decorator in definition_of(bare(function)).decorator_list:
         match decorator:

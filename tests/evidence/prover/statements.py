@@ -2,7 +2,7 @@
 
 import ast
 
-from crabcards.contracts import invariants
+from crabcards.contracts.private import INVARIANTS_ON_SETATTR
 from tests.evidence.prover import built_ins
 from tests.evidence.prover.classes import fields_of
 from tests.evidence.prover.expressions import Expressions
@@ -71,7 +71,7 @@ class Statements(Expressions):
             case ast.If(test, first, second):
                 self.run(first if self.path.decide(self.test(test)) else second)
             case ast.Assert(test):
-                self.path.prove(self.test(test), f"assert {ast.unparse(test)}")
+                self.path.prove(self.test(test), f"assert {ast.unparse(test)}, {self.where()}")
             case ast.Return(value):
                 raise Returned(value and self.evaluate(value))
             case ast.Raise(error, None) if error:
@@ -134,7 +134,7 @@ class Statements(Expressions):
 
     def _set_field(self, owner, name, value):
         annotation = self._field_type(owner, name)
-        if len(invariants(owner.cls)) != len(invariants(owner.cls, on_call=True)):
+        if getattr(owner.cls, INVARIANTS_ON_SETATTR, []):
             raise Unsupported(f"an assignment that checks an invariant, {self.where()}")
         if any(cls is not owner.cls and name in vars(cls) for cls in owner.cls.__mro__):
             raise Unsupported(f"the inherited field {name}, {self.where()}")

@@ -66,6 +66,10 @@ def _misuse(node):
     match node:
         case ast.Name("SLOW" | "__debug__" as flag):
             return f"the flag {flag}"
+        case ast.Name(name) if name.startswith("__"):
+            return f"the name {name}"
+        case ast.Attribute(attr=name) if name.startswith("__") and not name.endswith("__"):
+            return f"the attribute {name}, which Python renames"
         case ast.For(orelse=[_, *_]) | ast.While(orelse=[_, *_]):
             return "else after a loop"
         case ast.GeneratorExp() if any(isinstance(x, ast.NamedExpr) for x in ast.walk(node)):

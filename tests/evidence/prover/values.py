@@ -105,6 +105,8 @@ class Stream:
     is_finite: bool = True
     #: The sequence of all its items, if there is one already.
     items: Seq | None = None
+    #: Whether it gives the names of those items, which are cards.
+    gives_names: bool = False
     used: bool = False
 
 

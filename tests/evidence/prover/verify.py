@@ -1,5 +1,6 @@
 """Checks one goal, and says what could not be shown."""
 
+from enum import Enum
 from functools import partial
 
 from crabcards import contracts
@@ -9,7 +10,7 @@ from tests.evidence.prover.ghosts import annotations_of
 from tests.evidence.prover.language import PROOFS, Ghost, Kind, Run, parameters_of
 from tests.evidence.prover.paths import Ended, Failure, Verdict, explore
 from tests.evidence.prover.purity import only_reads
-from tests.evidence.prover.source import definition_of, waits_for_slow
+from tests.evidence.prover.source import definition_of, labels_of, waits_for_slow
 from tests.evidence.prover.statements import Raised
 from tests.evidence.prover.subset import Unsupported
 from tests.evidence.prover.terms import arbitrary, conform
@@ -51,7 +52,7 @@ def _failures_of_proof(proof):
     if proof.notes(Kind.GIVEN):
         failures += _failures_on_all_paths(proof, _check_domain, set())
     idle = [note for note in proof.all_notes if note not in reached]
-    faults = [f"{note} never applies; it names {parameters_of(note.code)}" for note in idle]
+    faults = [_never_applies(note, proof) for note in idle]
     faults += [f"{used.__qualname__} is not used" for used in proof.covers if used not in reached]
     # Without one of its hints a proof fails on right code too, so only a refutation counts.
     if any(note.kind is not Kind.RAISES for note in idle):
@@ -59,10 +60,20 @@ def _failures_of_proof(proof):
     return [*(Failure(Verdict.OUT_OF_DATE, fault) for fault in faults), *failures]
 
 
+def _never_applies(note, proof):
+    code = contracts.bare(proof.function).__code__
+    known = {*code.co_varnames, *code.co_cellvars, "OLD", "LAST", "turn", "result", "error"}
+    gone = [name for name in parameters_of(note.code) if name not in known]
+    cause = f", since there is no variable `{gone[0]}`" if gone else ""
+    return f"{note} never applies{cause}"
+
+
 def _require_harmless_if_unproved(proof):
     """A clause that is left to tests must not bear on what is proved."""
     proved = [other.function for other in PROOFS.values() if not other.changes]
     for label in proof.unproved:
+        if label not in labels_of(proof.function):
+            raise OutOfDate(f"no clause has the label {label!r}")
         if not waits_for_slow(proof.function, label):
             raise Unsupported(f"leaving out a clause that runs by default: {label}")
     clauses = contracts.preconditions(proof.function) + contracts.postconditions(proof.function)
@@ -143,14 +154,24 @@ def _check_body(task):
 
 def _prove_result(frame, result):
     proof = frame.proof
+    annotation = annotations_of(proof.function)["return"]
     if proof.notes(Kind.GIVES):
-        result = conform(frame.path, result, annotations_of(proof.function)["return"])
+        result = conform(frame.path, result, annotation)
+    elif proof.notes(Kind.SHOWS):
+        _require_type(frame.path, result, annotation)
     frame.outcome = {"result": result}
     frame.hints(Kind.AT_END, result=result)
     state = frame.arguments | {"OLD": frame.old, "result": result}
     for note in proof.notes(Kind.GIVES) + proof.notes(Kind.SHOWS):
         frame.path.prove(frame.claim(note, state), note.label)
     return result
+
+
+def _require_type(path, result, annotation):
+    is_member = isinstance(result, Enum) and type(result) is annotation
+    is_declined = result is NotImplemented and annotation is bool
+    if not is_member and not is_declined:
+        conform(path, result, annotation)
 
 
 def _prove_error(frame, raised):

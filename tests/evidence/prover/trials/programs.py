@@ -20,7 +20,7 @@ _EXPRESSIONS = {
         {int} + {int}; {int} - {int}; {int} * {int}; {int} // 2; {int} % 3; -{int}; abs({int})
         {int} if {test} else {int}; {int} or {int}; {int} and {int}
         len({cards}); len({list}); len({queue}); len(set({cards})); len(table); len({hand})
-        len(boxes)
+        len(boxes); len(set({named}))
         {cards}[{index}]; {list}[{index}]; {pair}[{index} % 3 - 1]; table[{pair}]
         {cards}.count({int}); sum({pair}); sum(accumulate({cards})); min({pair})
         min({int}, {int}); max({int}, {int}); min({list}); max({list}); max({cards})
@@ -51,6 +51,7 @@ _EXPRESSIONS = {
         halved({int}) is None; None == halved({int}); {position} is None; {position} == None
         None == {position}; {queue} is {queue}; box is {box}; card_named({name}) is box
         card_named({name}) == {name}; tuple(map(card_named, {names})) == {names}
+        card_named({name}) in COLOUR; all(card in COLOUR for card in {named})
         {hand} == {hand}; {hand} != {hand}; Seat({hand}, {int}) == Seat({hand}, number={int})
         tuple(Side)[{int} % 2] is Side.LEFT; type({int}) is int; type({list}) in (list, tuple)
         type({cards}) is list; isinstance({int}, int | list); isinstance({list}, int | list)
@@ -61,9 +62,11 @@ _EXPRESSIONS = {
     """,
     "position": "(cards, cards) if flag else None; None if n < m else (n, m)",
     "name": "'2D'; 'AS'; 'joker'; names[0]; names[-1]",
+    "named": "tuple(map(card_named, {names})); list(tuple(map(card_named, {names})))",
     "names": """
         names
         --
+        tuple(map(str.__str__, {named}))
         {names}[{bound}:]; tuple(map(str.__str__, {names})); tuple(map(str.__str__, list({names})))
     """,
     "pair": """

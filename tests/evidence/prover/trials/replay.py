@@ -97,7 +97,7 @@ class TurnByTurn(Frame):
 
     def finish_turn(self, measures):
         if self.source:
-            self.path.prove(self.turn <= self.source.length(), "The loop has items left")
+            self.path.prove(self.turn <= self.source.length(), "The loop is not past its end")
         raise NextTurn(self._meanings())
 
 

@@ -19,6 +19,7 @@ from tests.evidence.prover.language import *
 from tests.evidence.prover.trials.fixtures import Box, Cards, Hand, Refusal
 TABLE = [1]
 QUICK = not SLOW
+Odd = type("Meta", (type,), {})("Odd", (), {})
 """
 
 
@@ -83,6 +84,9 @@ REFUSED_BODIES = {
     "b = list(a); c = list(a); for card in a: b = c; return 0": "or what it shares",
     "if n: b = 1; return b": "the name b, which may be unbound",
     "b = Box(0, list(a)); b.items = a": "tuple where list[int] is expected",
+    "return __hidden": "the name __hidden",
+    "return Hand(a).__cards": "which Python renames",
+    "return 1 if isinstance(n, Odd) else 0": "a constant that is a Meta",
     "turn = 0; for card in a: n = 0": "a variable called turn",
 }
 
@@ -162,6 +166,19 @@ UNSOUND = {
         "@ensure(lambda: False, 'Never')\ndef f(): return 0\nProof(f, unproved=['Never'])",
         "runs by default",
     ),
+    "leaving out two clauses of one label": (
+        "@ensure(lambda: True, 'Same', enabled=SLOW)\n@ensure(lambda: False, 'Same')\n"
+        "def f(): return 0\nProof(f, unproved=['Same'])",
+        "runs by default",
+    ),
+    "a clause that icontract cannot call": (
+        "@ensure(lambda n, /: True)\ndef f(n: int): return 0\nProof(f)",
+        "or / among the parameters",
+    ),
+    "a result of another type": (
+        "def f(n: int) -> tuple[int, int]: return n, n, n\nProof(f, shows(lambda: True))",
+        "where tuple[int, int] is expected",
+    ),
     "leaving out a clause that changes a list": (
         "@ensure(lambda a: a.pop(), 'Pops', enabled=SLOW)\ndef f(a: list[int]): return 0\n"
         "Proof(f, unproved=['Pops'])",
@@ -204,6 +221,8 @@ UNSOUND = {
             "def __ne__(self, other): return False",
             "def __bool__(self): return False",
             "def __getattribute__(self, name): return 0",
+            "def size(this): return 0",
+            "size = staticmethod(lambda self: 0)",
             "__len__ = None",
             "__eq__ = staticmethod(max)",
             "__slots__ = ()",
@@ -245,7 +264,8 @@ def test_running_out_of_steps_is_unknown(monkeypatch):
 @pytest.mark.parametrize(
     ("note", "words"),
     [
-        ("at_end(lambda total: 0)", "at_end(<lambda>) at line 13 of sample"),
+        ("at_end(lambda total: 0)", "never applies, since there is no variable `total`"),
+        ("at_end(lambda total: 0)", "at_end(<lambda>) at line 14 of sample"),
         ("before(compute_score, lambda: 0)", "never applies"),
         ("invariant(lambda: True)", "never applies"),
         ("gives(lambda total: True)", "names `total`, but there is no such variable"),

@@ -24,6 +24,8 @@ ENGINE, TOOL = "crabcards.combat.engine", "crabcards.cli.anything"
         (TOOL, "from crabcards.combat import engine\nengine.BATCH = 0", "changes engine.BATCH"),
         (TOOL, "from crabcards import Deck as D\ndef f(): setattr(D, 'x', 0)", "changes D"),
         (TOOL, "import crabcards.combat.steps as s\nvars(s)['len'] = 0", "changes vars(s)['len']"),
+        (TOOL, "def f(tuned): tuned.BATCH = 0", "may change tuned.BATCH"),
+        (TOOL, "def f(cls): setattr(cls, 'sweep', None)", "may change setattr"),
         (TOOL, "import builtins\ndel builtins.max", "changes builtins.max"),
         (TOOL, "from crabcards.cards import card\ncard._RANK_OF.clear()", "changes card._RANK_OF"),
     ],
