@@ -177,6 +177,13 @@ TRICKS = {
         '"The limit stays")',
         ("snapshots of Meter.add",),
     ),
+    "a callback that the library sets": Change(
+        "combat/meter",
+        "What is proved is what ships",
+        "default=None)\n",
+        "default=None)\n_token = _watcher.set(print)\n",
+        ("_watcher is set",),
+    ),
     "another default": Change(
         "combat/games",
         "What is proved is what users call",

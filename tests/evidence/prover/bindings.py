@@ -8,6 +8,7 @@ import inspect
 import json
 import pkgutil
 import sys
+from contextvars import ContextVar
 from enum import EnumType
 from importlib import import_module
 
@@ -35,6 +36,8 @@ def _describe(value):
         return f"{code.co_qualname} of line {code.co_firstlineno}, with the defaults {defaults}"
     if isinstance(value, EnumType):
         return repr(list(value))
+    if isinstance(value, ContextVar):
+        return "unset" if value.get(None) is None else "set"
     if isinstance(value, frozenset):
         return repr(sorted(value))
     if isinstance(value, int | str | tuple | dict | type):

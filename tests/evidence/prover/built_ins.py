@@ -279,7 +279,7 @@ def _watcher(frame, variable):
         default = Context().run(variable.get)
     except LookupError:
         raise Unsupported("a context variable without a default") from None
-    if variable.name != "watcher" or default is not None or variable.get() is not None:
+    if variable.name != "watcher" or default is not None:
         raise Unsupported(f"the context variable {variable.name}")
     return Callback(frame.path.constant(BOOL, "unwatched"))
 

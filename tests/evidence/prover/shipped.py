@@ -7,6 +7,7 @@ flag only to turn a clause on, and no module of ours may rebind or change what t
 import ast
 import inspect
 import json
+from contextvars import Context
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -179,7 +180,7 @@ def _rebindings(module, tree):
 
 def _differences_between_configurations():
     """Compare what the prover sees with what a user has, once every module of ours is imported."""
-    proved = bindings.described(MODULES)
+    proved = Context().run(bindings.described, MODULES)
     for configuration, (options, slow) in CONFIGURATIONS.items():
         environment = {"ICONTRACT_SLOW": slow, "PYTHONPATH": str(PACKAGE.parent)}
         done = python("-P", *options, bindings.__file__, *MODULES, env=environment)
