@@ -297,6 +297,9 @@ _REASONS = {
         "crabcards/combat/engine.py:Game.sweep": ["if most >= self.due - self.rounds:"],
         "crabcards/combat/engine.py:first_to_return": ["while low != high:"],
         "crabcards/combat/engine.py:first_wins": ["first_won = len(game.one) != 0"],
+        "crabcards/combat/engine.py:is_deal": [
+            "return len(set(cards)) == len(cards) and min(cards, default= 1) >= 0"
+        ],
         "crabcards/combat/engine.py:is_decided": ["if game.rounds <= 0:"],
         "crabcards/combat/engine.py:is_locked": [
             "if least1 < len(even) or least2 < len(odd) ^ 1:",
