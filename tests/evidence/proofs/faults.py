@@ -195,7 +195,8 @@ TRICKS = {
         "__init__",
         "What is proved is what users call",
         "        return globals()[name]",
-        "        return (lambda number: None) if name == 'suit_of' else globals()[name]",
+        "        def suit_of(number): ...\n"
+        "        return suit_of if name == 'suit_of' else globals()[name]",
         ("crabcards.suit_of is not the function",),
     ),
     "ranks with swapped names": Change(
@@ -318,7 +319,7 @@ SLIPS = [
         "cards/suits",
         "suit_of",
         "(number - 1) //",
-        "(number - 1 - (number == 14)) //",
+        "(12 if number == 14 else number - 1) //",
         ("1 to 13", "14 to 26"),
     ),
     Change("combat/engine", "Game.sweep", "size - 2 if", "size - 3 if", ("A round of the engine",)),
