@@ -73,6 +73,14 @@ def test_an_endless_deal_raises_its_cycle(game, deal, first, lead_in):
     assert (error.start, error.split, error.rounds, error.period) == (deal, first, lead_in, 6)
 
 
+@pytest.mark.raising
+def test_a_cycle_may_start_after_hundreds_of_rounds():
+    deal = split([2, 8, 20, 3, 6, 17, 14, 4, 13, 11], [1, 19, 9, 21, 15, 18, 12, 7, 16, 10, 5])
+    with pytest.raises(EndlessGameError) as caught:
+        play(deal)
+    assert (caught.value.rounds, caught.value.period) == (398, 264)
+
+
 @given(splits(max_size=12, max_card=12))
 def test_the_reference_plays_the_textbooks_rounds(deal):
     log = []

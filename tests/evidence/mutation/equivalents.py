@@ -298,7 +298,8 @@ _REASONS = {
         "crabcards/combat/engine.py:first_to_return": ["while low != high:"],
         "crabcards/combat/engine.py:first_wins": ["first_won = len(game.one) != 0"],
         "crabcards/combat/engine.py:is_deal": [
-            "return len(set(cards)) == len(cards) and min(cards, default= 1) >= 0"
+            "return len(set(cards)) == len(cards) and min(cards, default= 1) >= 0",
+            "return len(set(cards)) >= len(cards) and min(cards, default=0) >= 0",
         ],
         "crabcards/combat/engine.py:is_decided": ["if game.rounds <= 0:"],
         "crabcards/combat/engine.py:is_locked": [
