@@ -181,7 +181,6 @@ _REASONS = {
     },
     "Only one block of two lines, or two blocks, come so far.": {
         "crabcards/combat/formats/bare.py:read_bare": ["if len(lines) <= 2:"],
-        "crabcards/combat/formats/bare.py:_doubt_in_layout": ["if len(blocks) < 2:"],
         "crabcards/combat/formats/bare.py:_doubt_in_title": [
             "if len(blocks) >= 2:",
             "upper, lower = ([word.text for word in words_in(line)] for line in blocks[ -1][:2])",
