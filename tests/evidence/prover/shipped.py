@@ -38,8 +38,10 @@ _OTHER_IMPORTS = {
     "crabcards.errors": {"InputError"},
 }
 _REFLECTION = {"__debug__", "__import__", "eval", "exec", "globals", "locals", "open", "vars"}
-# These only share their name with something that a proof reads.
-_NAMESAKES = {"example.draw"}
+_HARMLESS_TARGETS = {
+    "example.draw",  # It only shares its name with Stack.draw.
+    "cls.__annotate_func__",  # From Python 3.14 on, a repair puts back the class's own.
+}
 _CHANGERS = {"setattr", "delattr"}
 _CHANGING_METHODS = """
     add append clear discard extend insert pop popitem remove reverse setdefault sort update
@@ -173,7 +175,10 @@ def _rebindings(module, tree):
         changed = _changed_by(node)
         if changed is not None and _root(changed) in proved:
             yield node.lineno, f"changes {ast.unparse(changed)}"
-        elif _attribute_set_by(node) in _defined_names() and ast.unparse(node) not in _NAMESAKES:
+        elif (
+            _attribute_set_by(node) in _defined_names()
+            and ast.unparse(node) not in _HARMLESS_TARGETS
+        ):
             # The owner may be another name for a proved module or class.
             yield node.lineno, f"may change {ast.unparse(node)}"
 

@@ -25,6 +25,12 @@ from tests.evidence.prover.values import Foreign
 CALLS = 3
 _numbers = count()
 _ERRORS = IndexError, KeyError, ValueError, Refusal
+_CAUTIOUS_CLAIMS = (
+    "islice()",
+    "The loop is not past its end",
+    "In the loop: box.",
+    "In the loop: other_box.",
+)
 _MUTABLE = ["one", "two", "queue", "other_queue"]
 _MUTABLE += [f"{box}.{field}" for box in ("box", "other_box") for field in ("count", "items")]
 
@@ -34,7 +40,8 @@ class Fate(Enum):
     RAISES = "raise alike"
     #: Inside a condition or a clause, the prover only tells that something is raised.
     FAILS = "raise, and are not proved"
-    #: It asks more than Python does: of every item in all(), and of sizes on any machine.
+    #: It asks more than Python does: of every item in all(), of sizes on any machine, and that a
+    #: loop leaves alone a local object which holds a caller's list.
     CAUTIOUS = "return, but are not proved"
     REFUSED = "are refused"
 
@@ -107,7 +114,7 @@ def _fate(proof, arguments, is_watched):
         label, in_quantifier = unproved.args
         if cls is not None:
             return Fate.FAILS
-        if in_quantifier or label.startswith(("islice()", "The loop is not past its end")):
+        if in_quantifier or label.startswith(_CAUTIOUS_CLAIMS):
             return Fate.CAUTIOUS
         raise Disagreement(f"CPython returns, and the prover fails at: {label}") from None
     proved = proved_cls, picture(tuple(proved_state), {})
