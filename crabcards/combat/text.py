@@ -19,7 +19,7 @@ from crabcards.reading import MAX_BYTES, TOO_LARGE, read_text
 # Markdown puts these lines around a block of code.
 _FENCE = re.compile(r"(?m)^ *+(?:```|~~~)(?:[A-Za-z]\w*+)? *+$")
 _PROMPT = re.compile(r"(?m)^>>> ")
-_CARD_LINES = r"(?:(?:0|[1-9][0-9]*+)\n)++"
+_CARD_LINES = r"(?>(?:0|[1-9][0-9]*+)\n)++"
 _AS_IN_THE_PUZZLE = re.compile(f"Player 1:\n{_CARD_LINES}\nPlayer 2:\n{_CARD_LINES}")
 
 

@@ -34,7 +34,7 @@ _FAULTS = {
     r"(?s).*": "is not a number",
 }
 # A quote inside a number is no separator, or else 1'234 would pass as two cards.
-_WORD = re.compile(rf"(?:[^{SEPARATORS}]++|(?<=[0-9])[\"'](?=[0-9])){{1,99}}+")
+_WORD = re.compile(rf"(?>[^{SEPARATORS}]++|(?<=[0-9])[\"'](?=[0-9])){{1,99}}+")
 _ONE_NUMBER = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){2,33}|[0-9]++,[0-9]+")
 _THOUSANDS = re.compile(r"(?<![0-9])[1-9][0-9]{0,2}(?:[, ][0-9]{3}){1,33}(?![0-9])")
 _PADDED = re.compile(r"(?<![0-9])0[0-9]")

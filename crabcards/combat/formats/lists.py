@@ -27,7 +27,7 @@ _OPENER = r"[\[({]"
 _FIRST_CARD = r"[\s\"']*+[-+\u2212]?[0-9]"
 # No number may stand alone in an assignment's left side, since it might be a card.
 _LABEL = rf"""(?ix:
-    [a-z_$]\w*+(?:[a-z_]\w*+|[^\w\n=(){{}};]){{0,80}}+=     # let p1: Vec<u32> =
+    [a-z_$]\w*+(?>[a-z_]\w*+|[^\w\n=(){{}};]){{0,80}}+=     # let p1: Vec<u32> =
     | [a-z][\w.]*+[ ]*+<-                                   # p1 <-
     | [\"'][a-z][\w ]{{0,80}}+[\"']\s*+:                    # "deck1":
     | [a-z]\w*+:(?=[ ]*+\{{)                                # deal: and a brace

@@ -19,10 +19,10 @@ _MAX_CELLS = 50_000  # Wider than any spreadsheet, and it bounds the memory that
 #: For a character class: what stands between cards. A line of nothing else is blank.
 SEPARATORS = r"\s,;\"'"
 #: One separator that is no line break.
-GAP = r"(?:[^\S\n]|[,;\"'])"
+GAP = r"(?>[^\S\n]|[,;\"'])"
 #: Anything that is meant as a number, whether or not it is a card.
 NUMBER = r"[-+\u2212]?(?:[0-9]++(?:[./][0-9]*+)?|\.[0-9]++)"
-LINE_OF_NUMBERS = re.compile(rf"(?m)^{GAP}*+(?:{NUMBER}(?:{GAP}++|$))++$")
+LINE_OF_NUMBERS = re.compile(rf"(?m)^{GAP}*+(?>{NUMBER}(?:{GAP}++|$))++$")
 _QUOTE_IN_A_NUMBER = re.compile(r'[0-9.]"{1,9}[0-9]')
 _FILLED_LINE = re.compile(rf"(?m)^{GAP}*+[^{SEPARATORS}].*")
 

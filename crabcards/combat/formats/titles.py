@@ -16,7 +16,7 @@ _WITH_A_SLIP = r"(?:[0-9]++\S?[0-9]*+|\S[0-9]++)"
 #: A line with a slip in it must not pass for a title, or its cards would be lost.
 LINE_OF_CARDS = re.compile(
     rf"""(?mx)
-    ^{GAP}*+(?:{NUMBER}(?:{GAP}++|$))++$                          # 4 1 6
+    ^{GAP}*+(?>{NUMBER}(?:{GAP}++|$))++$                          # 4 1 6
     | ^{GAP}*+[0-9]++{GAP}++[0-9]                                 # 4 1 six
     | ^{GAP}*+{_WITH_A_SLIP}{GAP}*+$                              # 4x
     | ^{GAP}*+{_WITH_A_SLIP}[,;]{GAP}*+[0-9]                      # 4x, 1
@@ -29,7 +29,7 @@ _WORDS_BEFORE_A_NUMBER = (
 )
 _NUMBER_OF_A_TITLE = re.compile(
     rf"""(?ix)
-    [0-9]++(?:[-./:][0-9]++)++                               # 2020-12-22
+    [0-9]++(?>[-./:][0-9]++)++                               # 2020-12-22
     | (?:[0-9]++\ [a-z]++\ |[0-9]++,\ )?\b20[0-9][0-9]\b     # 22 December 2020
     | \b(?:{_WORDS_BEFORE_A_NUMBER})[ :\#]*+[0-9]++          # Day 22
     | [0-9]++\ (?:cards|each|players|decks)                  # 50 cards
