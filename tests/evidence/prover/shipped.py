@@ -39,8 +39,10 @@ _OTHER_IMPORTS = {
 }
 _REFLECTION = {"__debug__", "__import__", "eval", "exec", "globals", "locals", "open", "vars"}
 _HARMLESS_TARGETS = {
-    "example.draw",  # It only shares its name with Stack.draw.
-    "cls.__annotate_func__",  # From Python 3.14 on, a repair puts back the class's own.
+    # It only shares its name with Stack.draw.
+    ("crabcards.generation.example", "example.draw"),
+    # From Python 3.14 on, a repair puts back the class's own.
+    ("crabcards.contracts.repairs", "cls.__annotate_func__"),
 }
 _CHANGERS = {"setattr", "delattr"}
 _CHANGING_METHODS = """
@@ -177,7 +179,7 @@ def _rebindings(module, tree):
             yield node.lineno, f"changes {ast.unparse(changed)}"
         elif (
             _attribute_set_by(node) in _defined_names()
-            and ast.unparse(node) not in _HARMLESS_TARGETS
+            and (module, ast.unparse(node)) not in _HARMLESS_TARGETS
         ):
             # The owner may be another name for a proved module or class.
             yield node.lineno, f"may change {ast.unparse(node)}"

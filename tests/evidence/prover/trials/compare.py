@@ -25,12 +25,6 @@ from tests.evidence.prover.values import Foreign
 CALLS = 3
 _numbers = count()
 _ERRORS = IndexError, KeyError, ValueError, Refusal
-_CAUTIOUS_CLAIMS = (
-    "islice()",
-    "The loop is not past its end",
-    "In the loop: box.",
-    "In the loop: other_box.",
-)
 _MUTABLE = ["one", "two", "queue", "other_queue"]
 _MUTABLE += [f"{box}.{field}" for box in ("box", "other_box") for field in ("count", "items")]
 
@@ -111,10 +105,10 @@ def _fate(proof, arguments, is_watched):
     except Unsupported:
         return Fate.REFUSED
     except Unproved as unproved:
-        label, in_quantifier = unproved.args
+        label, is_cautious = unproved.args
         if cls is not None:
             return Fate.FAILS
-        if in_quantifier or label.startswith(_CAUTIOUS_CLAIMS):
+        if is_cautious:
             return Fate.CAUTIOUS
         raise Disagreement(f"CPython returns, and the prover fails at: {label}") from None
     proved = proved_cls, picture(tuple(proved_state), {})

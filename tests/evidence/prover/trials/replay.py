@@ -41,6 +41,8 @@ class ConcretePath(Path):
         self.meaning = Meaning(self._value_of)
         # For each quantifier around the present expression, the number of guards outside it.
         self.starts = []
+        # How the labels start of the claims that ask more than Python does.
+        self.cautious_claims = ["islice()", "The loop is not past its end"]
 
     def _value_of(self, symbol):
         name = symbol.name()
@@ -70,7 +72,8 @@ class ConcretePath(Path):
 
     def prove(self, claim, label):
         if not self._is_true(claim):
-            raise Unproved(label, bool(self.bound))
+            is_cautious = bool(self.bound) or label.startswith(tuple(self.cautious_claims))
+            raise Unproved(label, is_cautious)
 
     def decide(self, condition):
         if self.bound:
@@ -86,7 +89,16 @@ class TurnByTurn(Frame):
         places = heap.outline(self.roots()).items()
         return {name: self.path.meaning(x.term) for name, x in places if x.term is not None}
 
+    def _locals_that_hold_a_callers_cell(self):
+        callers_cells = set(map(id, heap.cells_in(tuple(self.arguments.values()))))
+        for name, value in self.variables.items():
+            cells = set(map(id, heap.cells_in(value)))
+            if cells & callers_cells and cells - callers_cells:
+                yield name
+
     def forget_what_changes(self, node):
+        for name in self._locals_that_hold_a_callers_cell():
+            self.path.cautious_claims.append(f"In the loop: {name}.")
         state = self.carried or self._meanings()
         known = len(self.path.unknowns)
         super().forget_what_changes(node)
