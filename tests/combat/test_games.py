@@ -1,3 +1,4 @@
+import inspect
 import pickle
 import sys
 from itertools import islice
@@ -184,8 +185,17 @@ def nested(depth):
     return split(one, two)
 
 
+@pytest.fixture
+def small_call_stack():
+    """Lower the limit, since the contracts of a deal a thousand games deep take a minute."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(len(inspect.stack()) + 150)
+    yield
+    sys.setrecursionlimit(usual)
+
+
 @pytest.mark.slow
-@pytest.mark.usefixtures("without_replay")
+@pytest.mark.usefixtures("without_replay", "small_call_stack")
 def test_deep_nesting_needs_no_call_stack():
     depth = sys.getrecursionlimit() + 50
     deal = nested(depth)
