@@ -1,25 +1,22 @@
 """Our regular expressions mean the same on every Python that we support."""
 
-import pkgutil
 import re
-from importlib import import_module
 
 import pytest
 
-import crabcards
+from tests.contracts.package import modules
 
 _ONE_STEP = {"LITERAL", "NOT_LITERAL", "ANY", "IN", "ATOMIC_GROUP"}
 
 
 def patterns():
     """Give each pattern that a module of the package holds, by its name."""
-    found = {}
-    for module in pkgutil.walk_packages(crabcards.__path__, "crabcards."):
-        if not module.name.endswith("__main__"):
-            for name, value in vars(import_module(module.name)).items():
-                if isinstance(value, re.Pattern):
-                    found[f"{module.name}.{name}"] = value
-    return found
+    return {
+        f"{module.__name__}.{name}": value
+        for module in modules()
+        for name, value in vars(module).items()
+        if isinstance(value, re.Pattern)
+    }
 
 
 def repeats_a_plain_group_possessively(part):

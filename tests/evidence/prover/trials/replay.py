@@ -41,7 +41,7 @@ class ConcretePath(Path):
         self.meaning = Meaning(self._value_of)
         # For each quantifier around the present expression, the number of guards outside it.
         self.starts = []
-        # How the labels start of the claims that ask more than Python does.
+        # A claim asks more than Python does if its label starts with one of these.
         self.cautious_claims = ["islice()", "The loop is not past its end"]
 
     def _value_of(self, symbol):
