@@ -73,4 +73,4 @@ __all__ = [
 
 # If Hypothesis comes after us, it does the same through our entry point.
 if sys.modules.get("hypothesis") is not None:
-    import_module("crabcards.generation.our_types")
+    import_module("crabcards.samples.our_types")

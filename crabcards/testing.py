@@ -4,10 +4,11 @@
 from crabcards.generation import requirements  # noqa: F401
 
 # isort: split
-from crabcards.checker.audits import audit
-from crabcards.checker.files import check
-from crabcards.generation.small_splits import all_splits
-from crabcards.generation.strategies import (
+from crabcards.audit.dispatch import audit
+from crabcards.exercises.check import check
+from crabcards.generation.tests import generated_tests
+from crabcards.samples.small_splits import all_splits
+from crabcards.samples.strategies import (
     card_names,
     cards,
     decks,
@@ -16,7 +17,6 @@ from crabcards.generation.strategies import (
     splits,
     stacks,
 )
-from crabcards.generation.tests import generated_tests
 
 __all__ = [
     "all_splits",

@@ -1,4 +1,4 @@
-"""Searches for the deals in ``crabcards/checker/chosen.txt``, and writes that file.
+"""Searches for the deals in ``crabcards/samples/chosen.txt``, and writes that file.
 
 Run it as ``python -m tests.choose_deals`` after a change to the catalogue of mistakes. With the
 names of groups as arguments, it keeps the others. ``small`` and ``full`` only ever gain deals.
@@ -10,14 +10,14 @@ from functools import partial
 from itertools import combinations
 from random import Random
 
-from crabcards.checker.chosen import chosen
-from crabcards.checker.solver.diagnosis import Suspect, no_evidence
-from crabcards.checker.solver.mistakes import GIVES_UP, RULES, Part, Slip
-from crabcards.checker.solver.scores import has_sub_game
-from crabcards.checker.solver.simulation import play_as
 from crabcards.combat import engine
 from crabcards.combat.meter import Meter
-from tests.checker.solver import choose_long_deals
+from crabcards.samples.chosen import chosen
+from crabcards.solver.diagnosis import Suspect, no_evidence
+from crabcards.solver.mistakes import GIVES_UP, RULES, Part, Slip
+from crabcards.solver.scores import has_sub_game
+from crabcards.solver.simulation import play_as
+from tests.solver import choose_long_deals
 from tests.support import ROOT
 
 # A cap on rounds shows only in long games, which ``choose_long_deals`` looks for.
@@ -182,7 +182,7 @@ def line_of(group, deal):
 
 
 def main(groups):
-    file = ROOT / "crabcards/checker/chosen.txt"
+    file = ROOT / "crabcards/samples/chosen.txt"
     old_lines = file.read_text().splitlines()
     lines = []
     for group, search in SEARCHES.items():

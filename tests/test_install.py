@@ -122,9 +122,7 @@ def test_the_wheel_alone_and_with_each_extra(repository, installed, tmp_path):
     loaded = "import sys, hypothesis; print({'crabcards', 'icontract'} & set(sys.modules))"
     assert installed("python", "-c", loaded) == "set()\n"
     plugin = "import hypothesis.strategies as s, crabcards as c; s.from_type(c.Deck).validate()"
-    installed(
-        "python", "-c", plugin + "; import sys; sys.modules['crabcards.generation.strategies']"
-    )
+    installed("python", "-c", plugin + "; import sys; sys.modules['crabcards.samples.strategies']")
 
     # Our own tests of crabcards.testing, now on the newest Hypothesis and the installed package.
     shutil.copytree(ROOT / "tests", tmp_path / "tests")
@@ -136,7 +134,7 @@ def test_the_wheel_alone_and_with_each_extra(repository, installed, tmp_path):
         "-k",
         chosen,
         "tests/generation/test_strategies.py",
-        "tests/checker/test_gallery.py",
+        "tests/exercises/test_gallery.py",
     )
 
 

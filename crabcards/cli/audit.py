@@ -5,13 +5,13 @@ from dataclasses import asdict
 from functools import partial
 
 from crabcards import InputError
-from crabcards.checker.audits import audit_all_in, audit_file, refuse_unknown
-from crabcards.checker.files import find_file
-from crabcards.checker.interface.table import AUDITED
-from crabcards.checker.reports import GOOD_AUDITS
-from crabcards.checker.worker.children import in_parallel, refuse_too_large
+from crabcards.audit.dispatch import audit_all_in, audit_file, refuse_unknown
 from crabcards.cli import checking
 from crabcards.cli.terminal import BAD_INPUT, complain, print_json, progress
+from crabcards.exercises.check import find_file
+from crabcards.exercises.table import AUDITED
+from crabcards.reports.verdicts import GOOD_AUDITS
+from crabcards.running.workers.children import in_parallel, refuse_too_large
 
 
 def run(options: Namespace) -> int:

@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from crabcards import InputError
-from crabcards.checker.process import Limits
-from crabcards.checker.reports import Report, State, Verdict
 from crabcards.cli import checking
 from crabcards.cli.terminal import BAD_INPUT, complain, console, print_json, progress, table
 from crabcards.display import plain
+from crabcards.reports.verdicts import Report, State, Verdict
+from crabcards.running.limits import Limits
 
 # The checkers of files and of solvers are imported late, so that neither pays for the other.
 
@@ -51,8 +51,8 @@ def _refuse_mixed_flags(options: Namespace) -> None:
 
 
 def _check_solver(options: Namespace, limits: Limits, seed: int) -> Report:
-    from crabcards.checker.solver.check import Request, check_solver
-    from crabcards.checker.solver.mistakes import Part
+    from crabcards.solver.check import Request, check_solver
+    from crabcards.solver.mistakes import Part
 
     file = Path(os.path.abspath(options.input_file)) if options.input_file else None
     if file and file.is_dir():
@@ -74,12 +74,12 @@ def _check_files(
     options: Namespace, limits: Limits, seed: int
 ) -> tuple[list[Report], dict[str, str]]:
     """Give a report for each file, and the short heading of each name that a file may define."""
-    from crabcards.checker.files import check_file, find_file
-    from crabcards.checker.interface.table import DEFINITIONS
-    from crabcards.checker.worker.children import in_parallel, refuse_too_large
+    from crabcards.exercises.check import check_file, find_file
+    from crabcards.exercises.table import DEFINITIONS
 
     # This says what to install, if Hypothesis cannot be imported.
     from crabcards.generation import requirements  # noqa: F401
+    from crabcards.running.workers.children import in_parallel, refuse_too_large
 
     paths = [find_file(file) for file in options.files]
     if not options.in_place:

@@ -5,10 +5,10 @@ import signal
 from argparse import Namespace
 from collections.abc import Collection
 
-from crabcards.checker.process import Limits
-from crabcards.checker.reports import GOOD_AUDITS, Verdict
 from crabcards.cli.terminal import BAD_INPUT, DONE, NO_ANSWER
 from crabcards.contracts import ensure, require
+from crabcards.reports.verdicts import GOOD_AUDITS, Verdict
+from crabcards.running.limits import Limits
 
 #: A terminal with fewer columns gets the short headings, with which each table fits 80.
 WIDE_TERMINAL = 130

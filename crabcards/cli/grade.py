@@ -6,18 +6,18 @@ from dataclasses import asdict
 from pathlib import Path
 
 from crabcards import InputError
-from crabcards.checker.grading import exports
-from crabcards.checker.grading.classes import GradedClass, grade_class
-from crabcards.checker.grading.marks import Grade, missing_in
-from crabcards.checker.interface.operations import Item
-from crabcards.checker.interface.table import ASSIGNMENTS
 from crabcards.cli import checking
 from crabcards.cli.terminal import DONE, console, print_json, progress, table
 from crabcards.contracts import ensure
 from crabcards.display import counted, plain
+from crabcards.exercises.interface.operations import Item
+from crabcards.exercises.table import ASSIGNMENTS
 
 # This says what to install, if Hypothesis cannot be imported.
 from crabcards.generation import requirements  # noqa: F401
+from crabcards.grading import exports
+from crabcards.grading.classes import GradedClass, grade_class
+from crabcards.grading.marks import Grade, missing_in
 
 
 def run(options: Namespace) -> int:

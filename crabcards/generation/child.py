@@ -24,7 +24,7 @@ from typing import NoReturn
 import psutil
 
 from crabcards.contracts import WHEN_BUILT, ensure, invariant
-from crabcards.generation.effects import Guard, guard_to_the_end
+from crabcards.running.effects import Guard, guard_to_the_end
 
 _MEMORY = 2**30  # What the child may allocate, in bytes.
 _BETWEEN_CALLS = 10  # After so many seconds in our own code, the child is stuck.

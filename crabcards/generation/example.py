@@ -12,7 +12,6 @@ from icontract import snapshot
 from crabcards.contracts import WHEN_BUILT, ensure, invariant, require
 from crabcards.generation import expressions
 from crabcards.generation.claims import Claim, evaluate, not_refused
-from crabcards.generation.effects import Effect
 from crabcards.generation.errors import CannotBuild, LimitExceeded, Stopped
 from crabcards.generation.hints import Hint
 from crabcards.generation.limits import OUT_OF_MEMORY, CallResult, Limit, is_out_of_memory
@@ -20,6 +19,7 @@ from crabcards.generation.options import Options, is_among
 from crabcards.generation.script import Code, Script
 from crabcards.generation.sizes import DESCRIPTIONS, Size
 from crabcards.generation.targets import Target
+from crabcards.running.effects import Effect
 
 T = TypeVar("T")
 

@@ -17,9 +17,9 @@ from hypothesis.errors import UnsatisfiedAssumption
 from crabcards.contracts import WHEN_BUILT, ensure, invariant, require
 from crabcards.generation import child
 from crabcards.generation.child import Child, ChildExit, ChildReport
-from crabcards.generation.effects import Effect, Guard
 from crabcards.generation.errors import LimitExceeded
-from crabcards.generation.watchdog import Watchdog
+from crabcards.running.effects import Effect, Guard
+from crabcards.running.watchdog import Watchdog
 
 OUT_OF_MEMORY = "ran out of memory"
 _REPEAT = 0.05  # The code may swallow an interruption, so it comes again after so many seconds.

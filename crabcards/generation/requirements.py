@@ -29,7 +29,7 @@ except Exception as error:
         )
     raise ImportError(f"Hypothesis cannot be imported ({error}); {cure}") from None
 
-import_module("crabcards.generation.our_types")
+import_module("crabcards.samples.our_types")
 if _infers:
     from crabcards.generation.user_types import register
 

@@ -17,13 +17,6 @@ from icontract import snapshot
 from crabcards.contracts import WHEN_BUILT, ensure, invariant, require
 from crabcards.contracts.clauses import WRAPPERS
 from crabcards.generation.child import shares_memory
-from crabcards.generation.effects import (
-    Guard,
-    changes_raised,
-    guarded,
-    leftovers_guarded,
-    temporary_folder,
-)
 from crabcards.generation.errors import (
     CannotBuild,
     NotTested,
@@ -40,7 +33,14 @@ from crabcards.generation.targets import Target
 from crabcards.generation.trial import FAILURES, End, Trial, try_once
 from crabcards.generation.values.dispatch import draw_value
 from crabcards.generation.values.foreign import TooLarge
-from crabcards.generation.watchdog import Watchdog, watched
+from crabcards.running.effects import (
+    Guard,
+    changes_raised,
+    guarded,
+    leftovers_guarded,
+    temporary_folder,
+)
+from crabcards.running.watchdog import Watchdog, watched
 
 __tracebackhide__ = True  # pytest shows the user's frames, and none of these.
 
@@ -55,7 +55,13 @@ ON_TIME_LIMITS = "If that is no fault, raise the time_limit of generated_tests, 
 ALL_RAISED = "every call raised an allowed exception, so no postcondition was checked"
 # A call that no signal can interrupt gets so many more seconds before it ends the whole run.
 _GRACE_SECONDS = 5
-_TOOLS = "crabcards.generation.", "crabcards.contracts.", "icontract.", "asyncio."
+_TOOLS = (
+    "crabcards.generation.",
+    "crabcards.running.",
+    "crabcards.contracts.",
+    "icontract.",
+    "asyncio.",
+)
 # Our own message on rejections says more, and a busy machine is no fault.
 _REPLACED_CHECKS = {
     HealthCheck.filter_too_much,

@@ -10,16 +10,16 @@ from collections.abc import Mapping
 import clause_source
 from sphinx.util.docutils import SphinxDirective
 
-from crabcards.checker.solver.mistakes import CATALOGUE
 from crabcards.generation.errors import CannotBuild
 from crabcards.generation.hints import filled_in, hint_of
 from crabcards.generation.targets import parameters_of
-from tests.audit import ourselves
-from tests.audit.expected import LISTED, Kind
+from crabcards.solver.mistakes import CATALOGUE
 from tests.contracts import formats, generation, package
 from tests.evidence import strongest
 from tests.evidence.exhaustive import completeness
 from tests.evidence.mutation import figures
+from tests.library_audit import ourselves
+from tests.library_audit.expected import LISTED, Kind
 
 
 def table(header, rows):
@@ -50,13 +50,10 @@ def contract_count():
 
 
 def own_audit():
-    groups = {"The library": ourselves.LIBRARY, "The tools' pure core": ourselves.CORE}
-    rows = []
-    for group, names in groups.items():
-        kinds = Counter(LISTED[name][0] if name in LISTED else None for name in names)
-        rows.append([group, len(names), kinds[None], *(kinds[kind] for kind in Kind)])
-    header = ["", "Functions", "No weakness found", "Several results", "Partial", "Not judged"]
-    text = table(header, rows)
+    names = ourselves.FUNCTIONS
+    kinds = Counter(LISTED[name][0] if name in LISTED else None for name in names)
+    header = ["Functions", "No weakness found", "Several results", "Partial", "Not judged"]
+    text = table(header, [[len(names), kinds[None], *(kinds[kind] for kind in Kind)]])
     for kind, title, heading in [
         (Kind.SEVERAL, "that allow several results", "Why"),
         (Kind.PARTIAL, "whose contracts are partial", "What is left unsaid"),

@@ -1,1 +1,0 @@
-"""Our own contracts under ``audit --all``: those of the library and of the tools' pure core."""

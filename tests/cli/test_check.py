@@ -7,8 +7,8 @@ import time
 
 import pytest
 
-from tests.checker.submissions import SUIT_OF, is_running
 from tests.gallery.wrong import PLAIN
+from tests.submissions import SUIT_OF, is_running
 from tests.support import USER_ENVIRONMENT, python
 
 

@@ -5,9 +5,9 @@ import sys
 import pytest
 
 from crabcards import __version__, format_split
-from crabcards.checker.process import MEMORY_MB
 from crabcards.cli import arguments as grammar
 from crabcards.cli.terminal import table
+from crabcards.running.limits import MEMORY_MB
 from tests.support import ENDLESS, EXAMPLE, USER_ENVIRONMENT, python, seeded_deal
 
 

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crabcards import InputError, format_split, parse_lines, parse_split, read_split
-from crabcards.generation.texts import text_of
 from crabcards.reading import MAX_BYTES, read_text
+from crabcards.samples.texts import text_of
 from crabcards.testing import splits
 from tests.support import python, split
 

@@ -9,7 +9,7 @@ from crabcards.combat.formats import bare, lists, table
 from crabcards.combat.formats.passage import Passage
 from crabcards.combat.formats.players import Hand, Reading
 from crabcards.combat.formats.puzzle import read_puzzle
-from crabcards.generation import texts
+from crabcards.samples import texts
 from crabcards.testing import input_texts, splits
 
 _DRAW = st.builds(lambda data: data.draw, st.data())

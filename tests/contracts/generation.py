@@ -30,7 +30,6 @@ from crabcards import (
     suit_fairness,
 )
 from crabcards.cards.names import BLACK, RED, spellings
-from crabcards.checker.conformance.generated import input_lines
 from crabcards.combat import engine
 from crabcards.combat.course import Course, course
 from crabcards.combat.meter import Meter
@@ -39,9 +38,9 @@ from crabcards.combat.steps import play_a_round
 from crabcards.combat.words import pool, position
 from crabcards.contracts.calls import BrokenInvariant, broken_invariant
 from crabcards.contracts.rehearsal import Rehearsal
+from crabcards.exercises.conformance.generated import input_lines
 from crabcards.generation.calls import check_preconditions, code_of
 from crabcards.generation.discovery import targets_of
-from crabcards.generation.effects import temporary_folder
 from crabcards.generation.errors import Rejected
 from crabcards.generation.example import Example, Plan
 from crabcards.generation.limits import Limit
@@ -49,12 +48,13 @@ from crabcards.generation.options import Options
 from crabcards.generation.targets import is_handwritten
 from crabcards.generation.values.arguments import draw_call
 from crabcards.generation.values.dispatch import draw_value
+from crabcards.running.effects import temporary_folder
 from crabcards.testing import card_names, decks, input_texts, splits, stacks
 from tests import textbook
 from tests.contracts import formats
 from tests.contracts.calling import RAISES
 from tests.contracts.package import CONTRACTED
-from tests.core.subject import Subject
+from tests.subject import Subject
 from tests.support import split
 
 MODULES = sorted({import_module(thing.__module__) for thing in CONTRACTED.values()}, key=str)

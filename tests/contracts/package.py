@@ -14,9 +14,11 @@ from crabcards import contracts
 from tests.contracts.calling import resolve
 
 _DECORATORS = {"require", "ensure", "invariant"}
-_LIBRARY = "combat", "cards", "generation.strategies", "generation.small_splits", "generation.texts"
-# Besides the tools, this has the decorators that attach all contracts, and so cannot have any.
-_NOT_LIBRARY = "checker", "cli", "generation", "testing", "__main__", "contracts.decorators"
+TOOLS = "audit", "cli", "exercises", "generation", "grading", "reports", "running", "solver"
+# The strategies and texts of ``crabcards.testing`` are held to the library's standard.
+_LIBRARY = "samples.strategies", "samples.small_splits", "samples.texts"
+# The decorators attach all contracts, and so cannot have any.
+_NOT_LIBRARY = *TOOLS, "samples", "testing", "__main__", "contracts.decorators"
 
 
 class Definition(NamedTuple):

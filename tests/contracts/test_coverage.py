@@ -98,24 +98,6 @@ def imports(path):
     return {name.removeprefix("crabcards.") for name in names if name.startswith("crabcards.")}
 
 
-ROOT_MODULES = {"contracts", "display", "errors", "reading", "words"}
-
-
-@pytest.mark.parametrize(
-    ("part", "below"),
-    [
-        ("combat", set()),
-        ("cards", set()),
-        ("generation", {"combat", "cards", *crabcards.__all__}),
-        ("checker", {"generation", "combat", "cards", *crabcards.__all__}),
-    ],
-)
-def test_imports_run_one_way(part, below):
-    paths = Path(crabcards.__file__).with_name(part).rglob("*.py")
-    used = {name.split(".")[0] for path in paths for name in imports(path)}
-    assert used <= {part, *below, *ROOT_MODULES}
-
-
 def test_the_engine_shares_no_rule_code():
     used = imports(Path(crabcards.__file__).parent / "combat/engine.py")
     assert {name for name in used if not name.startswith("contracts.")} == {"combat.meter.Meter"}

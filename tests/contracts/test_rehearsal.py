@@ -8,8 +8,8 @@ import pytest
 from icontract import ensure, snapshot
 
 from crabcards import contracts
+from crabcards.audit.general.in_place import overwritten
 from crabcards.contracts.rehearsal import Rehearsal
-from crabcards.generation.auditing.in_place import overwritten
 
 #: Each is a postcondition, and what its snapshot captures.
 CLAUSES = {

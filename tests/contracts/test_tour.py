@@ -9,11 +9,11 @@ from importlib import import_module
 
 import pytest
 
-from tests.checker.submissions import SUIT_OF, lay_out, mistake, notebook, zipped
 from tests.contracts.package import DEFINED
 from tests.gallery.habits import HABITS
 from tests.gallery.scripts import RIGHT, SCRIPT, UNSTEERED
 from tests.gallery.wrong import MISTAKES, PLAIN, SOLVER, SOLVER_MISTAKES, changed
+from tests.submissions import SUIT_OF, lay_out, mistake, notebook, zipped
 from tests.support import ENDLESS, EXAMPLE, ROOT, python
 
 # Each interpreter of the tour loads this, and notes where a condition stands as it first runs.
@@ -34,7 +34,7 @@ def spying(self, condition, *more, build=Contract.__init__, **options):
     if any(f"crabcards/{part}/" in condition.__code__.co_filename for part in PARTS):
         self.condition = spy
 
-PARTS = "checker", "cli", "generation"
+PARTS = "audit cli exercises generation grading reports running samples solver".split()
 Contract.__init__ = spying
 """
 _FROM_A_PROGRAM = """
@@ -50,8 +50,8 @@ except AssertionError:
     pass
 """
 _WITH_OUR_FAULTS = """
-from crabcards.checker.solver import connecting
-from crabcards.checker.worker import children
+from crabcards.solver import connecting
+from crabcards.running.workers import children
 from crabcards.cli import main
 connecting._feeds = children.work_of = None
 main()

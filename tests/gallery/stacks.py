@@ -1,7 +1,7 @@
 """Stacks with faults, and the items of the assignment that each must lose."""
 
-from tests.checker.submissions import mistake
 from tests.gallery.wrong import PLAIN, changed
+from tests.submissions import mistake
 
 RIGHT = PLAIN.read_text()
 _STR, _REPR = 'return " ".join(self.pile)', 'return f"Stack({self.pile})"'

@@ -15,12 +15,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from tests.checker.submissions import lay_out, mistake
 from tests.gallery import scripts
 from tests.gallery.flawed_contracts import CHANGES, COMPLETE
 from tests.gallery.habits import BARE, HABITS, NEEDING_A_FLAG, STDIN, Habit
 from tests.gallery.stacks import STACKS
 from tests.gallery.wrong import HERE, MISTAKES, SOLVER, SOLVER_MISTAKES, changed
+from tests.submissions import lay_out, mistake
 from tests.support import ROOT, python
 
 _SEED = "--seed", 0

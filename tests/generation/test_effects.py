@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from hypothesis import strategies as st
 
-from crabcards.generation.effects import Effect, Guard, guarded, temporary_folder
+from crabcards.running.effects import Effect, Guard, guarded, temporary_folder
 from crabcards.testing import audit
 from tests.generation.samples import effects
 from tests.generation.verdicts import Verdict, paste, verdict_on

@@ -11,6 +11,6 @@ text below the title, or raises ``InputError``. They are tried in this order:
 
 A reader only finds out which ``passage`` of the text belongs to which of the ``players``. Then
 ``decks`` makes cards of those and refuses a note below them. ``headers`` and ``titles`` tell what
-may be left out above the cards. ``generation/texts.py`` has a writer for each format, whose
+may be left out above the cards. ``samples/texts.py`` has a writer for each format, whose
 contract is that the text reads back.
 """

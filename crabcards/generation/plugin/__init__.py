@@ -11,4 +11,4 @@ from importlib import import_module
 def register() -> None:
     """Tell Hypothesis of our types. If crabcards comes after Hypothesis, it does that itself."""
     if sys.modules.get("crabcards") is not None:
-        import_module("crabcards.generation.our_types")
+        import_module("crabcards.samples.our_types")

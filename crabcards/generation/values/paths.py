@@ -4,9 +4,9 @@ import os
 import tempfile
 from pathlib import Path, PosixPath, PurePath, PurePosixPath
 
-from crabcards.generation.effects import temporary_folder
 from crabcards.generation.example import Example
 from crabcards.generation.script import Code
+from crabcards.running.effects import temporary_folder
 
 PATHS = Path, PosixPath, PurePath, PurePosixPath, os.PathLike
 # A name for each thing that a path may lead to, with the method that makes it.

@@ -19,10 +19,10 @@ from tempfile import TemporaryDirectory
 from icontract import SLOW
 
 from crabcards import compute_score, format_split, play, play_a_round, play_recursive, read_split
-from crabcards.checker.interface.table import ASSIGNMENTS
-from crabcards.checker.samples import ends
 from crabcards.combat.meter import watched
 from crabcards.combat.words import position
+from crabcards.exercises.table import ASSIGNMENTS
+from crabcards.samples.small import ends
 from tests.gallery.wrong import MISTAKES, PLAIN, SOLVER, changed
 from tests.support import ROOT, corpus, python, seeded_deal, split
 from tests.textbook import score

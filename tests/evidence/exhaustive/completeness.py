@@ -1,9 +1,9 @@
 """The library's own contracts under ``crabcards audit``: all clauses, and the specified ones."""
 
 from crabcards import contracts
-from crabcards.checker.audit.auditor import audit_function
-from crabcards.checker.interface.submission import OURS, Submission
-from crabcards.checker.interface.table import AUDITED
+from crabcards.audit.specified.auditor import audit_function
+from crabcards.exercises.interface.submission import OURS, Submission
+from crabcards.exercises.table import AUDITED
 from tests.contracts.specified import is_specified
 
 

@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from crabcards.checker.files import check_file
-from crabcards.checker.process import Limits
+from crabcards.exercises.check import check_file
+from crabcards.running.limits import Limits
 from tests.support import ROOT
 
 FILE = ROOT / "tests/gallery/right/plain.py"

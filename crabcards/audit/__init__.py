@@ -1,0 +1,1 @@
+"""Tells whether somebody's contracts are strong enough."""

@@ -1,0 +1,124 @@
+"""Changes a value in place, as a body would. Whatever shares a part of it sees the change."""
+
+from collections import deque
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from crabcards.audit.general.anatomy import fields_of, ids_within
+from crabcards.contracts import ensure, require
+from crabcards.generation.script import LITERALS
+
+_CONTAINERS = list, deque, bytearray, set, dict
+
+
+@ensure(lambda value, result: not (result and type(value) in LITERALS), "No constant")
+def can_change(value: object) -> bool:
+    """Tell whether a value, or an item of a tuple, has items or fields that could be replaced."""
+    if isinstance(value, (*LITERALS, frozenset)):
+        return False
+    if isinstance(value, tuple):
+        return any(map(can_change, value))
+    return isinstance(value, _CONTAINERS) or bool(fields_of(value))
+
+
+@require(
+    lambda targets, sources: len(targets) == len(sources), "A source for each target", enabled=True
+)
+@contextmanager
+def overwritten(
+    targets: Sequence[Any], sources: Sequence[Any], spared: Collection[object] = ()
+) -> Iterator[None]:
+    """Have each target hold what its source holds, until the end of the block.
+
+    :param spared: values that stay as they are, even if a target shares a part with them.
+    """
+    with ExitStack() as undo:
+        done = ids_within(spared)
+        for target, source in zip(targets, sources, strict=True):
+            _overwrite(target, source, undo, done)
+        yield
+
+
+@ensure(
+    lambda target, source: type(target) not in _CONTAINERS or len(target) == len(source),
+    "A container takes the size of its source",
+)
+def _overwrite(target: Any, source: Any, undo: ExitStack, done: set[int]) -> None:
+    done.add(id(target))
+    if isinstance(target, dict):
+        undo.callback(_fill, target, dict(target))
+        _fill(target, _merged(target, source, undo, done))
+    elif isinstance(target, _CONTAINERS):
+        undo.callback(_fill, target, list(target))
+        items = list(source)
+        if isinstance(target, list | deque) and len(target) == len(source):
+            by_place = _merged(dict(enumerate(target)), dict(enumerate(source)), undo, done)
+            items = list(by_place.values())
+        _fill(target, items)
+    elif isinstance(target, tuple) and len(target) == len(source):
+        # Its items stay where they are, but they can be overwritten in turn.
+        _merged(dict(enumerate(target)), dict(enumerate(source)), undo, done, in_a_tuple=True)
+    fields = fields_of(target)
+    if fields:
+        undo.callback(_assign, target, fields)
+        _assign(target, _merged(fields, fields_of(source), undo, done))
+
+
+@ensure(lambda value, result: not (result and type(value) in _CONTAINERS), "No plain container is")
+def _is_frozen(value: object) -> bool:
+    """Tell whether a body would have to replace this value, since it cannot assign to it."""
+    parameters = getattr(type(value), "__dataclass_params__", None)
+    return isinstance(value, tuple) or getattr(parameters, "frozen", False)
+
+
+@ensure(lambda new, result: list(result) == list(new), "The new keys, in their order")
+def _merged(
+    old: Mapping[Any, Any],
+    new: Mapping[Any, Any],
+    undo: ExitStack,
+    done: set[int],
+    *,
+    in_a_tuple: bool = False,
+) -> dict[Any, Any]:
+    """Give the new parts. Where one is a changed copy, overwrite the old part and keep that."""
+    old_ids = set(map(id, old.values()))
+    merged = dict(new)
+    for key, part in new.items():
+        if type(part) in LITERALS or id(part) in old_ids or key not in old:
+            continue
+        if id(old[key]) in done or (_is_frozen(part) and not in_a_tuple):
+            continue
+        if type(old[key]) is type(part) and can_change(part):
+            _overwrite(old[key], part, undo, done)
+            merged[key] = old[key]
+    return merged
+
+
+@ensure(
+    lambda container, contents: (
+        type(container) not in _CONTAINERS or len(container) == len(contents)
+    ),
+    "None of its old items is left",
+)
+def _fill(container: Any, contents: Any) -> None:
+    """Replace the contents through the built-in class, since a subclass's methods have clauses."""
+    base: Any = next(base for base in _CONTAINERS if isinstance(container, base))
+    if base is dict:
+        container.clear()  # An `OrderedDict` keeps its order apart from the `dict`.
+        for key, value in contents.items():
+            container[key] = value
+        return
+    base.clear(container)
+    (set.update if base is set else base.extend)(container, contents)
+
+
+@ensure(
+    lambda instance, fields: all(
+        object.__getattribute__(instance, name) is value for name, value in fields.items()
+    ),
+    "It holds the very values",
+)
+def _assign(instance: object, fields: Mapping[str, Any]) -> None:
+    for name, value in fields.items():
+        object.__setattr__(instance, name, value)

@@ -1,0 +1,307 @@
+"""Values that are one slip from a given one, and that its annotation allows.
+
+Nothing here changes the value. A near miss shares with it each part that has no slip.
+"""
+
+from collections import OrderedDict, deque
+from collections.abc import Collection, Iterable, Sequence
+from copy import copy
+from datetime import date, timedelta
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from functools import partial
+from itertools import pairwise
+from typing import Any, Literal, get_args, is_typeddict
+
+from crabcards.audit.general.anatomy import SEQUENCES, SETS, differs, fields_of, state_of
+from crabcards.audit.general.annotations import (
+    alternative_for,
+    alternatives,
+    hints_in,
+    simplest_values,
+)
+from crabcards.audit.general.objects import REFUSED, built, original
+from crabcards.audit.general.slips import (
+    other_floats,
+    other_texts,
+    places_in,
+    thinned,
+    with_an_item_slipped,
+    with_any_end,
+)
+from crabcards.contracts import ensure
+from crabcards.generation.hints import Hint, class_of
+
+#: How many near misses are made of a whole value, and of each part of it.
+MOST = 100
+_MOST_OF_A_PART = 12
+_DEEPEST = 5
+# A day, a week, and any month or year.
+_DAYS_OFF = 1, -1, 7, -7, 28, 29, 30, 31, 365, 366
+
+
+@ensure(
+    lambda value, result: all(miss is REFUSED or differs(miss, value) for miss in result),
+    "One that equals the value is no miss",
+)
+@ensure(lambda result: len(result) <= MOST, "Not too many")
+def near_misses(value: object, hint: Hint = Any, lookalikes: Iterable[object] = ()) -> list[Any]:
+    """Give the near misses of a value, the plainest first. Some may be ``REFUSED``.
+
+    :param lookalikes: values that a body could confuse with it, such as the items of an argument.
+    """
+    misses = _misses(value, hint, depth=0)
+    # Another list may hold what the annotation forbids, and another float may differ by rounding.
+    is_container_or_float = isinstance(value, (*SEQUENCES, *SETS, dict, float))
+    if not is_container_or_float and class_of(alternative_for(value, hint)) is not Literal:
+        misses += [
+            other for other in lookalikes if type(other) is type(value) and differs(other, value)
+        ]
+    distinct = {
+        place if miss is REFUSED else state_of(miss): miss for place, miss in enumerate(misses)
+    }
+    return thinned(list(distinct.values()), MOST)
+
+
+@ensure(
+    lambda value, hint, depth, result: (
+        any(miss is None for miss in result)
+        == (value is not None and None in simplest_values(hint) and depth <= _DEEPEST)
+    ),
+    "None is among them just where it is allowed",
+)
+def _misses(value: Any, hint: Hint, depth: int) -> list[Any]:
+    if depth > _DEEPEST:
+        return []
+    own = alternative_for(value, hint)
+    misses = [] if class_of(own) is Literal else _of_its_own_type(value, own, depth)
+    if depth > 0:
+        misses = thinned(misses, _MOST_OF_A_PART)
+    for other in alternatives(hint):
+        if other is not own or class_of(own) is Literal or other is type(None):
+            misses += simplest_values(other)
+    return [miss for miss in misses if miss is REFUSED or differs(miss, value)]
+
+
+@ensure(
+    lambda value, result: all(miss is REFUSED or isinstance(miss, type(value)) for miss in result),
+    "Each is of the value's class",
+)
+def _of_its_own_type(value: Any, hint: Hint, depth: int) -> list[Any]:
+    if isinstance(value, Enum):
+        return list(type(value))
+    if isinstance(value, bool):
+        return [not value]
+    if isinstance(value, int):
+        number = int.__int__(value)
+        return _in_class_of(value, [number + 1, number - 1, -number, 0, 2 * number])
+    if isinstance(value, float):
+        return _in_class_of(value, other_floats(float.__float__(value)))
+    if isinstance(value, Fraction | Decimal | complex):
+        return [built(type(value), lambda: value + 1), built(type(value), lambda: -value)]
+    if isinstance(value, date | timedelta):
+        return [built(type(value), partial(value.__add__, timedelta(days))) for days in _DAYS_OFF]
+    if isinstance(value, str):
+        text = str.__str__(value)
+        # A class of its own may allow only a few texts, such as the names of cards.
+        is_special = type(value) is not str and depth == 0
+        misses = _in_class_of(value, with_any_end(text) if is_special else [])
+        allowed = [miss for miss in misses if miss is not REFUSED]
+        return _in_class_of(value, other_texts(text)) + thinned(allowed, _MOST_OF_A_PART)
+    if isinstance(value, bytes | bytearray):
+        texts = other_texts(value.decode("latin-1"))
+        return _in_class_of(value, [text.encode("latin-1") for text in texts])
+    if isinstance(value, dict):
+        return _of_mapping(value, hint, depth)
+    if isinstance(value, tuple) and _is_record(value, hint):
+        return _of_record(value, hint, depth)
+    if isinstance(value, (*SEQUENCES, *SETS)):
+        return _of_collection(value, hint, depth)
+    return _of_object(value, depth) if fields_of(value) else []
+
+
+@ensure(
+    lambda value, hint, result: hasattr(value, "_fields") or not (result and ... in get_args(hint)),
+    "A tuple that is declared of any length is none",
+)
+def _is_record(value: tuple[Any, ...], hint: Hint) -> bool:
+    """Tell whether a tuple's length is fixed. Without an annotation, it is taken to be."""
+    is_any_collection = class_of(hint) in (Sequence, Collection, Iterable)
+    return hasattr(value, "_fields") or not (is_any_collection or ... in get_args(hint))
+
+
+@ensure(lambda plain_values, result: len(result) in (0, len(plain_values)), "One for each, or none")
+def _in_class_of(value: Any, plain_values: list[Any]) -> list[Any]:
+    """Give each plain value in the class of ``value``, whose constructor may refuse it."""
+    cls: Any = type(value)
+    make = cls
+    if cls is deque:
+        make = partial(deque, maxlen=value.maxlen)
+    elif isinstance(value, tuple) and hasattr(value, "_fields"):
+        make = lambda items: cls(*items)  # noqa: E731
+    if built(cls, partial(make, value)) is REFUSED:
+        return []  # Its constructor takes something else, so raising would be no refusal.
+    return [
+        plain if plain is REFUSED or type(plain) is cls else built(cls, partial(make, plain))
+        for plain in plain_values
+    ]
+
+
+@ensure(lambda size, result: set(result) <= set(places_in(size)), "Some of the usual places")
+def _places_to_change(size: int, depth: int) -> list[int]:
+    """Deep inside a value, change only the ends, or the near misses would multiply."""
+    places = places_in(size)
+    return places if depth < 2 or size <= 2 else [places[0], places[-1]]
+
+
+@ensure(
+    lambda items, place, result: all(
+        other is REFUSED or list(map(id, other[:place])) == list(map(id, items[:place]))
+        for other in result
+    ),
+    "The items before it stay",
+)
+@ensure(
+    lambda items, result: all(other is REFUSED or len(other) == len(items) for other in result),
+    "No item is lost",
+)
+def _with_item_changed(items: list[Any], place: int, hint: Hint, depth: int) -> list[Any]:
+    return [
+        REFUSED if miss is REFUSED else [*items[:place], miss, *items[place + 1 :]]
+        for miss in _misses(items[place], hint, depth + 1)
+    ]
+
+
+@ensure(
+    lambda value, result: len(result) > 0 or len(value) == 0 or type(value) not in (list, set),
+    "Some of any list or set that has an item",
+)
+def _of_collection(value: Any, hint: Hint, depth: int) -> list[Any]:
+    """Lose, move, repeat, change or add an item, or put the one before it in its place."""
+    items = sorted(value, key=repr) if isinstance(value, SETS) else list(value)
+    item_hint = get_args(hint)[0] if get_args(hint) else Any
+    others = with_an_item_slipped(items)
+    for place in _places_to_change(len(items), depth):
+        changed = _with_item_changed(items, place, item_hint, depth)
+        others += changed
+        others.append([*items[:place], items[place - 1], *items[place + 1 :]])
+        if place == len(items) - 1:
+            others += [[*items, other[-1]] for other in changed[:2] if other is not REFUSED]
+    others += [[*items, item] for item in simplest_values(item_hint)]
+    return _in_class_of(value, thinned(others, MOST))
+
+
+@ensure(
+    lambda value, result: all(miss is REFUSED or len(miss) == len(value) for miss in result),
+    "The length is fixed",
+)
+def _of_record(value: tuple[Any, ...], hint: Hint, depth: int) -> list[Any]:
+    """Change one item of a tuple whose length is fixed, or swap two of one type."""
+    items = list(value)
+    names = getattr(value, "_fields", ())
+    hints = [hints_in(type(value)).get(name, Any) for name in names] or list(get_args(hint))
+    places: Iterable[int] = range(len(items))
+    if len(hints) != len(items):
+        hints = [Any] * len(items)
+        places = _places_to_change(len(items), depth)
+    others = []
+    for place in places:
+        others += _with_item_changed(items, place, hints[place], depth)
+    for left, right in pairwise(range(len(items))):
+        if hints[left] == hints[right] and type(items[left]) is type(items[right]):
+            others.append([*items[:left], items[right], items[left], *items[right + 1 :]])
+    return _in_class_of(value, thinned(others, MOST))
+
+
+@ensure(
+    lambda value, result: all(miss is REFUSED or miss.keys() == value.keys() for miss in result),
+    "The keys stay",
+)
+def _with_values_changed(value: dict[Any, Any], hints: dict[Any, Hint], depth: int) -> list[Any]:
+    """Change the value of one key at a time, for each key that has a hint."""
+    return [
+        REFUSED if miss is REFUSED else _with_key(value, key, miss)
+        for key, hint in hints.items()
+        for miss in _misses(value[key], hint, depth + 1)
+    ]
+
+
+@ensure(
+    lambda value, hint, result: (
+        not is_typeddict(hint)
+        or all(miss is REFUSED or miss.keys() == value.keys() for miss in result)
+    ),
+    "A typed dictionary keeps its keys",
+)
+def _of_mapping(value: dict[Any, Any], hint: Hint, depth: int) -> list[Any]:
+    """Change a value, or lose, add or change a key."""
+    if value and _with_key(value, *next(iter(value.items()))) is REFUSED:
+        return []  # Its class allows no change at all, so raising would be no refusal.
+    if is_typeddict(hint):
+        declared = hints_in(hint)
+        return _with_values_changed(value, {key: declared.get(key, Any) for key in value}, depth)
+    key_hint, item_hint = get_args(hint) if len(get_args(hint)) == 2 else (Any, Any)
+    keys = list(value)
+    chosen = [keys[place] for place in _places_to_change(len(keys), depth)]
+    misses = _with_values_changed(value, dict.fromkeys(chosen, item_hint), depth)
+    misses += [_without_key(value, key) for key in chosen]
+    if type(value) is OrderedDict:  # No other dictionary is compared by its order.
+        misses.append(OrderedDict(reversed(value.items())))
+    if keys:
+        new_keys = _misses(keys[-1], key_hint, depth + 1)[:2]
+        items = [value[keys[-1]]]
+    else:
+        new_keys = simplest_values(key_hint)
+        items = simplest_values(item_hint)
+    for key in new_keys:
+        if key is not REFUSED and items:
+            misses.append(_with_key(value, key, items[0]))
+            misses.append(_with_key(value, key, items[0], instead_of=keys[-1:]))
+    return misses
+
+
+@ensure(lambda mapping, result: result is not mapping, "A copy")
+@ensure(lambda key, result: result is REFUSED or key not in result, "The key is gone")
+def _without_key(mapping: dict[Any, Any], key: object) -> Any:
+    def edit() -> dict[Any, Any]:
+        other = copy(mapping)
+        del other[key]
+        return other
+
+    return built(type(mapping), edit)
+
+
+@ensure(lambda mapping, result: result is not mapping, "A copy")
+@ensure(lambda key, result: result is REFUSED or key in result, "Has the new key")
+def _with_key(
+    mapping: dict[Any, Any], key: object, item: object, instead_of: Iterable[object] = ()
+) -> Any:
+    def edit() -> dict[Any, Any]:
+        other = copy(mapping)
+        for lost in instead_of:
+            del other[lost]
+        other[key] = item
+        return other
+
+    return built(type(mapping), edit)
+
+
+@ensure(lambda value, result: not any(miss is value for miss in result), "Each is a new object")
+def _of_object(value: object, depth: int) -> list[Any]:
+    """Change one field."""
+    source = original(value)
+    hints = hints_in(type(value).__init__) | hints_in(type(value))
+    misses = []
+    for name in source.free_fields():
+        hint = hints.get(name, hints.get(name.lstrip("_"), Any))
+        field = source.fields[name]
+        if type(field) is tuple and class_of(alternative_for(field, hint)) is not tuple:
+            # Unless it is declared as a record, it mostly stands for a list that must not change.
+            item_hint = get_args(hint)[0] if len(get_args(hint)) == 1 else Any
+            hint = tuple[item_hint, ...]  # type: ignore[valid-type]
+        # An object of one field stands for that field, which so gets all of its near misses.
+        is_wrapper = depth == 0 and len(source.fields) == 1 and not fields_of(field)
+        for miss in _misses(field, hint, depth if is_wrapper else depth + 1):
+            misses.append(REFUSED if miss is REFUSED else source.with_field(name, miss))
+    return misses

@@ -1,0 +1,273 @@
+"""Looks for the smallest call on which a function's contracts accept a near miss."""
+
+import os
+import time
+import traceback
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from hypothesis import Phase, Verbosity, settings
+from hypothesis.errors import Flaky
+from icontract import ViolationError
+
+from crabcards.audit.general.anatomy import state_of
+from crabcards.audit.general.offers import WatchedCall, Witness
+from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.contracts.calls import is_from_postcondition_or_invariant
+from crabcards.generation.calls import Call
+from crabcards.generation.errors import NotTested, SmallCallOverLimit, Stopped
+from crabcards.generation.example import Example
+from crabcards.generation.internals import mark_as_given
+from crabcards.generation.options import Options
+from crabcards.generation.runner import ALL_RAISED, ON_TIME_LIMITS, run
+from crabcards.generation.script import Code
+from crabcards.generation.targets import Target
+from crabcards.generation.trial import FAILURES, End, Trial, try_once
+
+# Seeded, so that an audit can stand in CI.
+_SETTINGS = settings(
+    settings.get_profile("default"),
+    max_examples=100,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    phases=[Phase.generate, Phase.shrink],
+    report_multiple_bugs=False,
+    print_blob=False,
+    verbosity=Verbosity.quiet,
+)
+# Even if the preconditions refuse nearly all arguments, the few calls that run are evidence.
+_MAX_REJECTED = 0.99
+#: After so much processor time, the search ends with what it has.
+_SECONDS = 10
+#: It also ends when so many near misses were refused, on at least so many calls.
+_ENOUGH_REFUSED = 1000
+_ENOUGH_CALLS = 30
+
+
+class _Found(Exception):
+    """The search has what it looks for. It is raised so that Hypothesis shrinks the call."""
+
+
+class _Over(BaseException):
+    """Ends a search at once. Hypothesis would shrink an ``Exception`` instead."""
+
+
+@invariant(lambda self: self.call != "", "Names its call", check_on=WHEN_BUILT)
+@dataclass(frozen=True)
+class FailedCall:
+    """A call that its preconditions allow, and what it raised."""
+
+    call: str
+    error: BaseException
+
+
+@invariant(
+    lambda self: self.witness is None or self.witness_call != "",
+    "A witness comes with its call",
+    check_on=WHEN_BUILT,
+)
+@dataclass(eq=False)
+class Evidence:
+    """All that a search has seen of one function."""
+
+    #: How many calls returned, and how many of their near misses were refused.
+    calls: int = 0
+    refused: int = 0
+    #: On how many of those calls the clauses refused the body's own result when asked again.
+    unrepeatable: int = 0
+    #: The state of each different result, up to two, and the last result.
+    results: set[object] = field(default_factory=set)
+    last_result: Any = None
+    witness_call: str = ""
+    witness: Witness | None = None
+    #: The shortest call that violated a contract, and the shortest that raised anything else.
+    violation: FailedCall | None = None
+    crash: FailedCall | None = None
+    #: Why it got too few calls, or why they came to an early end.
+    obstacle: str = ""
+    #: The effect that ended the search, if one did.
+    stopped: Stopped | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+@ensure(
+    lambda known, new, result: (
+        len(result.call) == min(len(one.call) for one in (known or new, new))
+    ),
+    "The shorter call",
+)
+def _shorter(known: FailedCall | None, new: FailedCall) -> FailedCall:
+    # Hypothesis ends on its simplest example, so a later one wins a tie.
+    return known if known and len(known.call) < len(new.call) else new
+
+
+@ensure(lambda trial, result: trial.end is End.FAILED or not result, "Only after the call began")
+def _is_violation(trial: Trial) -> bool:
+    if trial.error is None or trial.end is not End.FAILED:
+        return False
+    return isinstance(trial.error, ViolationError) or is_from_postcondition_or_invariant(
+        trial.error
+    )
+
+
+@ensure(
+    lambda evidence, result: evidence.witness is None or not result,
+    "A witness is shrunk to the end",
+)
+def _has_seen_enough(evidence: Evidence) -> bool:
+    is_enough = evidence.refused >= _ENOUGH_REFUSED and evidence.calls >= _ENOUGH_CALLS
+    return is_enough and evidence.witness is None
+
+
+@invariant(
+    lambda self: self.evidence.calls > 0 or self.evidence.refused == 0,
+    "Only a call that returned has near misses",
+)
+class _Search:
+    """Tries the examples of one function, and keeps the evidence."""
+
+    def __init__(self, *, offers_misses: bool) -> None:
+        self.evidence = Evidence()
+        self.offers_misses = offers_misses
+        self.deadline = time.process_time() + _SECONDS
+        self.is_over = False
+        #: The call whose near misses are being offered.
+        self.offering = ""
+
+    @ensure(
+        lambda result: result.end not in FAILURES or isinstance(result.error, _Found),
+        "An error of theirs does not end the search",
+    )
+    def attempt(self, example: Example, target: Target) -> Trial:
+        """Make one call, and offer its near misses."""
+        self.offering = ""
+        self.evidence.notes = example.plan.all_notes()  # A run that we cut short gives none.
+        if time.process_time() > self.deadline:
+            self.evidence.obstacle = f"the search was ended after {_SECONDS} seconds"
+        if self.evidence.obstacle or _has_seen_enough(self.evidence):
+            self.is_over = True
+            raise _Over
+        watched: WatchedCall | None = None
+
+        def watch(call: Call, code: Code) -> None:
+            nonlocal watched
+            watched = _under_time_limit(example, call.target, code, partial(WatchedCall, call))
+
+        trial = try_once(example, target, watch if self.offers_misses else None)
+        if trial.error is not None and trial.end in FAILURES:
+            return self._after_failure(trial, FailedCall(str(trial.code), trial.error))
+        if trial.end is End.RETURNED:
+            self.evidence.calls += 1
+            # A child process only sees whether the call keeps its time limit.
+            if watched and not example.limit.is_in_child:
+                return self._after_return(example, trial, watched)
+        return trial
+
+    @ensure(lambda self: self.evidence.violation or self.evidence.crash, "It is not lost")
+    def _after_failure(self, trial: Trial, failed: FailedCall) -> Trial:
+        """Note a call that raised. Hypothesis hears of it only if we look for violations."""
+        if _is_violation(trial):
+            self.evidence.violation = _shorter(self.evidence.violation, failed)
+            if not self.offers_misses:
+                return Trial(trial.code, End.FAILED, _Found())
+        else:
+            self.evidence.crash = _shorter(self.evidence.crash, failed)
+        return Trial(trial.code, End.RAISED_AS_ALLOWED, trial.error)
+
+    @ensure(
+        lambda self, result: result.end is End.RETURNED or self.evidence.witness is not None,
+        "The call fails only with a witness",
+    )
+    def _after_return(self, example: Example, trial: Trial, watched: WatchedCall) -> Trial:
+        """Offer the near misses. If one is accepted, fail the call, so that it is shrunk."""
+        offer = partial(watched.offer_near_misses, trial.value)
+        self.offering = str(trial.code)
+        witness: Witness | None = _under_time_limit(example, watched.target, trial.code, offer)
+        self.offering = ""
+        self.evidence.last_result = trial.value
+        if len(self.evidence.results) < 2:
+            self.evidence.results.add(state_of(trial.value))
+        self.evidence.refused += watched.refused
+        if not watched.is_repeatable:
+            self.evidence.unrepeatable += 1
+        if witness is None:
+            return trial
+        self._note_witness(str(trial.code), witness)
+        return Trial(trial.code, End.FAILED, _Found())
+
+    @ensure(lambda self, call: len(self.evidence.witness_call) <= len(call), "The shortest stays")
+    def _note_witness(self, call: str, witness: Witness) -> None:
+        if self.evidence.witness is None or len(call) <= len(self.evidence.witness_call):
+            self.evidence.witness_call = call
+            self.evidence.witness = witness
+
+
+@ensure(
+    lambda error, result: (
+        not result
+        or f"{os.sep}hypothesis{os.sep}"
+        not in traceback.extract_tb(error.__traceback__)[-1].filename
+    ),
+    "A strategy that Hypothesis refuses is the user's",
+)
+def _is_raised_by_us(error: Exception) -> bool:
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return str(frames[-1].f_globals.get("__name__")).startswith(("crabcards.", "icontract."))
+
+
+def _under_time_limit(example: Example, target: Target, code: Code, work: partial[Any]) -> Any:
+    """Do some of our work under the time limit, since it runs the user's clauses."""
+    outcome = example.call(target, code, work)
+    if outcome.error is not None:
+        raise outcome.error
+    return outcome.value
+
+
+@ensure(
+    lambda result: result.calls > 0 or result.witness is None, "Only a call that ran is a witness"
+)
+@ensure(
+    lambda offers_misses, result: offers_misses or (result.refused, result.witness) == (0, None),
+    "Nothing is offered unasked",
+)
+def search(target: Target, options: Options, *, offers_misses: bool = True) -> Evidence:
+    """Run a function on generated inputs, and offer its clauses the near misses of what it did."""
+
+    def test() -> None:
+        """Stands where ``generated_tests`` has the function that pytest runs."""
+
+    mark_as_given(test)
+    searching = _Search(offers_misses=offers_misses)
+    evidence = searching.evidence
+    try:
+        evidence.notes = run(
+            _SETTINGS(test), target, options, None, _MAX_REJECTED, searching.attempt
+        )
+    except (_Found, _Over):
+        pass
+    except Stopped as stopped:
+        evidence.stopped = stopped
+    except SmallCallOverLimit as slow:
+        cost = str(slow).removesuffix(f"\n{ON_TIME_LIMITS}").removeprefix(f"{target.name} fails: ")
+        if searching.offering:
+            cost = f"its clauses took too long on a near miss of {searching.offering}"
+        evidence.obstacle = cost
+    except NotTested as obstacle:
+        evidence.obstacle = str(obstacle).removesuffix(f"\n{ON_TIME_LIMITS}")
+    except Flaky:  # A witness is one even if Hypothesis cannot repeat it.
+        # Hypothesis also says this of the example that we cut short.
+        if not searching.is_over:
+            evidence.obstacle = "the search was ended, since the same calls went differently twice"
+    except Exception as error:
+        if not options.strategies or _is_raised_by_us(error):
+            raise
+        evidence.obstacle = f"a strategy raised {error!r}"
+    if ALL_RAISED in evidence.notes and (evidence.crash or evidence.violation):
+        evidence.notes.remove(ALL_RAISED)  # It was we who let those calls pass.
+    if offers_misses and evidence.violation:
+        # Hypothesis shrinks one kind of failure at a time, so a violation needs its own search.
+        shrunk = search(target, options, offers_misses=False).violation
+        evidence.violation = _shorter(evidence.violation, shrunk or evidence.violation)
+    return evidence

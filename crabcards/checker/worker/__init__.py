@@ -1,1 +1,0 @@
-"""The child interpreter in which a submission runs, and how the parent talks to it."""

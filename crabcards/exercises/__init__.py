@@ -1,0 +1,5 @@
+"""Holds a Python file to the library's contracts."""
+
+from crabcards import contracts
+
+contracts.verify_reading()

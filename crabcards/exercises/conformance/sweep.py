@@ -1,0 +1,41 @@
+"""Tries thousands of forbidden calls of a constructor, too many to write a case for each."""
+
+from collections.abc import Collection
+from functools import partial
+
+from crabcards.contracts import ensure
+from crabcards.exercises.conformance.cases import Call, Case
+from crabcards.exercises.conformance.runner import Runner
+from crabcards.exercises.interface.operations import Operation
+from crabcards.running.boundary import Raised, call_theirs
+from crabcards.running.workers.journal import Activity
+
+# A step has its own time limit, so each holds only so many calls.
+_CALLS_IN_A_STEP = 500
+
+
+@ensure(lambda result: all(case[0].is_forbidden for case in result), "Only forbidden calls")
+def unrefused(runner: Runner, operation: Operation, settled: Collection[str]) -> list[Case]:
+    """Give a case for the first list of a sweep that is not refused just as the very first is.
+
+    The very first is among the fixed examples, so its refusal has been judged in full.
+    """
+    if operation.examples is None or operation.examples.sweep is None:
+        return []
+    subject = runner.subject_of(Call(operation, ([],), is_forbidden=True))
+    if subject in settled:
+        return []
+    their_class = runner.submission.names[operation.name]
+    runner.journal.begin_case(runner.prelude)
+    usual = None
+    for place, cards in enumerate(operation.examples.sweep()):
+        if place % _CALLS_IN_A_STEP == 0:
+            runner.journal.begin_step(Activity.CALL, subject)
+        ended = call_theirs(partial(their_class, list(cards)), also=(SystemExit,))
+        refusal = None
+        if isinstance(ended, Raised):
+            refusal = type(ended.error), call_theirs(ended.error.__str__)
+        usual = usual or refusal
+        if refusal is None or refusal != usual:
+            return [(Call(operation, (cards,), is_forbidden=True),)]
+    return []

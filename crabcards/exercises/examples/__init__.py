@@ -1,0 +1,1 @@
+"""The arguments on which each specified function and method is tried."""

@@ -1,0 +1,85 @@
+"""The specified names that somebody's files hold."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from typing import Any, get_origin
+
+import crabcards
+from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.exercises.interface.operations import Definition
+
+#: The library's public names. A file may import any of them.
+OURS: Mapping[str, Any] = {name: getattr(crabcards, name) for name in crabcards.__all__}
+
+
+@ensure(lambda value, result: result or value is not list, "A bare `list` is one too")
+def _is_alias(value: object) -> bool:
+    """Tell whether a value only names one of Python's types, as ``list[int]`` does."""
+    named = get_origin(value) or value
+    return any(named is sequence for sequence in (list, tuple, deque))
+
+
+@invariant(
+    lambda self: all(name in OURS and callable(value) for name, value in self.names.items()),
+    "Only functions and classes, under specified names",
+    check_on=WHEN_BUILT,
+)
+class Submission:
+    """The functions and classes of some modules. The first module to define a name wins."""
+
+    @ensure(
+        lambda self, namespaces: all(
+            self.names[name] is not ours
+            for name, ours in OURS.items()
+            for namespace in namespaces
+            if callable(namespace.get(name)) and namespace[name] is not ours
+            if not _is_alias(namespace[name])
+        ),
+        "An import of ours hides no definition of theirs",
+    )
+    def __init__(self, namespaces: Sequence[Mapping[str, Any]]) -> None:
+        self.names: dict[str, Any] = {}
+        #: The type that stands for a deck, after a line such as ``Deck = list[int]``.
+        self.deck_alias: type | None = None
+        for name, ours in OURS.items():
+            found = [space[name] for space in namespaces if callable(space.get(name))]
+            aliases = [value for value in found if _is_alias(value)]
+            found = [value for value in found if not _is_alias(value)]
+            if aliases and name == "Deck":
+                self.deck_alias = get_origin(aliases[0]) or aliases[0]
+            their_own = [value for value in found if value is not ours]
+            if found:
+                self.names[name] = their_own[0] if their_own else ours
+
+    @ensure(
+        lambda self, name, result: not result or self.names[name] is not OURS[name],
+        "What it imports from us does not count",
+    )
+    def defines(self, name: str) -> bool:
+        """Tell whether it has a function or a class of its own under ``name``."""
+        return self.names.get(name, OURS[name]) is not OURS[name]
+
+    @ensure(
+        lambda self, definition, result: all(
+            name in result or self.defines(name) for name in definition.needs
+        ),
+        "Each class that is needed is theirs or borrowed",
+    )
+    def borrowed(self, definition: Definition) -> list[str]:
+        """Give the classes that we supply for the cases of a definition."""
+        if "Split" in definition.needs and not self.defines("Split"):
+            return ["Deck", "Split"]  # Our splits take only our decks.
+        return [name for name in definition.needs if not self.defines(name)]
+
+    @ensure(
+        lambda self, definition, result: (
+            result.get(definition.name) is self.names.get(definition.name)
+        ),
+        "What is under check is never replaced by ours",
+    )
+    def namespace(self, definition: Definition) -> dict[str, Any]:
+        """Give the names among which the cases of a definition run."""
+        borrowed = {name: OURS[name] for name in self.borrowed(definition)}
+        if self.deck_alias and list(borrowed) == ["Deck"]:
+            borrowed["Deck"] = self.deck_alias
+        return self.names | borrowed

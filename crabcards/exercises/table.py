@@ -1,0 +1,140 @@
+"""The one table of the specified interface. The cases, items, audits and headings come from it.
+
+Rows are checked, and items are shown, in this order.
+"""
+
+import copyreg
+
+from crabcards import Deck, Split, Stack, compute_score, parse_lines, play, play_a_round, suit_of
+from crabcards.audit.specified import trials
+from crabcards.exercises.conformance.examples import Examples
+from crabcards.exercises.examples import combat, decks, stacks
+from crabcards.exercises.interface.kinds import (
+    DECK,
+    INTEGER,
+    LIST,
+    SPLIT,
+    STACK,
+    SUIT,
+    TEXT,
+    TRUTH,
+    TWO_LISTS,
+    TWO_STACKS,
+)
+from crabcards.exercises.interface.operations import Assignment, Item, Operation
+from crabcards.exercises.scripts import items as scripts
+from crabcards.exercises.scripts.items import ScriptItem
+
+_DECK = Item("Deck")
+
+TABLE: dict[str, list[Operation | ScriptItem]] = {
+    "combat": [
+        # The constructor comes first, or else its faults would be laid on the methods.
+        Operation(Deck.__init__, "Deck({})", DECK, _DECK, decks.CONSTRUCTIONS),
+        Operation(Deck.__iter__, "list({}.cards)", LIST, _DECK, decks.ALONE),
+        Operation(Deck.__iter__, "list({})", LIST, _DECK, decks.ALONE),
+        Operation(Deck.__len__, "len({})", INTEGER, _DECK, decks.ALONE),
+        Operation(Deck.__getitem__, "{}[{}]", INTEGER, _DECK, decks.INDEXES),
+        Operation(Deck.__getitem__, "{}[{}]", DECK, _DECK, decks.SLICES),
+        Operation(Deck.__add__, "{} + {}", DECK, _DECK, decks.SUMS),
+        Operation(Deck.__eq__, "{} == {}", TRUTH, _DECK, decks.COMPARISONS),
+        Operation(Split.__init__, "Split({}, {})", SPLIT, Item("Split"), combat.PAIRS_OF_DECKS),
+        Operation(
+            play_a_round,
+            "play_a_round({})",
+            SPLIT,
+            Item("play_a_round", heading="round"),
+            combat.ROUNDS,
+            audit=trials.FOR_PLAY_A_ROUND,
+        ),
+        Operation(play, "play({})", SPLIT, Item("play"), combat.GAMES, audit=trials.FOR_PLAY),
+        # A solution with contracts on each round needs about ten seconds for these.
+        Operation(play, "play({})", SPLIT, Item("play"), combat.LONG_GAMES, time_factor=6),
+        Operation(
+            compute_score,
+            "compute_score({})",
+            INTEGER,
+            Item("compute_score", heading="score"),
+            combat.SCORES,
+            audit=trials.FOR_COMPUTE_SCORE,
+        ),
+        Operation(
+            parse_lines,
+            "parse_lines({})",
+            TWO_LISTS,
+            Item("parse_lines", heading="parse"),
+            combat.INPUT_LINES,
+        ),
+    ],
+    "stack": [
+        Operation(
+            Stack.__init__,
+            "Stack({})",
+            STACK,
+            Item("constructor", heading="new"),
+            stacks.CONSTRUCTIONS,
+            refusal_item=Item("constructor_refusals", heading="new!"),
+        ),
+        # A row without examples is a query. It is asked of each stack at the end of each case.
+        Operation(Stack.__len__, "len({})", INTEGER, Item("len")),
+        Operation(Stack.__str__, "str({})", TEXT, Item("str")),
+        Operation(Stack.__repr__, "repr({})", TEXT, Item("repr")),
+        Operation(
+            Stack.draw,
+            "{}.draw({})",
+            STACK,
+            Item("draw"),
+            Examples(stacks.draws),
+            refusal_item=Item("draw_refusal", heading="draw!"),
+            audit=trials.FOR_DRAW,
+        ),
+        Operation(
+            Stack.deal,
+            "{}.deal()",
+            TWO_STACKS,
+            Item("deal"),
+            Examples(stacks.deals),
+            refusal_item=Item("deal_refusal", heading="deal!"),
+            audit=trials.FOR_DEAL,
+        ),
+        Operation(Stack.__add__, "{} + {}", STACK, Item("add"), stacks.MIXES, audit=trials.FOR_ADD),
+    ],
+    "suits": [
+        ScriptItem(Item("range"), "Draws from 1 to 52", scripts.judge_range),
+        ScriptItem(Item("deals"), "Deals 1,000 cards", scripts.judge_deals),
+        ScriptItem(Item("suits"), "Each number is counted as its suit", scripts.judge_suits),
+        ScriptItem(Item("counts"), "Prints the four counts", scripts.judge_counts),
+        Operation(
+            suit_of,
+            "suit_of({})",
+            SUIT,
+            Item("suits", heading="suit"),
+            Examples(lambda: [(number,) for number in [*range(1, 53), 0, 53]]),
+            audit=trials.FOR_SUIT_OF,
+        ),
+    ],
+}
+
+ASSIGNMENTS = {name: Assignment(rows) for name, rows in TABLE.items()}
+#: What a file may define, by name.
+DEFINITIONS = {
+    definition.name: definition
+    for assignment in ASSIGNMENTS.values()
+    for definition in assignment.definitions
+}
+OPERATIONS = [row for rows in TABLE.values() for row in rows if isinstance(row, Operation)]
+SCRIPT_ITEMS = [row for rows in TABLE.values() for row in rows if isinstance(row, ScriptItem)]
+#: The operations that can be audited, by names such as ``Stack.draw``, in the order of a report.
+AUDITED = {
+    operation.function.__qualname__: operation
+    for operation in sorted(OPERATIONS, key=lambda row: row.audit.place if row.audit else 0)
+    if operation.audit
+}
+
+
+def operation_at(place: int) -> Operation:
+    """Give an operation back to ``pickle``, which cannot copy the lambdas of its clauses."""
+    return OPERATIONS[place]
+
+
+copyreg.pickle(Operation, lambda operation: (operation_at, (OPERATIONS.index(operation),)))

@@ -1,0 +1,184 @@
+"""Grades a class: each student's code in a copy, by as many workers as it takes."""
+
+import pickle
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from crabcards import InputError
+from crabcards.contracts import ensure
+from crabcards.exercises.conformance.examiner import cases_for
+from crabcards.exercises.interface.operations import Assignment
+from crabcards.exercises.table import ASSIGNMENTS
+from crabcards.grading.attempts import going_back
+from crabcards.grading.copies import Choice, CopiedCode, copy_code
+from crabcards.grading.folders import CODE_SUFFIXES, readable
+from crabcards.grading.marks import (
+    Grade,
+    MarkSheet,
+    agreed,
+    grade_of,
+    missing_in,
+    unjudged,
+    unreadable,
+    with_work,
+)
+from crabcards.grading.originals import Originals
+from crabcards.grading.parts import is_misnamed_work
+from crabcards.grading.students import find_students
+from crabcards.grading.uploads import Student
+from crabcards.reports.outcomes import NotJudged, or_not_judged
+from crabcards.running.copies import copy_of
+from crabcards.running.limits import Limits
+from crabcards.running.workers.children import import_path, in_parallel, work_on
+from crabcards.running.workers.jobs import GradeJob
+
+
+@dataclass(frozen=True)
+class GradedClass:
+    """A row for each student, and the files that belong to no row."""
+
+    grades: list[Grade]
+    left_out: list[str]
+
+
+@ensure(
+    lambda assignment, result: all(
+        list(grade.items) == ASSIGNMENTS[assignment].item_names for grade in result.grades
+    ),
+    "Each row has every item, in the same order",
+)
+def grade_class(
+    assignment: str,
+    paths: Sequence[Path],
+    limits: Limits,
+    seed: int,
+    *,
+    platform: str | None = None,
+    as_one: bool = False,
+    ignored: Sequence[Path] = (),
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> GradedClass:
+    """Grade everybody in ``paths`` on the same cases, or all of the paths ``as_one`` student."""
+    with TemporaryDirectory() as folder:
+        scratch = Path(folder).resolve()
+        layout = find_students(
+            paths,
+            ASSIGNMENTS[assignment],
+            scratch,
+            platform=platform,
+            as_one=as_one,
+            ignored=ignored,
+        )
+        cases = _save_cases(assignment, seed, scratch / "cases")
+        places = import_path(with_present_folder=False)
+        job = GradeJob((), places, limits.seconds, seed, assignment, cases)
+        grades = in_parallel(
+            partial(_grade_or_not, job),
+            layout.students,
+            replace(limits, per_step=True),
+            lambda done: progress(done, len(layout.students)),
+        )
+    return GradedClass(grades, [readable(str(file)) for file in layout.left_out])
+
+
+def _save_cases(assignment: str, seed: int, folder: Path) -> Path:
+    from crabcards.exercises.conformance.generated import storing_in
+
+    folder.mkdir()
+    for definition in ASSIGNMENTS[assignment].definitions:
+        with storing_in(folder):
+            cases = or_not_judged(partial(cases_for, definition, seed))
+        # Without its file, each worker meets our fault itself, and says so where it matters.
+        if not isinstance(cases, NotJudged):
+            (folder / definition.name).write_bytes(pickle.dumps(cases))
+    return folder
+
+
+def _grade_or_not(job: GradeJob, student: Student, limits: Limits) -> Grade:
+    """Grade one student. A fault of ours costs no mark, and does not end the class's run."""
+    grade = or_not_judged(lambda: _grade_attempts(job, student, limits))
+    if isinstance(grade, NotJudged):
+        grade = unjudged(student.name, ASSIGNMENTS[job.assignment].item_names, grade)
+    notes = grade.notes
+    if len({upload.attempt for upload in student.uploads}) > 1:
+        notes = [*notes, "Of several attempts, the latest that holds the work is graded."]
+    return replace(grade, notes=notes, id=student.id, platform=student.platform)
+
+
+def _grade_attempts(job: GradeJob, student: Student, limits: Limits) -> Grade:
+    """Grade the latest attempt that has work. An earlier one counts only for what that lacks."""
+    grades = []
+    files: list[Path] = []
+    unread: list[str] = []
+    with TemporaryDirectory() as scratch:
+        for originals in going_back(student, ASSIGNMENTS[job.assignment], Path(scratch)):
+            files = list(originals.files)
+            unread = _unread_in(originals, ASSIGNMENTS[job.assignment])
+            grades.append(_grade_files(job, student, originals, limits))
+            if not grades[-1].error and not missing_in(grades[-1]):
+                break
+    latest = grades[0]
+    legible = [grade for grade in grades if not grade.error]
+    fullest = min(legible, key=lambda grade: len(missing_in(grade)), default=latest)
+    if latest.error and legible:
+        # An attempt that cannot be read may hold the work, or only a helper.
+        code = ", ".join(str(file) for file in files if file.suffix.lower() in CODE_SUFFIXES)
+        later = f"the latest attempt ({latest.error})"
+        return agreed({later: latest, f"an earlier one ({code})": fullest})
+    if unread and not fullest.error and fullest.total < fullest.out_of:
+        cause = (
+            f"The files that can be read get {fullest.total} of {fullest.out_of}, but another may"
+            f" be meant ({'; '.join(unread)}). Unpack, rename or remove it, and grade again."
+        )
+        return unjudged(student.name, list(fullest.items), NotJudged(cause))
+    return fullest
+
+
+def _unread_in(originals: Originals, assignment: Assignment) -> list[str]:
+    """Name each file that may hold the work and cannot be run, with the cause."""
+    return originals.errors + [
+        f"{place}: it is Python, and its name does not end in .py"
+        for place, file in originals.files.items()
+        if is_misnamed_work(file, assignment)
+    ]
+
+
+def _grade_files(job: GradeJob, student: Student, originals: Originals, limits: Limits) -> Grade:
+    """Grade each choice among the files, and give the marks on which they agree."""
+    assignment = ASSIGNMENTS[job.assignment]
+    # The student may import from their folder by its name.
+    own_folder = student.uploads[0].path
+    has_name = own_folder.is_dir() and own_folder.name.isidentifier()
+    name = own_folder.name if has_name else "submission"
+    with copy_of([]) as copy:
+        try:
+            code = copy_code(originals, assignment, copy, name)
+        except InputError as error:
+            return unreadable(student.name, assignment.item_names, str(error))
+        except ModuleNotFoundError as error:
+            cause = (
+                f"Its notebook needs {error.name}, so it is not judged: install crabcards[testing]."
+            )
+            return unjudged(student.name, assignment.item_names, NotJudged(cause))
+        tried = {one.name: _grade(job, student, code, one, limits) for one in code.scripts}
+        # Only running it tells a script from a helper that could draw, and does not.
+        grades = {name: grade for name, grade in tried.items() if not missing_in(grade)}
+        if not grades:
+            grades = {one.name: _grade(job, student, code, one, limits) for one in code.definitions}
+    for name in code.broken:
+        grades[name] = unreadable(student.name, assignment.item_names, "it cannot be read")
+    return agreed(grades)
+
+
+def _grade(
+    job: GradeJob, student: Student, code: CopiedCode, choice: Choice, limits: Limits
+) -> Grade:
+    job = replace(job, files=tuple(choice.files), top=code.top, scripts=tuple(choice.scripts))
+    sheet = MarkSheet(tuple(ASSIGNMENTS[job.assignment].item_names), tuple(code.notes))
+    while not sheet.is_final and not (limits.cancel and limits.cancel.is_set()):
+        job = replace(job, settled=frozenset(sheet.outcomes), fatal=sheet.fatal)
+        sheet = with_work(sheet, work_on(job, limits, code.copy, choice.working_folder))
+    return grade_of(student.name, sheet, code.copy.with_real_paths(str(code.top)))

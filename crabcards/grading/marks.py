@@ -1,0 +1,201 @@
+"""Decides a student's marks, from what one worker after another has found."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from crabcards.contracts import WHEN_BUILT, ensure, invariant, require
+from crabcards.display import clipped
+from crabcards.grading.libraries import excused
+from crabcards.reports.outcomes import CheckOutcome, Failed, NotJudged, Passed
+from crabcards.reports.verdicts import Failure
+from crabcards.running.workers.journal import SCRIPT, Activity
+from crabcards.running.workers.work import StoppedByTheirCode, Work
+
+MISSING = Failure("", "Is defined", got="it is missing")
+_MARKS = {Passed: 1, Failed: 0, NotJudged: None}
+# Each statement that hangs costs a whole time limit.
+_MAX_SKIPPED_STATEMENTS = 4
+_MAX_NOTES = 10
+_MAX_NOTE_LENGTH = 300
+
+
+@invariant(
+    lambda self: (
+        self.error is not None
+        or [failure.name for failure in self.failures]
+        == [item for item, mark in self.items.items() if mark == 0]
+    ),
+    "Each lost point has its example, unless nothing could be read",
+    check_on=WHEN_BUILT,
+)
+@invariant(
+    lambda self: (
+        (self.total, self.out_of - self.total)
+        == (list(self.items.values()).count(1), list(self.items.values()).count(0))
+    ),
+    "The total is out of the items that were judged",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class Grade:
+    """One student's marks. The fields are its JSON keys."""
+
+    student: str
+    #: For each item 1 or 0, or None if it was not judged.
+    items: dict[str, int | None]
+    total: int
+    out_of: int
+    failures: list[Failure]
+    notes: list[str]
+    #: Why the submission could not be read.
+    error: str | None = None
+    #: What a platform knows the student by, and that platform.
+    id: str | None = None
+    platform: str | None = None
+
+
+@invariant(
+    lambda self: self.outcomes.keys() <= set(self.items),
+    "Only the assignment's own items",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True)
+class MarkSheet:
+    """What is known of one submission so far."""
+
+    items: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+    outcomes: Mapping[str, CheckOutcome] = field(default_factory=dict)
+    #: The outcome of each item that ends up without one of its own.
+    otherwise: Failed | NotJudged = Failed(MISSING)
+    #: The items, statements and scripts that a worker did not survive. The next one skips them.
+    fatal: frozenset[str] = frozenset()
+    #: Whether another worker would find nothing more.
+    is_final: bool = False
+
+
+@ensure(
+    lambda sheet, work, result: {*sheet.notes, *work.notes} <= set(result.notes), "No note is lost"
+)
+@ensure(
+    lambda sheet, work, result: all(
+        result.outcomes[item] is outcome
+        for item, outcome in work.outcomes.items()
+        if item in sheet.items and isinstance(outcome, Passed)
+    ),
+    "What has passed is entered, however the worker ended",
+)
+@ensure(
+    lambda sheet, work, result: all(
+        outcome in (sheet.outcomes.get(item), work.outcomes.get(item))
+        or (isinstance(outcome, Failed) and item in result.fatal)
+        for item, outcome in result.outcomes.items()
+        if not isinstance(outcome, NotJudged)
+    ),
+    "An item passes or fails only as some worker found, or for stopping one",
+)
+@ensure(
+    lambda sheet, result: result.is_final or result.fatal > sheet.fatal,
+    "The next worker has one more step to skip, so that grading ends",
+)
+@ensure(lambda sheet, result: result.outcomes.keys() >= sheet.outcomes.keys(), "No outcome is lost")
+def with_work(sheet: MarkSheet, work: Work) -> MarkSheet:
+    """Enter what a worker has found. A hang or a crash costs only the step in which it came."""
+    found = {item: outcome for item in sheet.items if (outcome := work.outcomes.get(item))}
+    outcomes = {**sheet.outcomes, **excused(found, work.unavailable)}
+    sheet = replace(sheet, outcomes=outcomes, notes=(*sheet.notes, *work.notes))
+    match work.early_end:
+        case StoppedByTheirCode():
+            return _after_stop(sheet, work.early_end)
+        case NotJudged():
+            return replace(sheet, otherwise=work.early_end, is_final=True)
+    return replace(sheet, is_final=True)
+
+
+def _after_stop(sheet: MarkSheet, stop: StoppedByTheirCode) -> MarkSheet:
+    step = stop.failure.name
+    statements_skipped = len(sheet.fatal - {*sheet.items, SCRIPT})
+    has_come_again = step in sheet.fatal
+    sheet = replace(sheet, fatal=sheet.fatal | {step}, is_final=has_come_again)
+    if step in sheet.items:
+        return replace(sheet, outcomes={step: Failed(stop.failure), **sheet.outcomes})
+    if stop.activity is Activity.STATEMENT and statements_skipped < _MAX_SKIPPED_STATEMENTS:
+        return replace(sheet, notes=(*sheet.notes, f"{step} was skipped: {stop.failure.got}"))
+    # A file that fails as a script may still define what is asked for.
+    may_go_on = stop.activity is Activity.SCRIPT and not has_come_again
+    return replace(sheet, otherwise=Failed(stop.failure), is_final=not may_go_on)
+
+
+@ensure(
+    lambda sheet, result: all(
+        (mark == 1) == isinstance(sheet.outcomes.get(item), Passed)
+        for item, mark in result.items.items()
+    ),
+    "An item earns its point just if it has passed",
+)
+@ensure(
+    lambda result: None not in result.items.values() or len(result.notes) > 0,
+    "A missing mark comes with a note",
+)
+def grade_of(student: str, sheet: MarkSheet, folder: str) -> Grade:
+    """Give the marks. ``folder`` held the copy that was graded, and is left out of messages."""
+    marks = {}
+    failures = []
+    causes = []
+    for item in sheet.items:
+        outcome = sheet.outcomes.get(item, sheet.otherwise)
+        marks[item] = _MARKS[type(outcome)]
+        if isinstance(outcome, NotJudged):
+            causes.append(outcome.cause)
+        if isinstance(outcome, Failed):
+            got = outcome.failure.got.replace(f"{folder}/", "")
+            # The copy is gone, so no line could run the example on it.
+            failures.append(replace(outcome.failure, name=item, got=got, reproduce=""))
+    judged = [mark for mark in marks.values() if mark is not None]
+    # The causes come on top of the limit, so that no other notes crowd them out.
+    kept = [*list(dict.fromkeys(sheet.notes))[:_MAX_NOTES], *causes]
+    notes = [clipped(note, _MAX_NOTE_LENGTH) for note in dict.fromkeys(kept)]
+    return Grade(student, marks, sum(judged), len(judged), failures, notes)
+
+
+def unreadable(student: str, items: Sequence[str], cause: str) -> Grade:
+    """Give the marks of a submission in which there is nothing that could be run."""
+    return Grade(student, dict.fromkeys(items, 0), 0, len(set(items)), [], [], cause)
+
+
+def unjudged(student: str, items: Sequence[str], outcome: NotJudged) -> Grade:
+    """Give a row without marks, which has the cause as its note."""
+    return Grade(student, dict.fromkeys(items), 0, 0, [], [outcome.cause])
+
+
+def missing_in(grade: Grade) -> list[str]:
+    """Give the items of which nothing was found."""
+    return [failure.name for failure in grade.failures if failure.clause == MISSING.clause]
+
+
+@ensure(
+    lambda grades, result: all(
+        mark is None or all(grade.items[item] == mark for grade in grades.values())
+        for item, mark in result.items.items()
+    ),
+    "No mark depends on which file was meant",
+)
+@ensure(
+    lambda grades, result: len(grades) == 1 or all(name in result.notes[0] for name in grades),
+    "If several files could be meant, the first note names them all",
+)
+@require(lambda grades: len(grades) > 0, "Something was graded", enabled=True)
+def agreed(grades: Mapping[str, Grade]) -> Grade:
+    """Give the marks on which a student's files agree, or none. The keys name the files."""
+    first, *others = grades.values()
+    if not others:
+        return first
+    if all(other.items == first.items for other in others):
+        note = f"{' and '.join(grades)} could each be meant, and get the same marks."
+        return replace(first, notes=[note, *first.notes])
+    totals = [f"{name} gets {grade.total} of {grade.out_of}" for name, grade in grades.items()]
+    cause = (
+        f"Several files could be meant, and their marks differ: {', '.join(totals)}."
+        " Keep only the one that counts, and grade again."
+    )
+    return unjudged(first.student, list(first.items), NotJudged(cause))

@@ -1,0 +1,1 @@
+"""Outcomes and verdicts, as data and as text."""

@@ -1,0 +1,87 @@
+"""Finds a child and all the processes that it started, to measure them and to kill them.
+
+A process can leave its parent and its process group, but it keeps the environment that it
+inherited. So the child gets an environment variable of its own, the marker.
+"""
+
+import os
+import uuid
+from collections.abc import Mapping, Set
+from contextlib import suppress
+
+import psutil
+
+from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.running.limits import MEGABYTE, Usage
+
+
+@ensure(
+    lambda ancestors, parents, result: all(
+        pid in ancestors or parents[pid] in result for pid in result
+    ),
+    "Any other process has its parent among them",
+)
+@ensure(
+    lambda parents, result: all(
+        pid in result for pid, parent in parents.items() if parent in result
+    ),
+    "No child of theirs is left out",
+)
+@ensure(lambda ancestors, result: ancestors <= result, "No ancestor is left out")
+def with_descendants(ancestors: Set[int], parents: Mapping[int, int]) -> set[int]:
+    """Add their descendants to some process ids. ``parents`` maps an id to its parent's."""
+    found = set(ancestors)
+    while True:
+        children = {pid for pid, parent in parents.items() if parent in found}
+        if children <= found:
+            return found
+        found |= children
+
+
+@invariant(
+    lambda self: os.getpid() in self.older, "We never count as a member", check_on=WHEN_BUILT
+)
+class Family:
+    """A child and its descendants. It must be made before the child starts."""
+
+    @ensure(lambda self: self.marker not in os.environ, "No other child inherits the marker")
+    def __init__(self) -> None:
+        #: The processes that cannot be members, since they ran before the child did.
+        self.older = frozenset(psutil.pids())
+        self.marker = f"CRABCARDS_CHILD_{uuid.uuid4().hex}"
+
+    def measure(self, child: int) -> Usage:
+        """Add up the memory and the processor time of all members, while ``child`` is running."""
+        memory = 0
+        seconds = 0.0
+        for process in self._members(child):
+            with suppress(psutil.Error):  # It may have ended since.
+                memory += process.memory_info().rss
+                times = process.cpu_times()
+                seconds += times.user + times.system + times.children_user + times.children_system
+        return Usage(seconds, memory / MEGABYTE, output_bytes=0)
+
+    def kill(self) -> None:
+        """Kill the members that have outlived the child."""
+        # The child's id may belong to another process by now.
+        for process in self._members(child=None):
+            with suppress(psutil.Error):
+                process.kill()
+
+    @ensure(
+        lambda self, result: self.older.isdisjoint(process.pid for process in result),
+        "No process that ran before the child",
+    )
+    def _members(self, child: int | None) -> list[psutil.Process]:
+        processes = []
+        parents = {}
+        marked = set()
+        for pid in sorted(set(psutil.pids()) - self.older):
+            with suppress(psutil.Error, OSError):  # It may have ended, or be another user's.
+                process = psutil.Process(pid)
+                parents[pid] = process.ppid()
+                processes.append(process)
+                if pid == child or self.marker in process.environ():
+                    marked.add(pid)
+        members = with_descendants(marked, parents)
+        return [process for process in processes if process.pid in members]

@@ -1,0 +1,119 @@
+"""Starts a child, has it watched, and kills all that it started."""
+
+import os
+import signal
+import subprocess
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+from crabcards import InputError
+from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.reports.verdicts import Trouble, Verdict
+from crabcards.running.limits import Limits
+from crabcards.running.processes.confinement import confined
+from crabcards.running.processes.crashes import cause_of_crash
+from crabcards.running.processes.family import Family
+from crabcards.running.processes.watching import ChildOutput, watch
+
+# It leads the child's process group, and kills that group if we vanish, even by SIGKILL.
+_WATCHDOG = ["/bin/sh", "-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"]
+# Nobody reads an answer out of a flood, and searching it all would take long.
+_BYTES_KEPT_OF_FLOOD = 2**16
+
+
+@invariant(
+    lambda self: self.trouble or self.status == 0, "A bad status is trouble", check_on=WHEN_BUILT
+)
+@dataclass(frozen=True)
+class Finished:
+    """How a child ended, and what it wrote since its last step."""
+
+    trouble: Trouble | None
+    status: int
+    stdout: str
+    stderr: str
+    #: Its processor time, roughly.
+    seconds: float
+    read_stdin: bool
+
+
+@ensure(
+    lambda limits, result: (
+        result.trouble is not None or len(result.stdout) + len(result.stderr) <= limits.output_bytes
+    ),
+    "Too much output is trouble, even from a child that ends at once",
+)
+def run(
+    command: Sequence[str],
+    stdin: Path,
+    limits: Limits,
+    environment: Mapping[str, str],
+    folder: Path | None = None,
+    writable: Collection[Path] = (Path("/"),),
+) -> Finished:
+    """Run ``command`` to its end or to a limit, and then kill all that it started.
+
+    :param writable: the only folders in which it can change files, if the system can see to that.
+    """
+    if os.name != "posix":
+        raise InputError("checking needs Linux, macOS or WSL")
+    family = Family()
+
+    def start(source: BinaryIO, group: int) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen(
+            command,
+            stdin=source,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env={**environment, family.marker: "1"},
+            cwd=folder,
+            process_group=group,
+        )
+
+    with (
+        stdin.open("rb", buffering=0) as source,
+        subprocess.Popen(
+            _WATCHDOG,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            process_group=0,
+        ) as watchdog,
+        confined(partial(start, source, watchdog.pid), writable) as child,
+    ):
+        try:
+            output = watch(child, family, limits)
+        finally:
+            with suppress(OSError):
+                os.killpg(watchdog.pid, signal.SIGKILL)
+            child.kill()
+            family.kill()
+        # The child shares our position in the file.
+        read_stdin = source.tell() > 0
+    return summarise(output, child.returncode, read_stdin)
+
+
+@ensure(
+    lambda output, result: output.trouble is None or result.trouble == output.trouble,
+    "A child that we killed is not said to have crashed",
+)
+@ensure(
+    lambda output, status, result: (
+        output.trouble is not None or (result.trouble is None) == (status == 0)
+    ),
+    "A child that ended by itself is judged by its status",
+)
+def summarise(output: ChildOutput, status: int, read_stdin: bool) -> Finished:
+    """Decode the output of a child that has ended, and decide whether it crashed."""
+    trouble = output.trouble
+    is_flood = trouble is not None and trouble.verdict is Verdict.FLOOD
+    start = -_BYTES_KEPT_OF_FLOOD if is_flood else 0
+    stdout = output.stdout[start:].decode(errors="replace")
+    stderr = output.stderr[start:].decode(errors="replace")
+    if trouble is None and status != 0:
+        trouble = Trouble(Verdict.CRASH, cause_of_crash(status, stderr))
+    return Finished(trouble, status, stdout, stderr, output.seconds, read_stdin)

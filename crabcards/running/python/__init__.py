@@ -1,0 +1,1 @@
+"""Reads and imports somebody's Python file or notebook."""

@@ -1,0 +1,1 @@
+"""Deals, stacks and texts to test with."""

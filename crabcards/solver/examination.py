@@ -1,0 +1,320 @@
+"""Runs a connected solver on its deals, and then diagnoses and shrinks what goes wrong."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from random import Random
+
+from crabcards.combat.words import Position
+from crabcards.contracts import ensure
+from crabcards.reports.verdicts import State, Trouble, Verdict
+from crabcards.running.limits import MEGABYTE
+from crabcards.running.processes.process import Finished
+from crabcards.samples.chosen import chosen
+from crabcards.solver.answers import Place
+from crabcards.solver.deals import (
+    SMALL_SIZE,
+    Scope,
+    Shape,
+    draw_deals,
+    size_of,
+    smaller_deals,
+    telling_deals,
+)
+from crabcards.solver.diagnosis import (
+    Answers,
+    Evidence,
+    Suspect,
+    agrees,
+    culprit,
+    next_question,
+    no_evidence,
+    shows_on,
+    with_answers,
+)
+from crabcards.solver.feeds import Feed
+from crabcards.solver.mistakes import GIVES_UP, Part
+from crabcards.solver.runner import Runner, overflowed_its_stack, ran_out_of_means
+from crabcards.solver.scores import (
+    has_sub_game,
+    known_scores,
+    long_deals,
+    right_score,
+    rounds_of,
+    stored,
+)
+
+#: The size of a deal with one card each.
+TRIVIAL_SIZE = 2
+#: Part 2 passes only after so many long deals, which show any cap of up to 3,900 rounds.
+NEEDED_LONG_DEALS = 3
+# A solver may print each of a million rounds.
+_OUTPUT_OF_A_LONG_GAME = 2_000 * MEGABYTE
+_MAX_SHRINK_TRIES = 200
+# No language's stack is so small that a shorter game overflows it.
+_ROUNDS_TO_OVERFLOW = 200
+# Small deals with no sub-game, on which only their size can trip a solver.
+_PLAIN_DEALS: list[Position] = [((6, 5, 4), (1, 3, 2)), ((1, 4, 2, 5, 3), (9, 10, 6, 8, 7))]
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A deal on which a part is wrong, the solver's run on it, and the mistake if it is known."""
+
+    part: Part
+    deal: Position
+    run: Finished
+    #: What it printed at the part's place, or None if it hung or crashed without that.
+    answers: Answers
+    suspect: Suspect | None = None
+    #: Whether all that is wrong with the part is a call stack that overflows in long games.
+    overflows: bool = False
+    #: Whether it is wrong only with one card each.
+    is_trivial: bool = False
+
+
+@dataclass(frozen=True)
+class Results:
+    """How a solver did on all its deals."""
+
+    states: dict[Part, State]
+    shape: Shape
+    counterexamples: list[Counterexample]
+    #: The rounds of the longest game that it got right.
+    longest: dict[Part, int]
+    #: The rounds of the first long deal that it did not get through, and why.
+    cut_short: tuple[int, Trouble] | None
+
+
+class Examination:
+    """The runs of one solver, each made only once, and what they have shown so far."""
+
+    def __init__(self, runner: Runner, feed: Feed, places: dict[Part, Place], seed: int) -> None:
+        self.runner = runner
+        self.feed = feed
+        self.places = places
+        self.rng = Random(seed)
+        self.runs: dict[Position, Finished] = {}
+        #: For each part that has gone wrong, the first deal on which it did.
+        self.wrong: dict[Part, Position] = {}
+        #: The parts that could not be tried far enough to pass.
+        self.unfinished: set[Part] = set()
+
+    @ensure(
+        lambda result: (
+            [part for part, state in result.states.items() if state is State.FAILED]
+            == [example.part for example in result.counterexamples]
+        ),
+        "A part fails just if a deal shows it",
+    )
+    @ensure(
+        lambda result: all(
+            right_score(example.deal, example.part) not in (example.answers or ())
+            for example in result.counterexamples
+        ),
+        "No part is blamed for a right answer",
+    )
+    def results(self, any_deal: bool, progress: Callable[[int], None]) -> Results:
+        """Try each part until it goes wrong. ``progress`` is told how many deals are done."""
+        scope = Scope(frozenset(self.places), Shape.ANY if any_deal else self._shape())
+        # One card each comes last, so that a slip there hides none that spoils a real input.
+        deals = sorted(draw_deals(scope, self.rng), key=lambda deal: size_of(deal) == TRIVIAL_SIZE)
+        for done, deal in enumerate(deals):
+            progress(done)
+            if self._is_worth_running(deal):
+                self._judge(deal)
+        cut_short = self._try_long_deals(lambda done: progress(len(deals) + done))
+        examples = [self._counterexample(part, scope) for part in sorted(self.wrong)]
+        states = {part: self._state_of(part) for part in self.places}
+        longest = {part: self._longest_game(part) for part in self.places}
+        return Results(states, scope.shape, examples, longest, cut_short)
+
+    def _run(self, deal: Position) -> Finished:
+        """Run the solver, unless it has had this deal. Once it is wrong, it gets less time."""
+        if deal not in self.runs:
+            limits = self.runner.short_limits() if self.wrong else None
+            self.runs[deal] = self.runner.run(self.feed, deal, limits)
+        return self.runs[deal]
+
+    def _answers(self, part: Part, run: Finished) -> Answers:
+        """Read a part's answer. A hang or a crash always counts against the last part."""
+        numbers = self.places[part].read(run)
+        if run.trouble is None or (numbers and part < max(self.places)):
+            return numbers
+        return None
+
+    def _is_right(self, part: Part, deal: Position) -> bool:
+        return right_score(deal, part) in (self._answers(part, self._run(deal)) or ())
+
+    def _is_hidden(self, part: Part, run: Finished) -> bool:
+        """Tell whether trouble in part 2 may have swallowed this part's answer."""
+        return part < max(self.places) and self._answers(part, run) is None
+
+    def _shape(self) -> Shape:
+        """Give a solver only full-size deals if it can play those, but no small one."""
+
+        def can_play(deal: Position) -> bool:
+            part = min(self.places)
+            run = self.runner.run(self.feed, deal, self.runner.short_limits())
+            # A solver that could not read the deal often prints 0.
+            return not known_scores(deal, part).isdisjoint(set(self.places[part].read(run)) - {0})
+
+        if not any(map(can_play, _PLAIN_DEALS)) and any(map(can_play, chosen("probe")[:2])):
+            return Shape.FULL_SIZE
+        return Shape.REGULAR
+
+    def _is_worth_running(self, deal: Position) -> bool:
+        """Tell whether a run on this deal could show something new in reasonable time."""
+        if self.places.keys() <= {*self.wrong, *self.unfinished}:
+            return False
+        if Part.TWO not in self.wrong or not has_sub_game(deal):
+            return True
+        # A wrong part 2 may take for ever, on large deals above all.
+        is_large = size_of(deal) > SMALL_SIZE and deal not in chosen("probe")
+        return not is_large and not any(run.trouble for run in self.runs.values())
+
+    def _judge(self, deal: Position) -> None:
+        """Note the parts that are wrong on a deal.
+
+        If a hang or a crash leaves part 1 unanswered, part 2 may be the cause. So part 1 is blamed
+        only on a deal without a sub-game, and only if part 2 was right so far.
+        """
+        run = self._run(deal)
+        part_2_was_wrong = Part.TWO in self.wrong
+        for part in self.places:
+            if part in self.wrong or self._is_right(part, deal):
+                continue
+            if not self._is_hidden(part, run):
+                self.wrong[part] = deal
+            elif stored(deal) or (part_2_was_wrong and not has_sub_game(deal)):
+                self.unfinished.add(part)
+            elif not has_sub_game(deal):
+                self.wrong[part] = deal
+
+    def _try_long_deals(self, progress: Callable[[int], None]) -> tuple[int, Trouble] | None:
+        """Run ever longer games, until one is wrong or the solver runs out of means on one."""
+        # How many each part needs in order to pass. The first deal is the longest in part 1.
+        needed = {Part.ONE: 1, Part.TWO: NEEDED_LONG_DEALS}
+        for done, long_deal in enumerate(long_deals("ladder")):
+            progress(done)
+            right_so_far = self.places.keys() - self.wrong.keys() - self.unfinished
+            if Part.TWO not in right_so_far and not (done == 0 and right_so_far):
+                break
+            limits = self.runner.short_limits() if Part.TWO in self.wrong else self.runner.limits
+            limits = replace(limits, output_bytes=_OUTPUT_OF_A_LONG_GAME)
+            run = self.runner.run(self.feed, long_deal.deal, limits)
+            if run.trouble and ran_out_of_means(run):
+                for part in right_so_far:
+                    is_right = long_deal.scores[part] in (self._answers(part, run) or ())
+                    if done < needed[part] and not is_right:
+                        self.unfinished.add(part)
+                return long_deal.rounds[max(right_so_far)], run.trouble
+            self.runs[long_deal.deal] = run
+            self._judge(long_deal.deal)
+        return None
+
+    def _state_of(self, part: Part) -> State:
+        if part in self.wrong:
+            return State.FAILED
+        return State.UNFINISHED if part in self.unfinished else State.PASSED
+
+    def _longest_game(self, part: Part) -> int:
+        right = [deal for deal in self.runs if self._is_right(part, deal)]
+        return max((rounds_of(deal, part) for deal in right), default=0)
+
+    @ensure(
+        lambda result: (
+            result.suspect is None or agrees(result.suspect, result.deal, result.answers)
+        ),
+        "The named mistake foretells the answer that is shown",
+    )
+    def _counterexample(self, part: Part, scope: Scope) -> Counterexample:
+        deal = self.wrong[part]
+        if size_of(deal) == TRIVIAL_SIZE:
+            run = self.runs[deal]
+            return Counterexample(part, deal, run, self._answers(part, run), is_trivial=True)
+        evidence = self._questioned(part, scope.shape)
+        suspect = culprit(evidence)
+        if stored(deal) is None:  # No short deal shows what took a long one.
+            deal = self._shrunk(part, deal, suspect, scope)
+        # The runs that shrank the deal may refute the mistake too.
+        evidence = with_answers(evidence, self._observed(part))
+        suspect = culprit(evidence) if suspect else None
+        overflows = not evidence.suspects and self._fails_only_by_overflow(part)
+        run = self.runs[deal]
+        return Counterexample(part, deal, run, self._answers(part, run), suspect, overflows)
+
+    def _to_foretell(self, part: Part, run: Finished) -> Answers:
+        """Give what a mistake must foretell of a run. No mistake foretells an ordinary crash."""
+        answers = self._answers(part, run)
+        if answers is None and not ran_out_of_means(run) and not overflowed_its_stack(run):
+            return ()
+        return answers
+
+    def _observed(self, part: Part) -> dict[Position, Answers]:
+        """Give all answers to a part, first those that rule out the most at the least cost."""
+        deals = [
+            deal
+            for deal, run in self.runs.items()
+            if not (self._is_hidden(part, run) and has_sub_game(deal))
+        ]
+        if part is Part.TWO and not stored(self.wrong[part]):
+            # The first long deal was run for part 1. It is too long to foretell a mistake on.
+            first_long = [rung.deal for rung in long_deals("ladder")[:1]]
+            deals = [deal for deal in deals if deal not in first_long]
+        deals.sort(key=lambda deal: (bool(stored(deal)), self._is_right(part, deal), size_of(deal)))
+        return {deal: self._to_foretell(part, self.runs[deal]) for deal in deals}
+
+    def _questioned(self, part: Part, shape: Shape) -> Evidence:
+        """Run the solver on each chosen deal that could rule out a mistake."""
+        evidence = with_answers(no_evidence(part), self._observed(part))
+        deals = telling_deals(shape)
+        # A wrong part 2 may play a large deal for longer than we can foretell, and so go unnamed.
+        if part is Part.ONE and Part.TWO in self.wrong and shape is not Shape.FULL_SIZE:
+            deals = list(chosen("small"))
+        evidence = self._asked(part, evidence, deals)
+        # These take long, so they wait until only they can tell.
+        if {suspect.mistake for suspect in evidence.suspects} == {GIVES_UP}:
+            capped = [long_deal.deal for long_deal in long_deals("capped")]
+            evidence = self._asked(part, evidence, capped)
+        return evidence
+
+    def _asked(self, part: Part, evidence: Evidence, deals: list[Position]) -> Evidence:
+        while deal := next_question(evidence, deals):
+            evidence = with_answers(evidence, {deal: self._to_foretell(part, self._run(deal))})
+        return evidence
+
+    def _fails_only_by_overflow(self, part: Part) -> bool:
+        wrong = [deal for deal in self.runs if not self._is_right(part, deal)]
+        return all(
+            overflowed_its_stack(self.runs[deal]) and rounds_of(deal, part) >= _ROUNDS_TO_OVERFLOW
+            for deal in wrong
+        )
+
+    @ensure(
+        lambda self, part, deal, result: (
+            size_of(result) <= size_of(deal) and not self._is_right(part, result)
+        ),
+        "It is no larger, and still wrong",
+    )
+    def _shrunk(
+        self, part: Part, deal: Position, suspect: Suspect | None, scope: Scope
+    ) -> Position:
+        """Take cards out of the deal for as long as the solver fails in the same way."""
+        trouble = self.runs[deal].trouble
+        candidates = smaller_deals(deal, scope, self.rng)
+        for _ in range(_MAX_SHRINK_TRIES):
+            latest = self.runs[deal].trouble
+            if latest and latest.verdict is not Verdict.CRASH:  # Each hang would cost time again.
+                break
+            smaller = next(candidates, None)
+            if smaller is None:
+                break
+            if suspect and not shows_on(suspect, smaller):
+                continue
+            run = self._run(smaller)
+            ends_alike = (run.trouble is None) == (trouble is None)
+            is_explained = suspect is None or agrees(suspect, smaller, self._answers(part, run))
+            if ends_alike and is_explained and not self._is_right(part, smaller):
+                deal = smaller
+                candidates = smaller_deals(deal, scope, self.rng)
+        return deal

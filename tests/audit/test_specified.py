@@ -1,0 +1,85 @@
+import json
+
+import pytest
+from icontract import ensure
+
+import crabcards
+from crabcards import InputError
+from crabcards.audit.dispatch import audit_file
+from crabcards.running.limits import Limits
+from crabcards.testing import audit
+from tests.gallery.flawed_contracts import CHANGES, COMPLETE, LEFT
+from tests.gallery.wrong import changed
+from tests.support import python
+
+
+def finding_for(name, source, tmp_path):
+    """Audit one function in this process."""
+    (tmp_path / "mine.py").write_text(source)
+    names = {"__name__": "mine"}
+    exec(compile(source, str(tmp_path / "mine.py"), "exec"), names)
+    with pytest.raises(AssertionError) as caught:
+        audit(eval(name, names))
+    return str(caught.value)
+
+
+@pytest.mark.slow
+def test_complete_contracts_are_called_so_with_their_bounds():
+    done = python("-m", "crabcards", "audit", COMPLETE, "--json", "--timeout", 300)
+    (report,) = json.loads(done.stdout)["reports"]
+    assert (done.returncode, report["verdict"], len(report["functions"])) == (0, "complete", 7)
+    assert all(each["bound"] for each in report["functions"])
+    assert [label for each in report["functions"] for label in each["redundant"]] == ["Same"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_flaw_is_shown_on_its_smallest_input(change, tmp_path):
+    name, old, new, verdict, shown = CHANGES[change]
+    told = finding_for(name, changed(COMPLETE, old, new), tmp_path)
+    assert f"{name} is {verdict}: " in told and shown in told, told
+
+
+def test_a_repeated_card_is_tried_unless_the_constructor_refuses_it(tmp_path):
+    source = changed(COMPLETE, LEFT, "list(dict.fromkeys(self.cards)) == OLD.cards[n:]")
+    with pytest.raises(pytest.fail.Exception, match="DID NOT RAISE"):
+        finding_for("Stack.draw", source, tmp_path)
+    unguarded = source.replace("len(set(self.cards)) == len(self.cards)", "True")
+    assert "self = Stack(['2C', '2C'])" in finding_for("Stack.draw", unguarded, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict"),
+    [
+        ("def compute_score(deck): ...", "too weak"),
+        ("from crabcards import *", "nothing to check"),
+        (
+            "import icontract\n@icontract.ensure(lambda: __import__('os')._exit(0))\n"
+            "def play(split): ...",
+            "exit",
+        ),
+        (
+            "import enum, icontract\nS = enum.Enum('S', 'SPADES HEARTS DIAMONDS CLUBS')\n"
+            "@icontract.require(lambda n: n in range(1, 53))\n"
+            "@icontract.ensure(lambda n, result: result is S(4 - (n - 1) // "
+            "13), enabled=icontract.SLOW)\n"
+            "def suit_of(n): ...",
+            "complete",
+        ),
+    ],
+)
+def test_the_verdict_on_a_file(tmp_path, source, verdict):
+    (tmp_path / "mine.py").write_text(source)
+    assert audit_file(tmp_path / "mine.py", Limits(120)).verdict == verdict
+
+
+@pytest.mark.slow
+def test_a_function_is_known_by_its_name():
+    @ensure(lambda result: True)
+    def play_a_round(split): ...
+
+    with pytest.raises(AssertionError, match="too weak"):
+        audit(play_a_round)
+    with pytest.raises(InputError, match="is none of"):
+        audit(crabcards.format_split)
+    assert list(audit(crabcards.combat.steps, timeout=300)) == ["play_a_round", "compute_score"]

@@ -1,1 +1,0 @@
-"""The tools' pure core: the functions that decide, and how their arguments are generated."""

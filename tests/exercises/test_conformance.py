@@ -1,0 +1,128 @@
+"""Cases, their running and their shrinking, with no worker."""
+
+import pytest
+
+from crabcards import Stack
+from crabcards.exercises.conformance.cases import source_of
+from crabcards.exercises.conformance.examples import Examples, Move, Scenario, case_of
+from crabcards.exercises.conformance.reproduction import program_for
+from crabcards.exercises.conformance.shrinking import can_stand_alone
+from crabcards.exercises.interface.kinds import TRUTH
+from crabcards.exercises.interface.operations import Assignment, Item, Operation
+from crabcards.exercises.table import DEFINITIONS, TABLE
+from crabcards.reports.outcomes import Failed, Passed
+from tests.exercises.in_process import cases_of, examined
+from tests.gallery.stacks import STACKS
+from tests.gallery.wrong import MISTAKES, PLAIN, changed
+from tests.submissions import SUIT_OF, mistake
+
+STACK = DEFINITIONS["Stack"]
+
+
+def stack_case(starts, *moves):
+    return case_of(STACK, STACK.operations[0], Scenario(starts, moves))
+
+
+def failures(work):
+    outcomes = work.outcomes.items()
+    return {name: outcome.failure for name, outcome in outcomes if isinstance(outcome, Failed)}
+
+
+def test_a_scenario_becomes_calls_with_variables_and_ends_with_the_queries():
+    case = stack_case([["2C"]], Move(Stack.draw, 0, 2), Move(Stack.draw, 0, 1))
+    assert source_of(case) == (
+        "a = Stack(['2C']); a.draw(2); b = a.draw(1);"
+        " len(a); str(a); repr(a); len(b); str(b); repr(b)"
+    )
+    assert [call.item for call in case[:3]] == ["constructor", "draw_refusal", "draw"]
+
+
+def test_the_program_for_a_case_runs_past_a_forbidden_call(capsys):
+    case = stack_case([["2C"]], Move(Stack.deal, 0), Move(Stack.draw, 0, 1))
+    exec(program_for("from crabcards import Stack", case[:4]), {})
+    assert capsys.readouterr().out == "0 |  | 2C\n"
+
+
+def test_a_call_cannot_be_left_out_if_a_later_one_depends_on_it():
+    build, draw, forbidden_draw, *_ = stack_case([["2C"]], *[Move(Stack.draw, 0, 1)] * 2)
+    assert can_stand_alone((build, draw, forbidden_draw))
+    assert not can_stand_alone((build, forbidden_draw))
+    assert not can_stand_alone((draw,))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "deck sorts its cards",
+        "slice is a list",
+        "adding grows the left deck",
+        "split swaps the decks",
+        "lower card wins",
+        "winner's card doubled",
+        "score counts from the top",
+        "parser keeps strings",
+        "draw leaves the cards",
+        "draw empties before it refuses",
+        "both piles are one object",
+        "odd stacks are dealt",
+    ],
+)
+def test_a_mistake_breaks_its_clause(name):
+    slip = MISTAKES[name]
+    assert failures(examined(slip.source(), slip.name))[slip.name].clause == slip.clause
+
+
+def test_a_missing_guard_fails_only_a_strict_check():
+    work = examined(SUIT_OF, "suit_of")
+    assert (work.outcomes, work.unguarded) == ({"suit_of": Passed(54)}, ["suit_of: From 1 to 52"])
+    failure = failures(examined(SUIT_OF, "suit_of", strict=True))["suit_of"]
+    assert (failure.input, failure.expected) == ("suit_of(0)", "any exception")
+
+
+def test_an_object_of_theirs_that_raises_inside_our_clause_is_their_fault():
+    source = "class Card:\n    __repr__ = None\ndef parse_lines(lines): return [Card()], []"
+    assert failures(examined(source, "parse_lines"))["parse_lines"].got.startswith("raises TypeE")
+
+
+def test_idle_calls_are_left_out_of_the_example():
+    case = stack_case([["AS"], ["2D", "3D"]], Move(Stack.draw, 0, 0), Move(Stack.draw, 1, 1))
+    work = examined(mistake("length is remembered"), "Stack", [case])
+    assert failures(work)["Stack"].input == "b = Stack(['2D', '3D']); d = b.draw(1); len(b)"
+
+
+def test_a_fault_that_needs_an_earlier_case_is_shown_with_it():
+    work = examined(MISTAKES["score remembers earlier decks"].source(), "compute_score")
+    example = failures(work)["compute_score"].input
+    assert example == "compute_score(Deck([1])); compute_score(Deck([2]))"
+
+
+@pytest.mark.parametrize("name", ["a stray full stop", "str is stale", "no text, and bottom first"])
+def test_a_fault_costs_only_the_items_that_it_touches(name):
+    source, lost = STACKS[name]
+    work = examined(source, "Stack", cases_of("Stack")[::7], by_item=True)
+    assert (list(failures(work)), len(work.outcomes)) == (lost.split(), len(STACK.items))
+
+
+def test_what_killed_an_earlier_worker_is_not_called_again():
+    source = changed(PLAIN, "return len(self.pile)", "raise SystemExit")
+    case = stack_case([["2D", "3D"]], Move(Stack.deal, 0))
+    work = examined(source, "Stack", [case], by_item=True, fatal=frozenset({"len"}))
+    assert "len" not in work.outcomes and isinstance(work.outcomes["repr"], Passed)
+
+
+@pytest.mark.parametrize(("body", "outcome"), [("card in self.pile", Passed), ("True", Failed)])
+def test_one_row_and_its_examples_make_a_new_item(body, outcome):
+    examples = Examples(lambda: [(Stack(["2C"]), "2C"), (Stack(["2C"]), "3C")])
+    row = Operation(Stack.__contains__, "{1} in {0}", TRUTH, Item("membership"), examples)
+    assignment = Assignment([*TABLE["stack"], row])
+    (definition,) = assignment.definitions
+    cases = [case_of(definition, row, example) for example in examples.fixed()]
+    method = f"def __contains__(self, card): return {body}\n    def draw("
+    with pytest.MonkeyPatch.context() as patch:
+        # The journal names an operation by its place in the table.
+        patch.setattr("crabcards.exercises.table.OPERATIONS", list(definition.operations))
+        work = examined(
+            changed(PLAIN, "def draw(", method), "Stack", cases, definition, by_item=True
+        )
+    assert assignment.item_names[-1] == "membership"
+    assert isinstance(work.outcomes["membership"], outcome)

@@ -1,0 +1,105 @@
+"""From a worker's messages to verdicts and marks."""
+
+import pytest
+
+from crabcards.exercises.verdicts import audit_of, report_of
+from crabcards.grading.marks import MarkSheet, agreed, grade_of, unreadable, with_work
+from crabcards.reports.outcomes import Failed, NotJudged, Passed, our_fault
+from crabcards.reports.verdicts import Failure, Trouble, Verdict
+from crabcards.running.workers.journal import SCRIPT, Activity, LastStep
+from crabcards.running.workers.messages import Ended, Found, Judged, Note
+from crabcards.running.workers.work import early_end_of, work_of
+
+HANG = Trouble(Verdict.TIMEOUT, "still running")
+OURS = our_fault(KeyError("planted"))
+PASSES = Judged("play", Passed(1))
+FAILS = Judged("Deck", Failed(Failure("Deck", "A clause", got="1")))
+ITEMS = "Deck", "Split", "play"
+
+
+def work(*messages, during=Activity.CALL, name=""):
+    """Give the work of a worker that hung, unless its messages say how it ended."""
+    return work_of(messages, early_end_of(messages, LastStep(during, name), HANG))
+
+
+def graded(*works):
+    sheet = MarkSheet(ITEMS)
+    for done in works:
+        assert not sheet.is_final
+        sheet = with_work(sheet, done)
+    assert sheet.is_final
+    return grade_of("Ada", sheet, "/copy")
+
+
+@pytest.mark.parametrize(
+    ("done", "verdict"),
+    [
+        (work(PASSES, Ended()), "conforms"),
+        (work(Ended()), "nothing to check"),
+        (work(PASSES, FAILS, Ended()), "fails"),
+        (work(PASSES, Found("Deck"), name="Deck"), "timeout"),
+        (work(PASSES, Judged("range", NotJudged("It shuffles.")), Ended()), "nothing to check"),
+        (work(PASSES, Judged("Deck", OURS), Ended()), "not judged"),
+        (work(PASSES, Ended(OURS)), "not judged"),
+        (work(PASSES, during=Activity.OUR_OWN_WORK), "not judged"),
+        (work(FAILS, Ended(OURS)), "fails"),
+    ],
+)
+def test_the_verdict_of_a_check(done, verdict):
+    assert report_of("mine.py", done).verdict == verdict
+
+
+def test_an_audit_that_we_broke_off_says_so():
+    assert str(audit_of("mine.py", work(Ended(OURS)))).startswith(
+        "mine.py: not judged\nthe file is not judged: A fault in crabcards"
+    )
+
+
+def test_a_hang_costs_its_item_and_the_next_worker_takes_the_rest():
+    grade = graded(work(name="Deck"), work(PASSES, Ended()))
+    assert grade.items == {"Deck": 0, "Split": 0, "play": 1}
+    assert [failure.clause for failure in grade.failures] == ["Finishes in time", "Is defined"]
+
+
+def test_a_hang_while_shrinking_keeps_the_first_example():
+    assert graded(work(FAILS, name="Deck"), work(Ended())).failures[0].clause == "A clause"
+
+
+def test_only_a_few_statements_that_hang_are_skipped():
+    hangs = [work(during=Activity.STATEMENT, name=f"a.py, line {line}") for line in range(5)]
+    grade = graded(*hangs)
+    assert (len(grade.notes), grade.total, grade.out_of) == (4, 0, 3)
+    assert graded(hangs[0], work(PASSES, Ended())).total == 1
+
+
+def test_a_file_that_hangs_as_a_script_is_tried_for_its_definitions():
+    grade = graded(work(during=Activity.SCRIPT, name=SCRIPT), work(PASSES, Ended()))
+    assert (grade.total, grade.failures[0].clause) == (1, "Finishes in time")
+
+
+def test_a_fault_of_ours_costs_no_mark_and_is_told_however_many_notes_there_are():
+    notes = [Note(f"line {line} was skipped") for line in range(30)]
+    grade = graded(work(*notes, PASSES, Ended(OURS)))
+    assert (grade.items, grade.out_of) == ({"Deck": None, "Split": None, "play": 1}, 1)
+    assert grade.notes[-1] == OURS.cause
+
+
+def test_a_step_that_stops_a_second_worker_ends_the_grading():
+    grade = graded(work(name="Deck"), work(name="Deck"))
+    assert [failure.clause for failure in grade.failures] == [
+        "Finishes in time",
+        *["Is defined"] * 2,
+    ]
+
+
+def test_what_cannot_be_read_loses_each_item():
+    grade = unreadable("Ada", ITEMS, "it is a picture")
+    assert (grade.items, grade.out_of) == (dict.fromkeys(ITEMS, 0), 3)
+    assert grade.error == "it is a picture"
+
+
+def test_files_must_agree_on_each_item_and_not_only_on_the_total():
+    plays = graded(work(PASSES, Ended()))
+    has_a_deck = graded(work(Judged("Deck", Passed(1)), Ended()))
+    assert agreed({"a.py": plays, "b.py": plays}).items == plays.items
+    assert agreed({"a.py": plays, "b.py": has_a_deck}).items == dict.fromkeys(ITEMS)

@@ -1,0 +1,26 @@
+"""No contract of ours gets weaker, and no function stays listed once it need not be."""
+
+import pytest
+
+from tests.library_audit.expected import LISTED, verdict_due
+from tests.library_audit.ourselves import FUNCTIONS, finding_on
+
+
+# CI sees to it that no contract gets weaker. A function that is too weak already cannot.
+@pytest.mark.parametrize(
+    "full_name",
+    [
+        pytest.param(
+            name, marks=pytest.mark.long if verdict_due(name) == "too weak" else pytest.mark.slow
+        )
+        for name in FUNCTIONS
+    ],
+)
+def test_the_audit_finds_just_what_is_listed(full_name):
+    finding = finding_on(full_name)
+    assert finding.verdict == verdict_due(full_name), str(finding)
+    assert not finding.violation and not finding.is_our_fault, str(finding)
+
+
+def test_the_lists_name_only_what_exists():
+    assert LISTED.keys() <= FUNCTIONS.keys()
