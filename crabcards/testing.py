@@ -6,7 +6,7 @@ from crabcards.generation import requirements  # noqa: F401
 # isort: split
 from crabcards.audit.dispatch import audit
 from crabcards.exercises.check import check
-from crabcards.generation.tests import generated_tests
+from crabcards.generation.generated_tests import generated_tests
 from crabcards.samples.small_splits import all_splits
 from crabcards.samples.strategies import (
     card_names,

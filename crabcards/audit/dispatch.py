@@ -25,7 +25,7 @@ from crabcards.exercises.verdicts import (
     lost_function,
     unjudged_finding,
 )
-from crabcards.generation.extra import need_generation
+from crabcards.generation.errors import need_generation
 from crabcards.reports.outcomes import NotJudged, or_not_judged
 from crabcards.reports.verdicts import GOOD_AUDITS, Audit, Finding, Verdict
 from crabcards.running.copies import Copy, copy_of

@@ -9,14 +9,9 @@ from types import ModuleType
 from crabcards import Deck, InputError
 from crabcards.contracts import Function, ensure
 from crabcards.exercises.interface.operations import Operation
-from crabcards.generation.discovery import targets_of
-from crabcards.generation.targets import (
-    Target,
-    TargetKind,
-    has_clauses,
-    is_handwritten,
-    is_user_code,
-)
+from crabcards.generation.targets.discovery import targets_of
+from crabcards.generation.targets.origins import is_handwritten, is_user_code
+from crabcards.generation.targets.target import Target, TargetKind, has_clauses
 
 # What else a deck may be annotated as.
 _DECKS = "list[int]", "List[int]", "Sequence[int]", "deque[int]", "tuple[int, ...]"

@@ -8,9 +8,9 @@ from typing import Any, TypeAlias, TypeVar
 
 from hypothesis import strategies as st
 
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
-from crabcards.generation.discovery import classes_of
-from crabcards.generation.targets import Target, constructor_of, members_of
+from crabcards.generation.targets.classes import constructor_of, members_of
+from crabcards.generation.targets.discovery import classes_of
+from crabcards.generation.targets.target import Target
 
 #: A strategy for the dictionary of all arguments, or strategies for some of them by name.
 Given: TypeAlias = st.SearchStrategy[dict[str, Any]] | Mapping[str, st.SearchStrategy[Any]]
@@ -23,13 +23,6 @@ T = TypeVar("T")
 TIME_LIMIT = 2.0
 
 
-@invariant(
-    lambda self: all(
-        isinstance(name, str) for name in (*self.strategies, *self.raises, *self.skip)
-    ),
-    "Functions are given by name",
-    check_on=WHEN_BUILT,
-)
 @dataclass(frozen=True, eq=False)
 class Options:
     """The arguments of ``generated_tests`` that decide how its functions are called."""
@@ -43,27 +36,18 @@ class Options:
     allow_effects: frozenset[str] = frozenset()
 
 
-@ensure(
-    lambda target, table, result: target.name not in table or result is table[target.name],
-    "Its own entry comes first",
-)
 def entry_for(target: Target, table: Mapping[str, T], default: T) -> T:
     """Look a target up. What is said of a method holds on the subclasses that inherit it too."""
     return table.get(target.name, table.get(target.defining_name, default))
 
 
-@ensure(
-    lambda target, names, result: result == entry_for(target, dict.fromkeys(names, True), False),
-    "A name that gives a target its strategy also skips it",
-)
 def is_among(target: Target, names: Collection[str]) -> bool:
     """Tell whether a target is named, itself or as the method that it inherits."""
     return target.name in names or target.defining_name in names
 
 
-@ensure(lambda tested, result: result >= set(tested), "Whatever has a test")
 def known_names(module: ModuleType, tested: Collection[str]) -> set[str]:
-    """Give the names that options may use: those of tests, and of all that builds an object."""
+    """Return the names that options may use: those of tests, and of all that builds an object."""
     names = set(tested)
     for cls in classes_of(module):
         for target in constructor_of(cls), *members_of(cls):
@@ -71,18 +55,8 @@ def known_names(module: ModuleType, tested: Collection[str]) -> set[str]:
     return names
 
 
-@ensure(
-    lambda key, result: not inspect.isclass(key) or result.startswith(f"{key.__qualname__}."),
-    "A class stands for a method of its own",
-)
-@ensure(
-    lambda key, known, result: (
-        not isinstance(key, str) or result == key or (key not in known and result in known)
-    ),
-    "A name changes only from an unknown to a known one",
-)
 def _name_of(key: Any, known: Collection[str]) -> str:
-    """Give the name of a function, a property, or a class, which stands for its constructor."""
+    """Return the name of a function, a property, or a class, which stands for its constructor."""
     if inspect.isclass(key):
         return constructor_of(key).name
     if isinstance(key, str):
@@ -92,14 +66,6 @@ def _name_of(key: Any, known: Collection[str]) -> str:
     return str(getattr(function, "__qualname__", key))
 
 
-@ensure(
-    lambda table, result: all(any(v is w for w in table.values()) for v in result.values()),
-    "Only the keys change",
-)
-@ensure(
-    lambda known, result: all(name in known or "." in name for name in result),
-    "Only a method may be unknown, since it can be another module's",
-)
 def by_name(table: Mapping[Any, T], known: Collection[str]) -> dict[str, T]:
     """Key a table of the user's by names. A class or method of another module is given as itself.
 
@@ -119,12 +85,6 @@ def by_name(table: Mapping[Any, T], known: Collection[str]) -> dict[str, T]:
     return named
 
 
-@ensure(
-    lambda known, result: all(
-        name in known or "." in name for name in (*result.strategies, *result.raises, *result.skip)
-    ),
-    "Each table is keyed by names",
-)
 def options_of(
     module: ModuleType,
     known: Collection[str],

@@ -31,7 +31,7 @@ except Exception as error:
 
 import_module("crabcards.samples.our_types")
 if _infers:
-    from crabcards.generation.user_types import register
+    from crabcards.generation.registration import register
 
     contracts.watch_classes(register)
     for _class in _held:

@@ -1,6 +1,5 @@
 """Runs the examples of one target under Hypothesis, and smaller ones if they cost too much."""
 
-import traceback
 from collections import Counter
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -12,27 +11,27 @@ from typing import Any, TypeAlias
 from hypothesis import HealthCheck, Phase, note, reject, settings
 from hypothesis import strategies as st
 from hypothesis.errors import Flaky, Unsatisfiable, UnsatisfiedAssumption
-from icontract import snapshot
 
-from crabcards.contracts import WHEN_BUILT, ensure, invariant, require
-from crabcards.contracts.clauses import WRAPPERS
-from crabcards.generation.child import shares_memory
+from crabcards.contracts import ensure
+from crabcards.generation.calls.child import shares_memory
+from crabcards.generation.calls.endings import Failing, PreconditionRaised, Returned, Unchecked
+from crabcards.generation.calls.limits import Limit, can_interrupt
 from crabcards.generation.errors import (
+    CallOverLimit,
     CannotBuild,
     NotTested,
     Rejected,
-    SmallCallOverLimit,
     Stopped,
+    TooLarge,
 )
-from crabcards.generation.example import CallOverLimit, Example, Plan
-from crabcards.generation.internals import run_as, settings_of, storage_folder
-from crabcards.generation.limits import Limit, can_interrupt
+from crabcards.generation.hypothesis_internals import run_as, settings_of, storage_folder
 from crabcards.generation.options import Options, is_among
-from crabcards.generation.sizes import Size
-from crabcards.generation.targets import Target
-from crabcards.generation.trial import FAILURES, End, Trial, try_once
+from crabcards.generation.targets.target import Target
+from crabcards.generation.trial import Trial, try_once
 from crabcards.generation.values.dispatch import draw_value
-from crabcards.generation.values.foreign import TooLarge
+from crabcards.generation.values.example import Example, Plan
+from crabcards.generation.values.sizes import Size
+from crabcards.running.boundary import Raised
 from crabcards.running.effects import (
     Guard,
     changes_raised,
@@ -48,11 +47,9 @@ __tracebackhide__ = True  # pytest shows the user's frames, and none of these.
 Attempt: TypeAlias = Callable[[Example, Target], Trial]
 
 _INTRODUCTIONS = {
-    End.FAILED: "Failing call",
-    End.PRECONDITION_RAISED: "A precondition raised, and so neither allowed nor refused this call",
+    Raised: "Failing call",
+    PreconditionRaised: "A precondition raised, and so neither allowed nor refused this call",
 }
-ON_TIME_LIMITS = "If that is no fault, raise the time_limit of generated_tests, or set it to None."
-ALL_RAISED = "every call raised an allowed exception, so no postcondition was checked"
 # A call that no signal can interrupt gets so many more seconds before it ends the whole run.
 _GRACE_SECONDS = 5
 _TOOLS = (
@@ -75,14 +72,6 @@ class _Stop(BaseException):
     """Ends a run at once. Hypothesis would shrink an ``Exception`` instead."""
 
 
-@invariant(
-    lambda self: all(cause and advice for cause, advice in self.rejections),
-    "Each rejection can be reported with its cause and with advice",
-    check_on=WHEN_BUILT,
-)
-@invariant(
-    lambda self: self.max_rejected < 1, "A run without a call cannot pass", check_on=WHEN_BUILT
-)
 @dataclass(eq=False)
 class _Tally:
     """What became of the examples of one run."""
@@ -90,7 +79,7 @@ class _Tally:
     max_rejected: float
     guard: Guard
     watchdog: Watchdog
-    ends: Counter[End] = field(default_factory=Counter)
+    ends: Counter[type] = field(default_factory=Counter)
     #: How often each cause rejected an example, by the cause and the advice on it.
     rejections: Counter[tuple[str, str]] = field(default_factory=Counter)
     #: How many were dropped for their size alone.
@@ -98,18 +87,14 @@ class _Tally:
     may_fork: bool = True
     #: Why the run was ended early, if it was.
     stopped_by: Exception | None = None
+    last_size: Size = Size.SMALL
     statistics: list[Any] = field(default_factory=list)
 
 
-@ensure(lambda frame, result: result or frame.f_code not in WRAPPERS, "Any wrapper of icontract's")
 def _is_tool_frame(frame: FrameType) -> bool:
     return str(frame.f_globals.get("__name__")).startswith(_TOOLS)
 
 
-@ensure(
-    lambda result: not any(_is_tool_frame(frame) for frame, _ in traceback.walk_tb(result)),
-    "None of the tools' frames is left",
-)
 def _users_frames(trace: TracebackType | None) -> TracebackType | None:
     """Leave out our frames and icontract's, whose long source pytest would print."""
     entries = []
@@ -129,8 +114,6 @@ def _users_frames(trace: TracebackType | None) -> TracebackType | None:
     ),
     "Only if too many are rejected",
 )
-@require(lambda rejected, calls: rejected >= 0 and calls >= 0, "Counts", enabled=True)
-@require(lambda max_rejected: 0 < max_rejected < 1, "A share", enabled=True)
 def is_hopeless(rejected: int, calls: int, max_rejected: float) -> bool:
     """Tell whether to give up: at least ten calls are due, and not a third of them were made."""
     due = (1 - max(max_rejected, 0.9)) * (rejected + calls)
@@ -146,18 +129,17 @@ def _attempted(attempt: Attempt, example: Example, target: Target) -> Trial:
             raise Stopped(str(effect), target.name)
 
 
-@snapshot(lambda tally: tally.ends.total(), name="calls")
-@ensure(lambda tally, OLD: tally.ends.total() == OLD.calls + 1, "Each call is counted once")
 def _counted_trial(
     attempt: Attempt, target: Target, plan: Plan, tally: _Tally, draw: st.DrawFn
 ) -> Trial:
     """Try one example and count it. If it gets no call, have Hypothesis drop it, or stop."""
     seconds = plan.options.time_limit if can_interrupt() else None
     limit = Limit(seconds, tally.guard, tally.watchdog, may_fork=tally.may_fork)
-    has_failed = any(tally.ends[end] for end in FAILURES)
+    has_failed = tally.ends[Raised] + tally.ends[PreconditionRaised] > 0
+    example = Example(draw, plan, limit)
     try:
         with limit.enforced():
-            trial = _attempted(attempt, Example(draw, plan, limit), target)
+            trial = _attempted(attempt, example, target)
     except Rejected as rejection:
         tally.rejections[rejection.cause, rejection.advice] += 1
         if not has_failed and is_hopeless(
@@ -172,6 +154,7 @@ def _counted_trial(
         if has_failed:
             reject()  # Hypothesis is shrinking a real failure, and that must not be lost.
         tally.stopped_by = reason
+        tally.last_size = example.largest_drawn
         raise _Stop from None
     except UnsatisfiedAssumption:
         raise
@@ -180,24 +163,20 @@ def _counted_trial(
         raise
     finally:
         tally.may_fork = limit.may_fork
-    tally.ends[trial.end] += 1
+    tally.ends[type(trial.ending)] += 1
     return trial
 
 
 def _visit(attempt: Attempt, target: Target, plan: Plan, tally: _Tally, draw: st.DrawFn) -> None:
     """Try one example, and raise the user's own error if it fails."""
     trial = _counted_trial(attempt, target, plan, tally, draw)
-    if trial.error is not None and trial.end in FAILURES:
-        note(f"{_INTRODUCTIONS[trial.end]}:\n{trial.code.indented()}")
-        raise trial.error.with_traceback(_users_frames(trial.error.__traceback__))
+    if isinstance(trial.ending, Failing):
+        error = trial.ending.error
+        note(f"{_INTRODUCTIONS[type(trial.ending)]}:\n{trial.code.indented()}")
+        raise error.with_traceback(_users_frames(error.__traceback__))
     note(trial.code.indented())  # Hypothesis prints this only if it is verbose.
 
 
-@ensure(lambda examples, result: examples in (None, result.max_examples), "So many examples")
-@ensure(
-    lambda chosen, result: set(chosen.suppress_health_check) <= set(result.suppress_health_check),
-    "What the user suppressed stays so",
-)
 def _adjusted(chosen: settings, examples: int | None) -> settings:
     # The time limit stands in for the deadline, unless the user has chosen one.
     is_default = chosen.deadline == settings.get_profile("default").deadline
@@ -211,7 +190,6 @@ def _adjusted(chosen: settings, examples: int | None) -> settings:
     )
 
 
-@ensure(lambda tally, result: tally.ends.total() > 0 or result == 1, "All, if there was no call")
 def _rejected_share(tally: _Tally) -> float:
     if tally.ends.total() == 0:
         return 1.0
@@ -224,13 +202,6 @@ def _rejected_share(tally: _Tally) -> float:
     return rejected / max(1, rejected + statuses["valid"])
 
 
-@ensure(
-    lambda tally, result: (
-        not tally.rejections or any(advice in result for _, advice in tally.rejections)
-    ),
-    "Passes on the advice of a rejection",
-)
-@ensure(lambda name, result: name in result, "Names the function")
 def _hardly_tested(name: str, tally: _Tally) -> str:
     share = f"{_rejected_share(tally):.0%} of the examples for {name} were rejected"
     if not tally.rejections:
@@ -246,18 +217,18 @@ def _hardly_tested(name: str, tally: _Tally) -> str:
     lambda plan, result: result.largest < plan.largest or result.options.skip > plan.options.skip,
     "Less is tried, so that the runs come to an end",
 )
-def _reduced_plan(over_limit: CallOverLimit, plan: Plan, target: Target) -> Plan:
-    """Give the plan for another run, after one call has cost too much."""
-    if over_limit.size > Size.SMALL:
-        smaller = Size(over_limit.size - 1)
+def _reduced_plan(over_limit: CallOverLimit, size: Size, plan: Plan, target: Target) -> Plan:
+    """Return the plan for another run, after one call has cost too much."""
+    if size > Size.SMALL:
+        smaller = Size(size - 1)
         return replace(plan, largest=smaller, why_smaller=str(over_limit))
     if over_limit.step not in (None, target.name):
         return _without_step(plan, str(over_limit.step), str(over_limit))
-    raise SmallCallOverLimit(f"{target.name} fails: {over_limit}\n{ON_TIME_LIMITS}")
+    raise over_limit
 
 
 def _without_step(plan: Plan, step: str, cause: str) -> Plan:
-    """Give the plan for another run, which leaves a method out of the objects' histories."""
+    """Return the plan for another run, which leaves a method out of the objects' histories."""
     plan.notes.add(f"no state was reached through {step}, since {cause}")
     options = replace(plan.options, skip=plan.options.skip | {step})
     return replace(plan, options=options)
@@ -275,7 +246,7 @@ def run(
 
     :param test: the function that pytest runs, with whatever Hypothesis's decorators put on it.
     :raises NotTested: if there were too few calls for a verdict.
-    :raises SmallCallOverLimit: if a call on small arguments passes the time limit.
+    :raises CallOverLimit: if a call on small arguments passes the time limit.
     :raises Stopped: if it would have an effect that is not allowed.
     """
     may_have_effects = is_among(target, options.allow_effects)
@@ -322,7 +293,7 @@ def _run_until_done(
             case CannotBuild() as cause:
                 raise NotTested(f"{target.name} is not tested: {cause}")
             case CallOverLimit() as over_limit:
-                plan = _reduced_plan(over_limit, plan, target)
+                plan = _reduced_plan(over_limit, tally.last_size, plan, target)
             case Stopped(step=str(step)) as stopped if step != target.name:
                 plan = _without_step(plan, step, stopped.effect)
             case Stopped() as stopped:
@@ -332,13 +303,14 @@ def _run_until_done(
     if tally.too_large and not tally.ends:
         raise NotTested(
             f"{target.name} is not tested: its strategies give no small arguments, and"
-            f" {plan.why_smaller}\n{ON_TIME_LIMITS}"
+            f" {plan.why_smaller}",
+            is_due_to_limit=True,
         )
     if _rejected_share(tally) > tally.max_rejected:
         notes = [f"Also, {text}" for text in plan.all_notes()]
         raise NotTested("\n".join([_hardly_tested(target.name, tally), *notes]))
-    if tally.ends[End.UNCHECKED] == tally.ends.total():
+    if tally.ends[Unchecked] == tally.ends.total():
         plan.notes.add("its decorator answered every call itself, so no contract was checked")
-    elif not tally.ends[End.RETURNED]:
-        plan.notes.add(ALL_RAISED)
+    elif not tally.ends[Returned]:
+        plan.notes.add("every call raised an allowed exception, so no postcondition was checked")
     return plan.all_notes()

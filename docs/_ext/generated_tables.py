@@ -11,8 +11,8 @@ import clause_source
 from sphinx.util.docutils import SphinxDirective
 
 from crabcards.generation.errors import CannotBuild
-from crabcards.generation.hints import filled_in, hint_of
-from crabcards.generation.targets import parameters_of
+from crabcards.generation.targets.target import parameters_of
+from crabcards.generation.targets.type_hints import filled_in, hint_of
 from crabcards.solver.mistakes import CATALOGUE
 from tests.contracts import formats, generation, package
 from tests.evidence import strongest

@@ -16,7 +16,7 @@ from crabcards.audit.general.any_function import audit_target
 from crabcards.audit.selection import contracted_in, is_the_exercise
 from crabcards.exercises.table import AUDITED
 from crabcards.generation.options import Options
-from crabcards.generation.targets import Target
+from crabcards.generation.targets.target import Target
 from crabcards.testing import audit
 from tests.generation.samples import audited
 from tests.support import ROOT, python

@@ -39,15 +39,15 @@ from crabcards.combat.words import pool, position
 from crabcards.contracts.calls import BrokenInvariant, broken_invariant
 from crabcards.contracts.rehearsal import Rehearsal
 from crabcards.exercises.conformance.generated import input_lines
-from crabcards.generation.calls import check_preconditions, code_of
-from crabcards.generation.discovery import targets_of
+from crabcards.generation.calls.call import code_of
+from crabcards.generation.calls.limits import Limit
 from crabcards.generation.errors import Rejected
-from crabcards.generation.example import Example, Plan
-from crabcards.generation.limits import Limit
 from crabcards.generation.options import Options
-from crabcards.generation.targets import is_handwritten
+from crabcards.generation.targets.discovery import targets_of
+from crabcards.generation.targets.origins import is_handwritten
 from crabcards.generation.values.arguments import draw_call
 from crabcards.generation.values.dispatch import draw_value
+from crabcards.generation.values.example import Example, Plan
 from crabcards.running.effects import temporary_folder
 from crabcards.testing import card_names, decks, input_texts, splits, stacks
 from tests import textbook
@@ -439,7 +439,7 @@ def _arguments_for(draw, name, strategies):
     example = Example(draw, Plan(Options(strategies=strategies), draw_value), Limit(None))
     try:
         call = draw_call(example, target, target.owner, {})
-        check_preconditions(example, call, code_of(call, example.script))
+        assert example.caller.check_preconditions(call, code_of(call, example.writer)) is None
     except Rejected:
         reject()
     return dict(call.values)

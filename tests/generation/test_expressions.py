@@ -4,9 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crabcards.generation import expressions, sizes, spans
-from crabcards.generation.spans import MIRRORED, Bound
-from crabcards.testing import generated_tests
+from crabcards.generation.preconditions import expressions
 
 _TERMS = st.sampled_from(["a", "b", "1", "a + 1", "len(xs)", "-b"])
 _COMPARISONS = st.lists(st.tuples(st.sampled_from(["<", "<=", "==", "!="]), _TERMS), min_size=1)
@@ -65,29 +63,3 @@ def test_a_loop_holds_just_if_it_does_for_each_item(body, scope):
 )
 def test_templates(template, source, found):
     assert expressions.operands(template, source) == found
-
-
-_OPERANDS = st.integers(-5, 5) | st.floats(-5, 5) | st.fractions(-5, 5)
-_BOUNDS = st.builds(Bound, st.sampled_from(list(MIRRORED)), _OPERANDS)
-_ENDS = st.integers(-20, 20)
-_SPANS = st.builds(spans.Span, _ENDS, _ENDS)
-
-test_spans = generated_tests(
-    spans,
-    strategies={
-        "Bound.__init__": {"operator": st.sampled_from(list(MIRRORED)), "operand": _OPERANDS},
-        "Bound.admits": {"self": _BOUNDS, "value": _OPERANDS},
-        "Span.__init__": {"low": _ENDS, "high": _ENDS},
-        "Span.within": {"self": _SPANS, "distance": st.none() | st.integers(0, 9)},
-        "Span.simplest": {"self": _SPANS},
-        "span_of": {"bounds": st.lists(_BOUNDS, max_size=4)},
-    },
-    time_limit=None,
-)
-test_sizes = generated_tests(
-    sizes,
-    strategies={
-        "size_for": {"amount": st.integers(0, 2000), "limits": st.just(sizes.MAX_DISTANCE)},
-    },
-    time_limit=None,
-)

@@ -7,7 +7,7 @@ import psutil
 import pytest
 from hypothesis import strategies as st
 
-from crabcards.generation.limits import Limit
+from crabcards.generation.calls.limits import Limit
 from tests.generation.samples import classes, hard
 from tests.generation.verdicts import Verdict, ids_of, verdict_on
 

@@ -7,8 +7,8 @@ from hypothesis import Phase, settings
 
 from crabcards.audit.general import search
 from crabcards.audit.general.any_function import audit_target
-from crabcards.generation.discovery import targets_of
 from crabcards.generation.options import known_names, options_of
+from crabcards.generation.targets.discovery import targets_of
 from tests.contracts.generation import MODULES, same_examples, subject_for
 
 _LIBRARY = [subject_for(module, short_games=True) for module in MODULES]

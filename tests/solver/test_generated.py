@@ -5,8 +5,8 @@ import inspect
 import pytest
 from hypothesis import strategies as st
 
-from crabcards.generation.discovery import targets_of
-from crabcards.generation.targets import TargetKind
+from crabcards.generation.targets.discovery import targets_of
+from crabcards.generation.targets.target import TargetKind
 from crabcards.solver import (
     deals,
     diagnosis,

@@ -11,8 +11,8 @@ from types import MemberDescriptorType
 from typing import Any
 
 from crabcards.contracts import ensure
-from crabcards.generation.script import LITERALS
-from crabcards.generation.targets import is_user_class
+from crabcards.generation.calls.code import LITERALS
+from crabcards.generation.targets.origins import is_user_class
 
 SEQUENCES = list, tuple, deque, bytearray
 SETS = set, frozenset

@@ -5,8 +5,9 @@ from enum import Enum
 from types import NoneType
 from typing import Annotated, Any, Literal, get_args, get_type_hints
 
-from crabcards.contracts import ensure, mend_annotations
-from crabcards.generation.hints import Hint, class_of, is_union
+from crabcards.contracts import ensure
+from crabcards.generation.targets.classes import mend_inherited_annotations
+from crabcards.generation.targets.type_hints import Hint, class_of, is_union
 
 # Calling one of these gives its simplest value.
 _BUILT_IN = bool, int, float, str, bytes, NoneType, list, set, frozenset, dict
@@ -72,8 +73,7 @@ def simplest_values(hint: Hint) -> list[Any]:
 @ensure(lambda result: not any(isinstance(hint, str) for hint in result.values()), "Resolved")
 def hints_in(annotated: Any) -> dict[str, Hint]:
     """Give the annotations of a class or a function, or none if some cannot be resolved."""
-    for base in getattr(annotated, "__mro__", ()):
-        mend_annotations(base)
+    mend_inherited_annotations(annotated)
     try:
         return get_type_hints(annotated)
     except (NameError, AttributeError, TypeError, SyntaxError):

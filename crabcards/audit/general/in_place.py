@@ -7,7 +7,7 @@ from typing import Any
 
 from crabcards.audit.general.anatomy import fields_of, ids_within
 from crabcards.contracts import ensure, require
-from crabcards.generation.script import LITERALS
+from crabcards.generation.calls.code import LITERALS
 
 _CONTAINERS = list, deque, bytearray, set, dict
 

@@ -31,7 +31,7 @@ from crabcards.audit.general.slips import (
     with_any_end,
 )
 from crabcards.contracts import ensure
-from crabcards.generation.hints import Hint, class_of
+from crabcards.generation.targets.type_hints import Hint, class_of
 
 #: How many near misses are made of a whole value, and of each part of it.
 MOST = 100

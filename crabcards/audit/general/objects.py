@@ -8,8 +8,9 @@ from typing import Any
 from crabcards import contracts
 from crabcards.audit.general.anatomy import fields_of, state_of
 from crabcards.contracts import WHEN_BUILT, ensure, invariant, require
-from crabcards.generation.calls import Call
-from crabcards.generation.targets import VARIADIC, constructor_of, parameters_of
+from crabcards.generation.calls.call import Call
+from crabcards.generation.targets.classes import constructor_of
+from crabcards.generation.targets.target import VARIADIC, parameters_of
 
 #: Stands for a near miss that its own constructor or an invariant refuses.
 REFUSED: Any = object()

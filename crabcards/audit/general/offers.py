@@ -26,10 +26,10 @@ from crabcards.audit.general.near_misses import near_misses
 from crabcards.audit.general.objects import REFUSED
 from crabcards.contracts import WHEN_BUILT, ensure, invariant, require
 from crabcards.contracts.rehearsal import Rehearsal
-from crabcards.generation.calls import Call
+from crabcards.generation.calls.call import Call
 from crabcards.generation.errors import CannotBuild
-from crabcards.generation.hints import Hint, hint_of, result_hint_of
-from crabcards.generation.targets import VARIADIC, TargetKind, parameters_of
+from crabcards.generation.targets.target import VARIADIC, TargetKind, parameters_of
+from crabcards.generation.targets.type_hints import Hint, hint_of, result_hint_of
 
 #: Another ``result``, or other states of some arguments by their names.
 Ending: TypeAlias = dict[str, Any]

@@ -15,15 +15,17 @@ from crabcards.audit.general.anatomy import state_of
 from crabcards.audit.general.offers import WatchedCall, Witness
 from crabcards.contracts import WHEN_BUILT, ensure, invariant
 from crabcards.contracts.calls import is_from_postcondition_or_invariant
-from crabcards.generation.calls import Call
-from crabcards.generation.errors import NotTested, SmallCallOverLimit, Stopped
-from crabcards.generation.example import Example
-from crabcards.generation.internals import mark_as_given
+from crabcards.generation.calls.call import Call
+from crabcards.generation.calls.code import Code
+from crabcards.generation.calls.endings import Failing, Returned
+from crabcards.generation.errors import CallOverLimit, NotTested, Stopped
+from crabcards.generation.hypothesis_internals import mark_as_given
 from crabcards.generation.options import Options
-from crabcards.generation.runner import ALL_RAISED, ON_TIME_LIMITS, run
-from crabcards.generation.script import Code
-from crabcards.generation.targets import Target
-from crabcards.generation.trial import FAILURES, End, Trial, try_once
+from crabcards.generation.runner import run
+from crabcards.generation.targets.target import Target
+from crabcards.generation.trial import Trial, try_once
+from crabcards.generation.values.example import Example
+from crabcards.running.boundary import Raised
 
 # Seeded, so that an audit can stand in CI.
 _SETTINGS = settings(
@@ -103,12 +105,11 @@ def _shorter(known: FailedCall | None, new: FailedCall) -> FailedCall:
     return known if known and len(known.call) < len(new.call) else new
 
 
-@ensure(lambda trial, result: trial.end is End.FAILED or not result, "Only after the call began")
 def _is_violation(trial: Trial) -> bool:
-    if trial.error is None or trial.end is not End.FAILED:
+    if not isinstance(trial.ending, Raised):
         return False
-    return isinstance(trial.error, ViolationError) or is_from_postcondition_or_invariant(
-        trial.error
+    return isinstance(trial.ending.error, ViolationError) or is_from_postcondition_or_invariant(
+        trial.ending.error
     )
 
 
@@ -137,7 +138,9 @@ class _Search:
         self.offering = ""
 
     @ensure(
-        lambda result: result.end not in FAILURES or isinstance(result.error, _Found),
+        lambda result: (
+            not isinstance(result.ending, Failing) or isinstance(result.ending.error, _Found)
+        ),
         "An error of theirs does not end the search",
     )
     def attempt(self, example: Example, target: Target) -> Trial:
@@ -156,9 +159,9 @@ class _Search:
             watched = _under_time_limit(example, call.target, code, partial(WatchedCall, call))
 
         trial = try_once(example, target, watch if self.offers_misses else None)
-        if trial.error is not None and trial.end in FAILURES:
-            return self._after_failure(trial, FailedCall(str(trial.code), trial.error))
-        if trial.end is End.RETURNED:
+        if isinstance(trial.ending, Failing):
+            return self._after_failure(trial, FailedCall(str(trial.code), trial.ending.error))
+        if isinstance(trial.ending, Returned):
             self.evidence.calls += 1
             # A child process only sees whether the call keeps its time limit.
             if watched and not example.limit.is_in_child:
@@ -171,31 +174,34 @@ class _Search:
         if _is_violation(trial):
             self.evidence.violation = _shorter(self.evidence.violation, failed)
             if not self.offers_misses:
-                return Trial(trial.code, End.FAILED, _Found())
+                return Trial(trial.code, Raised(_Found()))
         else:
             self.evidence.crash = _shorter(self.evidence.crash, failed)
-        return Trial(trial.code, End.RAISED_AS_ALLOWED, trial.error)
+        return Trial(trial.code, Returned(None))  # So that the search goes on.
 
     @ensure(
-        lambda self, result: result.end is End.RETURNED or self.evidence.witness is not None,
+        lambda self, result: (
+            isinstance(result.ending, Returned) or self.evidence.witness is not None
+        ),
         "The call fails only with a witness",
     )
     def _after_return(self, example: Example, trial: Trial, watched: WatchedCall) -> Trial:
         """Offer the near misses. If one is accepted, fail the call, so that it is shrunk."""
-        offer = partial(watched.offer_near_misses, trial.value)
+        assert isinstance(trial.ending, Returned)
+        offer = partial(watched.offer_near_misses, trial.ending.value)
         self.offering = str(trial.code)
         witness: Witness | None = _under_time_limit(example, watched.target, trial.code, offer)
         self.offering = ""
-        self.evidence.last_result = trial.value
+        self.evidence.last_result = trial.ending.value
         if len(self.evidence.results) < 2:
-            self.evidence.results.add(state_of(trial.value))
+            self.evidence.results.add(state_of(trial.ending.value))
         self.evidence.refused += watched.refused
         if not watched.is_repeatable:
             self.evidence.unrepeatable += 1
         if witness is None:
             return trial
         self._note_witness(str(trial.code), witness)
-        return Trial(trial.code, End.FAILED, _Found())
+        return Trial(trial.code, Raised(_Found()))
 
     @ensure(lambda self, call: len(self.evidence.witness_call) <= len(call), "The shortest stays")
     def _note_witness(self, call: str, witness: Witness) -> None:
@@ -219,8 +225,8 @@ def _is_raised_by_us(error: Exception) -> bool:
 
 def _under_time_limit(example: Example, target: Target, code: Code, work: partial[Any]) -> Any:
     """Do some of our work under the time limit, since it runs the user's clauses."""
-    outcome = example.call(target, code, work)
-    if outcome.error is not None:
+    outcome = example.caller.run(target, code, work)
+    if isinstance(outcome, Raised):
         raise outcome.error
     return outcome.value
 
@@ -249,13 +255,13 @@ def search(target: Target, options: Options, *, offers_misses: bool = True) -> E
         pass
     except Stopped as stopped:
         evidence.stopped = stopped
-    except SmallCallOverLimit as slow:
-        cost = str(slow).removesuffix(f"\n{ON_TIME_LIMITS}").removeprefix(f"{target.name} fails: ")
+    except CallOverLimit as slow:
+        cost = str(slow)
         if searching.offering:
             cost = f"its clauses took too long on a near miss of {searching.offering}"
         evidence.obstacle = cost
     except NotTested as obstacle:
-        evidence.obstacle = str(obstacle).removesuffix(f"\n{ON_TIME_LIMITS}")
+        evidence.obstacle = str(obstacle)
     except Flaky:  # A witness is one even if Hypothesis cannot repeat it.
         # Hypothesis also says this of the example that we cut short.
         if not searching.is_over:
@@ -264,8 +270,6 @@ def search(target: Target, options: Options, *, offers_misses: bool = True) -> E
         if not options.strategies or _is_raised_by_us(error):
             raise
         evidence.obstacle = f"a strategy raised {error!r}"
-    if ALL_RAISED in evidence.notes and (evidence.crash or evidence.violation):
-        evidence.notes.remove(ALL_RAISED)  # It was we who let those calls pass.
     if offers_misses and evidence.violation:
         # Hypothesis shrinks one kind of failure at a time, so a violation needs its own search.
         shrunk = search(target, options, offers_misses=False).violation

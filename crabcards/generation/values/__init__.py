@@ -1,1 +1,1 @@
-"""Draws a value of any type, guided by claims. ``dispatch`` picks the module for each type."""
+"""Draws a value of any type, guided by constraints. ``dispatch`` picks the module for each type."""

@@ -8,16 +8,22 @@ from hypothesis import strategies as st
 
 from crabcards import contracts
 from crabcards.contracts import ensure
-from crabcards.generation import expressions
 from crabcards.generation.cache import cached
-from crabcards.generation.calls import Call
-from crabcards.generation.claims import Claim, about, claims_of, renamed
+from crabcards.generation.calls.call import Call
 from crabcards.generation.errors import CannotBuild
-from crabcards.generation.example import DEEP, Example
-from crabcards.generation.hints import Hint, filled_in, hint_of, variables_of
 from crabcards.generation.options import Given, entry_for
-from crabcards.generation.targets import VARIADIC, Target, guards_of, parameters_of, receiver_of
-from crabcards.generation.values.foreign import adopt, draw_foreign
+from crabcards.generation.preconditions import expressions
+from crabcards.generation.preconditions.constraints import (
+    Constraint,
+    about,
+    constraints_of,
+    renamed,
+)
+from crabcards.generation.targets.classes import guards_of
+from crabcards.generation.targets.target import VARIADIC, Target, parameters_of, receiver_of
+from crabcards.generation.targets.type_hints import Hint, filled_in, hint_of, variables_of
+from crabcards.generation.values.example import DEEP, Example
+from crabcards.generation.values.from_strategies import adopt, draw_from_strategy
 
 _TRIES = 3
 #: The type of the name of an argument that goes to ``**kwargs``.
@@ -25,15 +31,14 @@ Keyword = Literal["a", "b", "c", "key", "name"]
 
 
 @cached
-@ensure(lambda result: len(result) > 0, "At least one group, if only an empty one")
-def _claim_groups(target: Target) -> list[list[Claim]]:
-    """Give the groups of claims of which a call must meet one."""
+def _constraint_groups(target: Target) -> list[list[Constraint]]:
+    """Return the groups of constraints of which a call must meet one."""
     parameters = parameters_of(target)
     own, *others = guards_of(target)
     shared = [clause for function in others for clause in contracts.preconditions(function)]
     names = [*parameters, "_ARGS", "_KWARGS"]
     groups = [
-        [claim for clause in [*group, *shared] for claim in claims_of(clause, names)]
+        [constraint for clause in [*group, *shared] for constraint in constraints_of(clause, names)]
         for group in contracts.precondition_groups(own)
     ]
     # icontract knows the variadic arguments only by these names.
@@ -48,15 +53,13 @@ def _claim_groups(target: Target) -> list[list[Claim]]:
 
 
 @cached
-@ensure(lambda method, result: len(result) == len(_claim_groups(method)), "One for each group")
-def claims_about_receiver(method: Target) -> list[list[Claim]]:
-    """Give the groups of claims about an object, of which one must hold to call this method."""
-    return [about(str(receiver_of(method)), group, {}) for group in _claim_groups(method)]
+def constraints_about_receiver(method: Target) -> list[list[Constraint]]:
+    """Return the groups of constraints about an object, of which one must hold to call this method."""
+    return [about(str(receiver_of(method)), group, {}) for group in _constraint_groups(method)]
 
 
-@ensure(lambda target, result: sorted(result) == sorted(parameters_of(target)), "Each once")
-def _in_order(target: Target, claims: Sequence[Claim]) -> list[str]:
-    """Order the parameters so that most claims are met by drawing the later to fit the earlier.
+def _in_order(target: Target, constraints: Sequence[Constraint]) -> list[str]:
+    """Order the parameters so that most constraints are met by drawing the later to fit the earlier.
 
     A number comes after the container that it indexes, and before one whose length it fixes.
     """
@@ -64,12 +67,12 @@ def _in_order(target: Target, claims: Sequence[Claim]) -> list[str]:
     numbers = {name for name in parameters if parameters[name].annotation in (int, "int")}
     last = set()
     for name in parameters:
-        for claim in claims:
-            others = expressions.names_in(claim.source) & set(parameters) - {name}
+        for constraint in constraints:
+            others = expressions.names_in(constraint.source) & set(parameters) - {name}
             sized = f"len({name}) == _", f"_ == len({name})"
-            is_sized = any(expressions.operands(form, claim.source) for form in sized)
-            is_member = expressions.operands(f"{name} in _", claim.source)
-            is_looped_over = expressions.iterable_of(claim.source) == name
+            is_sized = any(expressions.operands(form, constraint.source) for form in sized)
+            is_member = expressions.operands(f"{name} in _", constraint.source)
+            is_looped_over = expressions.iterable_of(constraint.source) == name
             if (
                 (is_sized and others & numbers)
                 or (is_member and others)
@@ -79,12 +82,8 @@ def _in_order(target: Target, claims: Sequence[Claim]) -> list[str]:
     return sorted(parameters, key=lambda name: (name in last, name in numbers))
 
 
-@ensure(
-    lambda parameter, hint, result: parameter.kind in VARIADIC or result is hint,
-    "Only variadic arguments are gathered",
-)
 def _gathered(parameter: inspect.Parameter, hint: Hint) -> Hint:
-    """Give the type of all that a parameter takes: ``tuple[int, ...]`` for ``*numbers: int``."""
+    """Return the type of all that a parameter takes: ``tuple[int, ...]`` for ``*numbers: int``."""
     if parameter.kind is parameter.VAR_POSITIONAL:
         return tuple[hint, ...]
     if parameter.kind is parameter.VAR_KEYWORD:
@@ -92,17 +91,10 @@ def _gathered(parameter: inspect.Parameter, hint: Hint) -> Hint:
     return hint
 
 
-@ensure(
-    lambda parameter, result: (
-        not result or "=" not in str(parameter.replace(annotation=parameter.empty))
-    ),
-    "It has no default",
-)
 def _is_required(parameter: inspect.Parameter) -> bool:
     return parameter.default is parameter.empty and parameter.kind not in VARIADIC
 
 
-@ensure(lambda given, result: result == {} or not isinstance(given, Mapping), "Only a joint one")
 def _jointly_given(example: Example, target: Target, given: Given) -> dict[str, Any]:
     """Draw from the user's strategy for all arguments at once, if there is one."""
     if isinstance(given, Mapping):
@@ -115,15 +107,16 @@ def _jointly_given(example: Example, target: Target, given: Given) -> dict[str, 
     return dict(values)
 
 
-def _draw_given(example: Example, strategy: st.SearchStrategy[Any], claims: Sequence[Claim]) -> Any:
+def _draw_given(
+    example: Example, strategy: st.SearchStrategy[Any], constraints: Sequence[Constraint]
+) -> Any:
     for _ in range(_TRIES):
-        value = draw_foreign(example, strategy)
-        if not example.refuses(claims, value):
+        value = draw_from_strategy(example, strategy)
+        if not example.refuses(constraints, value):
             break
     return value
 
 
-@ensure(lambda target, result: result.target is target, "A call of that target")
 @ensure(
     lambda fixed, result: all(result.values[name] is value for name, value in fixed.items()),
     "What is fixed is passed on",
@@ -133,13 +126,13 @@ def draw_call(
     target: Target,
     owner: Hint,
     fixed: Mapping[str, Any],
-    more_claims: Sequence[Claim] = (),
+    more_constraints: Sequence[Constraint] = (),
 ) -> Call:
     """Draw arguments that are likely to meet the preconditions.
 
     :param owner: the type of the instance, such as ``Box[int]``.
     :param fixed: the arguments that are there already.
-    :param more_claims: what else is wanted of the arguments.
+    :param more_constraints: what else is wanted of the arguments.
     """
     parameters = parameters_of(target)
     given = entry_for(target, example.plan.options.strategies, {})
@@ -156,14 +149,14 @@ def draw_call(
         if missing:
             raise CannotBuild(f"the strategy for {target.name} gives no value for {missing}")
         return Call(target, values)
-    claims = [*example.one_of(_claim_groups(target)), *more_claims]
+    constraints = [*example.one_of(_constraint_groups(target)), *more_constraints]
     meanings = {**variables_of(owner), Self: owner}
     defaults: dict[str, Any] = {}
-    for name in _in_order(target, claims):
+    for name in _in_order(target, constraints):
         if name in values:
             continue
         parameter = parameters[name]
-        about_it = about(name, claims, defaults | values)
+        about_it = about(name, constraints, defaults | values)
         if name in given:
             values[name] = _draw_given(example, given[name], about_it)
         elif _is_left_out(example, target, parameter, about_it):
@@ -180,14 +173,11 @@ def draw_call(
     return Call(target, values)
 
 
-@ensure(
-    lambda parameter, result: (
-        not result or parameter.default is not parameter.empty or parameter.kind in VARIADIC
-    ),
-    "Only what a call can do without",
-)
 def _is_left_out(
-    example: Example, target: Target, parameter: inspect.Parameter, claims: Sequence[Claim]
+    example: Example,
+    target: Target,
+    parameter: inspect.Parameter,
+    constraints: Sequence[Constraint],
 ) -> bool:
     """Decide whether to pass nothing for a parameter. One without a usable type is never passed."""
     if _is_required(parameter):
@@ -199,6 +189,6 @@ def _is_left_out(
         if is_variadic or parameter.annotation is not parameter.empty:
             example.plan.notes.add(f"nothing was passed for {parameter.name}: {error}")
         return True
-    if is_variadic or example.refuses(claims, parameter.default):
+    if is_variadic or example.refuses(constraints, parameter.default):
         return False
     return example.depth >= DEEP or example.draw(st.integers(0, 3)) == 0

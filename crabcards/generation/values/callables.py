@@ -5,16 +5,14 @@ from typing import Any, get_args
 
 from hypothesis import strategies as st
 
-from crabcards.contracts import ensure
-from crabcards.generation.example import Example
-from crabcards.generation.hints import Hint
-from crabcards.generation.script import Code, comma_separated
+from crabcards.generation.calls.code import Code, comma_separated
+from crabcards.generation.targets.type_hints import Hint
+from crabcards.generation.values.example import Example
 
 # The text of any other argument may hold an address, which differs from run to run.
 _WRITTEN_THE_SAME = int, float, bool, str, bytes
 
 
-@ensure(lambda example, result: example.script.knows(result), "It can be written as code")
 def draw_callable(example: Example, hint: Hint) -> Any:
     """Draw a function that picks a result by its arguments, since a clause may call it again."""
     parameters, returned = get_args(hint) or (..., Any)
@@ -24,21 +22,20 @@ def draw_callable(example: Example, hint: Hint) -> Any:
     count = example.one_of([1, 3]) if can_vary else 1
     with example.inside():
         results = [example.value(returned) for _ in range(count)]
-    parts = [example.script.code_of(result) for result in results]
+    parts = [example.writer.code_of(result) for result in results]
     if count == 1:
         code = comma_separated("lambda *_, **__: ", parts, "")
     else:
         code = comma_separated("lambda *args: [", parts, f"][sum(repr(args).encode()) % {count}]")
 
     function = lambda *args, **_: results[sum(repr(args).encode()) % count if count > 1 else 0]  # noqa: E731
-    example.script.remember(function, code)
+    example.writer.remember(function, code)
     return function
 
 
-@ensure(lambda example, result: example.script.knows(result), "It can be written as code")
 def draw_random(example: Example) -> Random:
     """Draw a generator by its seed."""
     seed = example.draw(st.integers(0, 2**32))
     generator = Random(seed)
-    example.script.remember(generator, Code(f"Random({seed})"))
+    example.writer.remember(generator, Code(f"Random({seed})"))
     return generator

@@ -8,13 +8,19 @@ from typing import Any, get_args, get_type_hints
 
 from hypothesis import strategies as st
 
-from crabcards.contracts import ensure, require
-from crabcards.generation.claims import VALUE, Claim, about, for_one_item, renamed
+from crabcards.generation.calls.code import comma_separated
 from crabcards.generation.errors import CannotBuild, Rejected
-from crabcards.generation.example import Example
-from crabcards.generation.hints import Hint, class_of, filled_in, variables_of
-from crabcards.generation.script import comma_separated
+from crabcards.generation.preconditions.constraints import (
+    VALUE,
+    Constraint,
+    about,
+    for_one_item,
+    renamed,
+)
+from crabcards.generation.targets.type_hints import Hint, class_of, filled_in, variables_of
+from crabcards.generation.values.example import Example
 from crabcards.generation.values.lengths import draw_length, lengths_for
+from crabcards.running.boundary import Raised
 
 #: For each kind of container, the types that are drawn for it. A sequence is never text or bytes.
 ROWS: dict[Any, tuple[type, ...]] = {
@@ -36,7 +42,7 @@ MAPPINGS: dict[Any, type] = {
     OrderedDict: OrderedDict,
 }
 
-#: The ways to claim that no item comes twice.
+#: The ways to constraint that no item comes twice.
 UNIQUE = f"len(set({VALUE})) == len({VALUE})", f"len({VALUE}) == len(set({VALUE}))"
 _IN_SUPERSET = [f"set({VALUE}) <= _", f"{VALUE} <= _", f"set({VALUE}).issubset(_)"]
 _NOT_IN_OTHER = [
@@ -49,11 +55,8 @@ _NOT_IN_OTHER = [
 ]
 
 
-@ensure(
-    lambda result: all(claim.source.startswith(VALUE) for claim in result), "Each is about the item"
-)
-def _implied_for_each(example: Example, claims: Sequence[Claim]) -> list[Claim]:
-    """Give what claims about the whole, such as ``0 not in items``, say of every item."""
+def _implied_for_each(example: Example, constraints: Sequence[Constraint]) -> list[Constraint]:
+    """Return what constraints about the whole, such as ``0 not in items``, say of every item."""
     forms = {
         **dict.fromkeys(_IN_SUPERSET, "in"),
         **dict.fromkeys(_NOT_IN_OTHER, "not in"),
@@ -64,16 +67,17 @@ def _implied_for_each(example: Example, claims: Sequence[Claim]) -> list[Claim]:
         f"max({VALUE}) < _": "<",
     }
     return [
-        Claim(f"{VALUE} {operator} operand", {"operand": operand})
+        Constraint(f"{VALUE} {operator} operand", {"operand": operand})
         for template, operator in forms.items()
-        for operand in example.operands(claims, template)
+        for operand in example.operands(constraints, template)
     ]
 
 
-@require(lambda items, length: len(items) < length, "An item is missing", enabled=True)
-def _about_item(claims: Sequence[Claim], items: Sequence[Any], length: int) -> list[Claim]:
-    """Give the claims about the item that comes after ``items``."""
-    if not claims:
+def _about_item(
+    constraints: Sequence[Constraint], items: Sequence[Any], length: int
+) -> list[Constraint]:
+    """Return the constraints about the item that comes after ``items``."""
+    if not constraints:
         return []
     place = len(items)
     item = f"{VALUE}[{place}]"
@@ -84,154 +88,140 @@ def _about_item(claims: Sequence[Claim], items: Sequence[Any], length: int) -> l
         f"range(len({VALUE}))": str(place),
     }
     loops |= {f"{VALUE}[{start}:]": item for start in range(min(place, 3) + 1)}
-    claims = [*claims, *for_one_item(claims, loops)]
+    constraints = [*constraints, *for_one_item(constraints, loops)]
     if place == length - 1:
-        claims = renamed(claims, {f"{VALUE}[-1]": item})
+        constraints = renamed(constraints, {f"{VALUE}[-1]": item})
     known: dict[str, Any] = {f"len({VALUE})": length}
     if items:
         known[f"{VALUE}[0]"] = items[0]
-    return about(item, claims, known)
+    return about(item, constraints, known)
 
 
-@ensure(
-    lambda claims, result: result or not any(claim.source in UNIQUE for claim in claims),
-    "Being distinct is a claim about items",
-)
-def restricts_items(example: Example, claims: Sequence[Claim]) -> bool:
-    """Tell whether the claims say something of the single items, such as a text's characters."""
-    if any(claim.source in UNIQUE for claim in claims) or _implied_for_each(example, claims):
+def restricts_items(example: Example, constraints: Sequence[Constraint]) -> bool:
+    """Tell whether the constraints say something of the single items, such as a text's characters."""
+    if any(constraint.source in UNIQUE for constraint in constraints) or _implied_for_each(
+        example, constraints
+    ):
         return True
-    about_first = _about_item(claims, items=[], length=4)
-    about_last = _about_item(claims, items=[None] * 3, length=4)
+    about_first = _about_item(constraints, items=[], length=4)
+    about_last = _about_item(constraints, items=[None] * 3, length=4)
     return bool(about_first or about_last)
 
 
-@ensure(lambda hints, result: len(result) == len(hints), "An item for each hint")
-@ensure(
-    lambda fixed, result: all(result[place] is item for place, item in fixed.items()),
-    "The fixed items are in their places",
-)
 def draw_items(
-    example: Example, hints: Sequence[Hint], claims: Sequence[Claim], fixed: Mapping[int, Any]
+    example: Example,
+    hints: Sequence[Hint],
+    constraints: Sequence[Constraint],
+    fixed: Mapping[int, Any],
 ) -> list[Any]:
-    """Draw the items of the container that the claims are about, but for those that are fixed."""
+    """Draw the items of the container that the constraints are about, but for those that are fixed."""
     items: list[Any] = []
-    for_each = _implied_for_each(example, claims)
-    if any(claim.source in UNIQUE for claim in claims):
-        for_each.append(Claim(f"{VALUE} not in earlier", {"earlier": items}))
+    for_each = _implied_for_each(example, constraints)
+    if any(constraint.source in UNIQUE for constraint in constraints):
+        for_each.append(Constraint(f"{VALUE} not in earlier", {"earlier": items}))
     with example.inside():
         for place, hint in enumerate(hints):
             if place in fixed:
                 items.append(fixed[place])
             else:
-                about_it = _about_item(claims, items, len(hints))
+                about_it = _about_item(constraints, items, len(hints))
                 items.append(example.value(hint, [*for_each, *about_it]))
     return items
 
 
-@ensure(lambda hint, result: result or class_of(hint) is tuple, "Only a tuple fixes its length")
 def _has_any_length(hint: Hint) -> bool:
     # A bare ``tuple`` has no arguments, and neither has ``tuple[()]``.
     is_bare = not hasattr(hint, "__args__")
     return class_of(hint) is not tuple or is_bare or ... in get_args(hint)
 
 
-@ensure(lambda hint, result: _has_any_length(hint) or len(result) == len(get_args(hint)), "So many")
-def _draw_contents(example: Example, hint: Hint, claims: Sequence[Claim]) -> list[Any]:
+def _draw_contents(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> list[Any]:
     """Draw a length and the items. What the container must hold goes to places that are drawn."""
-    hints = _item_hints(example, hint, claims)
+    hints = _item_hints(example, hint, constraints)
     free = list(range(len(hints)))
     fixed = {}
-    for member in _members(example, claims)[: len(hints)]:
+    for member in _members(example, constraints)[: len(hints)]:
         place = example.one_of(free)
         free.remove(place)
         fixed[place] = member
-    return draw_items(example, hints, claims, fixed)
+    return draw_items(example, hints, constraints, fixed)
 
 
-@ensure(lambda claims, result: len(result) <= len(claims), "At most one for each claim")
-def _members(example: Example, claims: Sequence[Claim]) -> list[Any]:
-    """Give the items that the container must hold."""
+def _members(example: Example, constraints: Sequence[Constraint]) -> list[Any]:
+    """Return the items that the container must hold."""
     templates = f"_ in {VALUE}", f"_ in {VALUE}.keys()", f"_ in {VALUE}[1:]"
-    return [member for template in templates for member in example.operands(claims, template)]
+    return [member for template in templates for member in example.operands(constraints, template)]
 
 
-@ensure(
-    lambda hint, result: _has_any_length(hint) or tuple(result) == get_args(hint),
-    "A fixed tuple has its own",
-)
-def _item_hints(example: Example, hint: Hint, claims: Sequence[Claim]) -> list[Hint]:
+def _item_hints(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> list[Hint]:
     if not _has_any_length(hint):
         return list(get_args(hint))
-    lengths = lengths_for(example, claims, at_least=len(_members(example, claims)))
-    length = draw_length(example, lengths, claims)
+    lengths = lengths_for(example, constraints, at_least=len(_members(example, constraints)))
+    length = draw_length(example, lengths, constraints)
     return [(*get_args(hint), Any)[0]] * length
 
 
-@ensure(lambda hint, result: isinstance(result, class_of(hint)), "Of that kind")
-def draw_row(example: Example, hint: Hint, claims: Sequence[Claim]) -> Any:
+def draw_row(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> Any:
     """Draw a list, a tuple or a deque."""
     kind = example.one_of(ROWS[class_of(hint)])
-    items = _draw_contents(example, hint, claims)
-    if _has_any_length(hint) and example.refuses(claims, kind(items)):
+    items = _draw_contents(example, hint, constraints)
+    if _has_any_length(hint) and example.refuses(constraints, kind(items)):
         # Order is asked for in too many ways to read them, so try whether sorting helps.
         for descending in False, True:
-            ordered = example.peek(partial(sorted, items, reverse=descending)).value
-            if ordered and not example.refuses(claims, kind(ordered)):
+            ordered = example.peek(partial(sorted, items, reverse=descending))
+            if ordered and not example.refuses(constraints, kind(ordered)):
                 return kind(ordered)
     return kind(items)
 
 
-@ensure(lambda result: iter(result) is result, "An iterator")
-def draw_iterator(example: Example, hint: Hint, claims: Sequence[Claim]) -> Any:
+def draw_iterator(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> Any:
     """Draw an iterator over a list."""
-    items = _draw_contents(example, hint, claims)
+    items = _draw_contents(example, hint, constraints)
     iterator = iter(items)
-    example.script.remember(
-        iterator, comma_separated("iter(", [example.script.code_of(items)], ")")
+    example.writer.remember(
+        iterator, comma_separated("iter(", [example.writer.code_of(items)], ")")
     )
     return iterator
 
 
 def _hashed(example: Example, build: Callable[[], Any]) -> Any:
     """Build a set or a dictionary, which calls the ``__hash__`` of the user's classes."""
-    outcome = example.peek(build)
-    if outcome.error is not None:
+    ending = example.caller.peek(build)
+    if isinstance(ending, Raised):
         raise Rejected(
-            f"a set or a dictionary could not be built ({outcome.error!r})",
+            f"a set or a dictionary could not be built ({ending.error!r})",
             "Pass a strategy for the parameter that holds it",
         )
-    return outcome.value
+    return ending.value
 
 
-@ensure(lambda hint, result: isinstance(result, class_of(hint)), "Of that kind")
-def draw_set(example: Example, hint: Hint, claims: Sequence[Claim]) -> Any:
+def draw_set(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> Any:
     """Draw a set. If the items' type has few values, it may come out shorter than was drawn."""
-    claims = _with_distinct_items(claims)
-    items = _draw_contents(example, hint, claims)
+    constraints = _with_distinct_items(constraints)
+    items = _draw_contents(example, hint, constraints)
     return _hashed(example, partial(SETS[class_of(hint)], items))
 
 
-@ensure(lambda claims, result: set(claims) <= set(result), "No claim is lost")
-def _with_distinct_items(claims: Sequence[Claim]) -> list[Claim]:
+def _with_distinct_items(constraints: Sequence[Constraint]) -> list[Constraint]:
     """Ask for distinct items where the length matters. Elsewhere, equal ones may merge."""
-    if any(f"len({VALUE})" in claim.source for claim in claims):
-        return [*claims, Claim(UNIQUE[0], {})]
-    return list(claims)
+    if any(f"len({VALUE})" in constraint.source for constraint in constraints):
+        return [*constraints, Constraint(UNIQUE[0], {})]
+    return list(constraints)
 
 
-@ensure(lambda hint, result: isinstance(result, class_of(hint)), "Of that kind")
-def draw_mapping(example: Example, hint: Hint, claims: Sequence[Claim]) -> Any:
+def draw_mapping(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> Any:
     """Draw a dictionary: first its keys, as for a set, and then an item for each."""
     key_hint, item_hint = get_args(hint) or (Any, Any)
     pair = "(_key, _item)"
-    by_pair = for_one_item(claims, {f"{VALUE}.items()": pair})
-    by_item = for_one_item(claims, {f"{VALUE}.values()": "_item", VALUE: "_key"})
+    by_pair = for_one_item(constraints, {f"{VALUE}.items()": pair})
+    by_item = for_one_item(constraints, {f"{VALUE}.values()": "_item", VALUE: "_key"})
     for_each_key = [
-        Claim(f"all({claim.source} for _key in {VALUE})", {**claim.scope, "all": all})
-        for claim in by_pair
+        Constraint(
+            f"all({constraint.source} for _key in {VALUE})", {**constraint.scope, "all": all}
+        )
+        for constraint in by_pair
     ]
-    about_keys = _with_distinct_items([*claims, *for_each_key])
+    about_keys = _with_distinct_items([*constraints, *for_each_key])
     keys = _draw_contents(example, GenericAlias(list, key_hint), about_keys)
     mapping = _hashed(example, partial(dict.fromkeys, keys))
     with example.inside():
@@ -242,8 +232,9 @@ def draw_mapping(example: Example, hint: Hint, claims: Sequence[Claim]) -> Any:
     return MAPPINGS[class_of(hint)](mapping)
 
 
-@ensure(lambda hint, result: set(result) >= class_of(hint).__required_keys__, "Every required key")
-def draw_typed_dict(example: Example, hint: Hint, claims: Sequence[Claim]) -> dict[str, Any]:
+def draw_typed_dict(
+    example: Example, hint: Hint, constraints: Sequence[Constraint]
+) -> dict[str, Any]:
     """Draw a ``TypedDict``, key by key."""
     cls = class_of(hint)
     try:
@@ -255,6 +246,6 @@ def draw_typed_dict(example: Example, hint: Hint, claims: Sequence[Claim]) -> di
         for key, item_hint in hints.items():
             if key in cls.__required_keys__ or example.draw(st.booleans()):
                 known = {f"{VALUE}[{earlier!r}]": item for earlier, item in found.items()}
-                about_item = about(f"{VALUE}[{key!r}]", claims, known)
+                about_item = about(f"{VALUE}[{key!r}]", constraints, known)
                 found[key] = example.value(filled_in(item_hint, variables_of(hint)), about_item)
     return found

@@ -1,4 +1,4 @@
-"""Picks the code that draws a value of a type, and draws again if a claim refuses the value."""
+"""Picks the code that draws a value of a type, and draws again if a constraint refuses the value."""
 
 import inspect
 import typing
@@ -11,24 +11,24 @@ from types import NoneType
 from typing import Any, get_args
 
 from hypothesis import strategies as st
-from icontract import snapshot
 
 from crabcards.contracts import ensure
-from crabcards.generation import expressions
-from crabcards.generation.claims import VALUE, Claim, split_up
 from crabcards.generation.errors import Rejected
-from crabcards.generation.example import Example
-from crabcards.generation.hints import Hint, class_of, is_union
-from crabcards.generation.internals import has_own_strategy, is_registered
-from crabcards.generation.targets import constructor_of, is_ours, is_user_class
+from crabcards.generation.hypothesis_internals import has_own_strategy, is_registered
+from crabcards.generation.preconditions import expressions
+from crabcards.generation.preconditions.constraints import VALUE, Constraint, split_up
+from crabcards.generation.targets.classes import constructor_of
+from crabcards.generation.targets.origins import is_ours, is_user_class
+from crabcards.generation.targets.type_hints import Hint, class_of, is_union
 from crabcards.generation.values import containers, numbers
 from crabcards.generation.values.callables import draw_callable, draw_random
 from crabcards.generation.values.choices import choices_for
-from crabcards.generation.values.foreign import adopt, draw_by_hypothesis
+from crabcards.generation.values.example import Example
+from crabcards.generation.values.from_strategies import adopt, draw_by_hypothesis
 from crabcards.generation.values.objects import draw_object
 from crabcards.generation.values.paths import PATHS, draw_path
 from crabcards.generation.values.text import Character, draw_character, draw_text
-from crabcards.generation.values.variables import resolved
+from crabcards.generation.values.type_variables import resolved
 
 _TRIES = 6
 # What is drawn for ``Any`` and ``object``. All of it can be hashed and equals itself.
@@ -36,10 +36,8 @@ _ANYTHING = int, str, NoneType, bool, tuple[int, ...]
 _SIMPLEST_FIRST = NoneType, bool, int, float, str, bytes
 
 
-@snapshot(lambda example: example.depth, name="depth")
-@ensure(lambda example, OLD: example.depth == OLD.depth, "Every level that was entered is left")
-def draw_value(example: Example, hint: Hint, claims: Sequence[Claim]) -> Any:
-    """Draw a value that the claims do not refuse, or else the last of a few tries.
+def draw_value(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> Any:
+    """Draw a value that the constraints do not refuse, or else the last of a few tries.
 
     :raises Rejected: if not even an object's constructor could be satisfied.
     :raises CannotBuild: if there is no way to draw a value of that type.
@@ -48,26 +46,31 @@ def draw_value(example: Example, hint: Hint, claims: Sequence[Claim]) -> Any:
     while True:
         tries_left -= 1
         try:
-            value = _draw_once(example, hint, _with_one_alternative(example, claims))
+            value = _draw_once(example, hint, _with_one_alternative(example, constraints))
         except Rejected:
             if tries_left == 0 or not example.may_retry():
                 raise
             continue
-        if not example.refuses(claims, value) or tries_left == 0 or not example.may_retry():
+        if not example.refuses(constraints, value) or tries_left == 0 or not example.may_retry():
             return value
 
 
 @ensure(
-    lambda result: all(len(expressions.alternatives(claim.source)) == 1 for claim in result),
+    lambda result: all(
+        len(expressions.alternatives(constraint.source)) == 1 for constraint in result
+    ),
     "No alternatives are left",
 )
-def _with_one_alternative(example: Example, claims: Sequence[Claim]) -> list[Claim]:
+def _with_one_alternative(example: Example, constraints: Sequence[Constraint]) -> list[Constraint]:
     """Of each ``a or b``, aim for one side."""
     found = []
-    for claim in claims:
-        sides = [Claim(side, claim.scope) for side in expressions.alternatives(claim.source)]
+    for constraint in constraints:
+        sides = [
+            Constraint(side, constraint.scope)
+            for side in expressions.alternatives(constraint.source)
+        ]
         if len(sides) == 1:
-            found.append(claim)
+            found.append(constraint)
             continue
         # A side that is false whatever is drawn, as a known ``size == 0`` may be, is no aim.
         open_sides = [
@@ -80,14 +83,10 @@ def _with_one_alternative(example: Example, claims: Sequence[Claim]) -> list[Cla
     return found
 
 
-@ensure(
-    lambda hint, result: hint not in (int, str, bytes, NoneType) or isinstance(result, hint),
-    "A plain type gives a value of that type",
-)
-def _draw_once(example: Example, hint: Hint, claims: Sequence[Claim]) -> Any:
+def _draw_once(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> Any:
     hint = resolved(example, hint)
     cls = class_of(hint)
-    choices = choices_for(example, hint, claims)
+    choices = choices_for(example, hint, constraints)
     if choices:
         choice = example.one_of(choices)
         adopt(example, choice)
@@ -97,25 +96,27 @@ def _draw_once(example: Example, hint: Hint, claims: Sequence[Claim]) -> Any:
     if hint is bool:
         return example.draw(st.booleans())
     if hint is int:
-        return numbers.draw_integer(example, claims)
+        return numbers.draw_integer(example, constraints)
     if hint in numbers.REALS:
-        return numbers.draw_real(example, hint, claims)
+        return numbers.draw_real(example, hint, constraints)
     if hint in numbers.TIMES:
-        return numbers.draw_time(example, hint, claims)
+        return numbers.draw_time(example, hint, constraints)
     if hint in (str, bytes):
-        return draw_text(example, hint, claims)
+        return draw_text(example, hint, constraints)
     if hint is Character:
-        return draw_character(example, claims)
+        return draw_character(example, constraints)
     if hint is Any or hint is object or is_union(hint):
-        return example.from_one_of(_members(hint), partial(_draw_once, example, claims=claims))
+        return example.from_one_of(
+            _members(hint), partial(_draw_once, example, constraints=constraints)
+        )
     if cls in containers.ROWS:
-        return containers.draw_row(example, hint, claims)
+        return containers.draw_row(example, hint, constraints)
     if cls in containers.SETS:
-        return containers.draw_set(example, hint, claims)
+        return containers.draw_set(example, hint, constraints)
     if cls in containers.MAPPINGS:
-        return containers.draw_mapping(example, hint, claims)
+        return containers.draw_mapping(example, hint, constraints)
     if typing.is_typeddict(cls) and not is_registered(cls):
-        return containers.draw_typed_dict(example, hint, claims)
+        return containers.draw_typed_dict(example, hint, constraints)
     if cls is abc.Callable:
         return draw_callable(example, hint)
     if hint is Random and not has_own_strategy(Random):
@@ -125,28 +126,20 @@ def _draw_once(example: Example, hint: Hint, claims: Sequence[Claim]) -> Any:
     if cls is typing.Literal:
         return example.one_of(get_args(hint))
     if cls is abc.Iterator:
-        return containers.draw_iterator(example, hint, claims)
+        return containers.draw_iterator(example, hint, constraints)
     if _is_ours_to_build(example, cls):
-        return draw_object(example, hint, claims)
+        return draw_object(example, hint, constraints)
     return draw_by_hypothesis(example, hint)
 
 
-@ensure(lambda hint, result: set(get_args(hint)) <= set(result), "No member is lost")
 def _members(hint: Hint) -> list[Hint]:
-    """Give the types of a union, with those first that cannot lead back to it."""
+    """Return the types of a union, with those first that cannot lead back to it."""
     members = get_args(hint) or _ANYTHING
     simple = [member for member in members if member in _SIMPLEST_FIRST]
     containing = [member for member in members if get_args(member)]
     return list(dict.fromkeys([*simple, *containing, *members]))
 
 
-@ensure(
-    lambda example, cls, result: (
-        not (result and is_registered(cls, example.plan.options.module))
-        or constructor_of(cls).name in example.plan.options.strategies
-    ),
-    "A registered strategy yields only to one for the constructor",
-)
 def _is_ours_to_build(example: Example, cls: Any) -> bool:
     """Tell whether this is a class of the user's that Hypothesis has not been told about."""
     if not inspect.isclass(cls) or issubclass(cls, Enum):

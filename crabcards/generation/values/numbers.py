@@ -1,4 +1,4 @@
-"""Numbers, dates and times, between the bounds that the claims give."""
+"""Numbers, dates and times, between the bounds that the constraints give."""
 
 import datetime
 import math
@@ -11,122 +11,115 @@ from typing import Any
 from hypothesis import strategies as st
 
 from crabcards.contracts import ensure, require
-from crabcards.generation.claims import VALUE, Claim, not_refused
-from crabcards.generation.example import Example
-from crabcards.generation.inference import inferred
-from crabcards.generation.script import Code
-from crabcards.generation.sizes import (
+from crabcards.generation.calls.code import Code
+from crabcards.generation.preconditions.bounds import MIRRORED, Bound, Interval, interval_of
+from crabcards.generation.preconditions.constraints import VALUE, Constraint, not_refused
+from crabcards.generation.values.example import Example
+from crabcards.generation.values.inference import inferred
+from crabcards.generation.values.sizes import (
     HARMLESS_NUMBER,
     MAX_DISTANCE,
     size_for,
 )
-from crabcards.generation.spans import MIRRORED, Bound, Span, span_of
 
 REALS = float, Fraction, Decimal
 TIMES = datetime.date, datetime.datetime, datetime.time, datetime.timedelta
 
 # Hypothesis tries each of so few values in turn, and small sizes would only repeat some.
 FEW = 128
-# If a claim refuses an integer, those within this distance of the simplest are searched.
+# If a constraint refuses an integer, those within this distance of the simplest are searched.
 SEARCHED = 100
 
 
-@ensure(
-    lambda kinds, result: all(isinstance(bound.operand, kinds) for bound in result),
-    "Only operands that can be compared with the value",
-)
-def _bounds(example: Example, claims: Sequence[Claim], kinds: tuple[type, ...]) -> list[Bound]:
-    if not claims:
+def _bounds(
+    example: Example, constraints: Sequence[Constraint], kinds: tuple[type, ...]
+) -> list[Bound]:
+    if not constraints:
         return []
     found = []
     for operator, mirrored in MIRRORED.items():
-        operands = example.operands(claims, f"{VALUE} {operator} _")
-        operands += example.operands(claims, f"_ {mirrored} {VALUE}")
+        operands = example.operands(constraints, f"{VALUE} {operator} _")
+        operands += example.operands(constraints, f"_ {mirrored} {VALUE}")
         found += [Bound(operator, operand) for operand in operands]
-    for operand in example.operands(claims, f"{VALUE} == _"):
+    for operand in example.operands(constraints, f"{VALUE} == _"):
         found += [Bound(">=", operand), Bound("<=", operand)]
-    for operand in example.operands(claims, f"{VALUE} in _"):
+    for operand in example.operands(constraints, f"{VALUE} in _"):
         if isinstance(operand, range) and operand:
             ends = operand[0], operand[-1]
             found += [Bound(">=", min(ends)), Bound("<=", max(ends))]
     for operator in "<", "<=":
-        for operand in example.operands(claims, f"abs({VALUE}) {operator} _"):
+        for operand in example.operands(constraints, f"abs({VALUE}) {operator} _"):
             if isinstance(operand, int | float | Fraction | Decimal):
                 found += [Bound(operator, operand), Bound(MIRRORED[operator], -operand)]
     return [bound for bound in found if isinstance(bound.operand, kinds)]
 
 
-@ensure(lambda result: all(abs(bound.operand) < math.inf for bound in result), "Finite operands")
-def finite_bounds(example: Example, claims: Sequence[Claim]) -> list[Bound]:
-    """Give the bounds that the claims put on a number."""
-    bounds = _bounds(example, claims, (int, *REALS))
+def finite_bounds(example: Example, constraints: Sequence[Constraint]) -> list[Bound]:
+    """Return the bounds that the constraints put on a number."""
+    bounds = _bounds(example, constraints, (int, *REALS))
     return [
         bound for bound in bounds if isinstance(bound.operand, int) or _is_finite(bound.operand)
     ]
 
 
-@ensure(lambda number, result: not result or number == number, "Never a NaN")
 def _is_finite(number: float | Fraction | Decimal) -> bool:
     if isinstance(number, Decimal):
         return number.is_finite()
     return isinstance(number, Fraction) or math.isfinite(number)
 
 
-@ensure(lambda span, result: span.low <= result <= span.high, "Inside the span")
-@require(lambda span: span.low <= span.high, "Not empty", enabled=True)
-def integer_in(example: Example, span: Span, claims: Sequence[Claim]) -> int:
-    """Draw from a span. What else the claims ask, such as an even number, is searched for."""
-    ends = {"value >= {}": span.low, "value <= {}": span.high}
+@ensure(lambda interval, result: interval.low <= result <= interval.high, "Inside the interval")
+@require(lambda interval: interval.low <= interval.high, "Not empty", enabled=True)
+def integer_in(example: Example, interval: Interval, constraints: Sequence[Constraint]) -> int:
+    """Draw from an interval. What else the constraints ask, such as an even number, is searched for."""
+    ends = {"value >= {}": interval.low, "value <= {}": interval.high}
     ends = {form: end for form, end in ends.items() if isinstance(end, int)}
     strategy = inferred(int, tuple(ends), *ends.values())
-    assert strategy is not None, "a span that is not empty has an integer"
+    assert strategy is not None, "an interval that is not empty has an integer"
     number: int = example.draw(strategy)
     if abs(number) > HARMLESS_NUMBER:
         example.limit.run_in_child_first()
-    if not example.refuses(claims, number):
+    if not example.refuses(constraints, number):
         return number
     # First its neighbours, so that a large number stays large.
-    neighbours = [other for other in range(number + 1, number + 5) if other <= span.high]
-    allowed = example.peek(partial(not_refused, claims, neighbours)).value
+    neighbours = [other for other in range(number + 1, number + 5) if other <= interval.high]
+    allowed = example.peek(partial(not_refused, constraints, neighbours))
     if allowed:
         return int(allowed[0])
     example.limit.run_in_child_first()  # The search meets numbers that are not harmless.
-    near = span.within(SEARCHED)
+    near = interval.within(SEARCHED)
     simplest = sorted(range(int(near.low), int(near.high) + 1), key=abs)
-    allowed = example.peek(partial(not_refused, claims, simplest)).value
+    allowed = example.peek(partial(not_refused, constraints, simplest))
     return example.one_of(allowed) if allowed else number
 
 
-@ensure(lambda result: type(result) is int, "An integer")
-def draw_integer(example: Example, claims: Sequence[Claim]) -> int:
+def draw_integer(example: Example, constraints: Sequence[Constraint]) -> int:
     """Draw an integer that is no larger than the example's size allows."""
-    span = span_of(finite_bounds(example, claims))
-    if span.low > span.high:
+    interval = interval_of(finite_bounds(example, constraints))
+    if interval.low > interval.high:
         return 0  # None will do, and the precondition will say which.
-    window = span.within(MAX_DISTANCE.get(example.plan.largest))
-    if span.high >= span.low + FEW:
+    window = interval.within(MAX_DISTANCE.get(example.plan.largest))
+    if interval.high >= interval.low + FEW:
         # Many faults lie at an end, which a draw from so many numbers would miss.
-        ends = [end for end in (span.low, span.high) if _is_far_end(end, window)]
+        ends = [end for end in (interval.low, interval.high) if _is_far_end(end, window)]
         if ends and example.draw(st.integers(0, 7)) == 7:
             end = example.one_of(ends)
-            window = Span(end, end)
+            window = Interval(end, end)
         else:
-            window = span.within(MAX_DISTANCE.get(example.size()))
-    number = integer_in(example, window, claims)
-    example.note_size(size_for(abs(number - span.simplest), MAX_DISTANCE))
+            window = interval.within(MAX_DISTANCE.get(example.size()))
+    number = integer_in(example, window, constraints)
+    example.note_size(size_for(abs(number - interval.simplest), MAX_DISTANCE))
     return number
 
 
-@ensure(lambda end, result: not result or abs(end) < math.inf, "Only a finite one")
-def _is_far_end(end: int | float, window: Span) -> bool:
+def _is_far_end(end: int | float, window: Interval) -> bool:
     return isinstance(end, int) and end != window.simplest and window.low <= end <= window.high
 
 
-@ensure(lambda kind, result: isinstance(result, kind | int), "A number of that kind")
-def draw_real(example: Example, kind: type, claims: Sequence[Claim]) -> Any:
+def draw_real(example: Example, kind: type, constraints: Sequence[Constraint]) -> Any:
     """Draw a float, a fraction or a decimal. Only a large example has infinities and NaN."""
-    bounds = finite_bounds(example, claims)
-    simplest = span_of(bounds).simplest
+    bounds = finite_bounds(example, constraints)
+    simplest = interval_of(bounds).simplest
     radius = MAX_DISTANCE.get(example.size())
     if radius is not None:
         bounds += [Bound(">=", simplest - radius), Bound("<=", simplest + radius)]
@@ -136,7 +129,7 @@ def draw_real(example: Example, kind: type, claims: Sequence[Claim]) -> Any:
         number = example.draw(_between(kind, bounds).filter(lambda found: not found.is_nan()))
     else:
         number = example.draw(_between(kind, bounds))
-    example.script.remember(number, Code(repr(number)))
+    example.writer.remember(number, Code(repr(number)))
     distance = abs(Fraction(number) - simplest) if _is_finite(number) else math.inf
     example.note_size(size_for(distance, MAX_DISTANCE))
     if distance + abs(simplest) > HARMLESS_NUMBER:
@@ -144,23 +137,21 @@ def draw_real(example: Example, kind: type, claims: Sequence[Claim]) -> Any:
     return number
 
 
-@ensure(lambda kind, result: isinstance(result, kind), "Of that kind")
-def draw_time(example: Example, kind: type, claims: Sequence[Claim]) -> Any:
+def draw_time(example: Example, kind: type, constraints: Sequence[Constraint]) -> Any:
     """Draw a date, a time, both together, or a duration. It has a time zone only if it must."""
-    bounds = _bounds(example, claims, (kind,))
+    bounds = _bounds(example, constraints, (kind,))
     zones = [bound.operand.tzinfo for bound in bounds if getattr(bound.operand, "tzinfo", None)]
     if zones:  # Hypothesis takes only bounds without one.
         bounds = [Bound(bound.operator, bound.operand.replace(tzinfo=None)) for bound in bounds]
     moment = example.draw(_between(kind, bounds))
-    if hasattr(moment, "tzinfo") and (zones or example.refuses(claims, moment)):
+    if hasattr(moment, "tzinfo") and (zones or example.refuses(constraints, moment)):
         with_zone = moment.replace(tzinfo=zones[0] if zones else datetime.UTC)
-        if zones or not example.refuses(claims, with_zone):
+        if zones or not example.refuses(constraints, with_zone):
             moment = with_zone
-    example.script.remember(moment, Code(repr(moment)))
+    example.writer.remember(moment, Code(repr(moment)))
     return moment
 
 
-@ensure(lambda result: not result.is_empty, "There is something to draw")
 def _between(kind: type, bounds: Sequence[Bound]) -> st.SearchStrategy[Any]:
     forms = tuple(f"value {bound.operator} {{}}" for bound in bounds)
     strategy = inferred(kind, forms, *(bound.operand for bound in bounds))

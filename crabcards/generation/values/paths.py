@@ -4,8 +4,8 @@ import os
 import tempfile
 from pathlib import Path, PosixPath, PurePath, PurePosixPath
 
-from crabcards.generation.example import Example
-from crabcards.generation.script import Code
+from crabcards.generation.calls.code import Code
+from crabcards.generation.values.example import Example
 from crabcards.running.effects import temporary_folder
 
 PATHS = Path, PosixPath, PurePath, PurePosixPath, os.PathLike
@@ -17,11 +17,11 @@ def draw_path(example: Example) -> Path:
     """Draw the path of nothing yet, of an empty file, or of an empty folder."""
     name = example.one_of(list(_MAKERS))
     path = Path(tempfile.mkdtemp(dir=temporary_folder()), name)
-    variable = example.script.new_variable(Path)
+    variable = example.writer.new_variable(Path)
     setup = f"{variable} = Path(tempfile.mkdtemp(), {name!r})"
     maker = _MAKERS[name]
     if maker:
         getattr(path, maker)()
         setup += f"; {variable}.{maker}()"
-    example.script.remember(path, Code(variable, (setup,)))
+    example.writer.remember(path, Code(variable, (setup,)))
     return path

@@ -9,15 +9,15 @@ from typing import Any, NewType
 from hypothesis import strategies as st
 
 from crabcards.contracts import ensure
-from crabcards.generation import expressions
-from crabcards.generation.claims import VALUE, Claim, evaluate
-from crabcards.generation.example import Example
-from crabcards.generation.inference import inferred
-from crabcards.generation.sizes import Size
-from crabcards.generation.spans import Span
+from crabcards.generation.preconditions import expressions
+from crabcards.generation.preconditions.bounds import Interval
+from crabcards.generation.preconditions.constraints import VALUE, Constraint, evaluate
 from crabcards.generation.values.containers import draw_items, restricts_items
-from crabcards.generation.values.foreign import draw_foreign
+from crabcards.generation.values.example import Example
+from crabcards.generation.values.from_strategies import draw_from_strategy
+from crabcards.generation.values.inference import inferred
 from crabcards.generation.values.lengths import about_length, draw_length, lengths_for, note_length
+from crabcards.generation.values.sizes import Size
 
 #: The type of one item of a text.
 Character = NewType("Character", str)
@@ -39,9 +39,10 @@ _ALPHABETS = {
 }
 
 
-@ensure(lambda result: all(isinstance(found.pattern, str) for found in result), "Patterns for text")
-def _patterns(example: Example, claims: Sequence[Claim], method: str) -> list[re.Pattern[str]]:
-    """Give the patterns in claims such as ``re.match(pattern, s)`` and ``PATTERN.match(s)``."""
+def _patterns(
+    example: Example, constraints: Sequence[Constraint], method: str
+) -> list[re.Pattern[str]]:
+    """Return the patterns in constraints such as ``re.match(pattern, s)`` and ``PATTERN.match(s)``."""
     forms = {
         f"_.{method}({VALUE})": "{0}",
         f"_.{method}(_, {VALUE})": "({0}).compile({1})",
@@ -49,52 +50,52 @@ def _patterns(example: Example, claims: Sequence[Claim], method: str) -> list[re
         f"_.{method}(_, {VALUE}, flags=_)": "({0}).compile({1}, {2})",
     }
     found = []
-    for claim in claims:
+    for constraint in constraints:
         for template, compiled in forms.items():
-            parts = expressions.operands(template, claim.source)
+            parts = expressions.operands(template, constraint.source)
             if parts is not None:
                 source = compiled.format(*parts)
-                found.append(example.peek(partial(_compile, source, claim)).value)
+                found.append(example.peek(partial(_compile, source, constraint)))
     return [pattern for pattern in found if pattern and isinstance(pattern.pattern, str)]
 
 
-@ensure(lambda result: isinstance(result, re.Pattern), "One that Hypothesis can draw from")
-def _compile(source: str, claim: Claim) -> re.Pattern[Any]:
-    pattern = evaluate(source, claim.scope)
+def _compile(source: str, constraint: Constraint) -> re.Pattern[Any]:
+    pattern = evaluate(source, constraint.scope)
     if isinstance(pattern, re.Pattern):
         return pattern
     # The package ``regex`` has patterns of its own, and most of them mean the same to ``re``.
     return re.compile(pattern.pattern, pattern.flags & (re.IGNORECASE | re.MULTILINE | re.DOTALL))
 
 
-@ensure(lambda claims, result: len(result) <= 2 * len(claims), "At most two for each claim")
 def _strategies_by_pattern(
-    example: Example, claims: Sequence[Claim]
+    example: Example, constraints: Sequence[Constraint]
 ) -> list[st.SearchStrategy[str]]:
     found = []
     for method in "fullmatch", "match", "search":
-        for pattern in _patterns(example, claims, method):
+        for pattern in _patterns(example, constraints, method):
             found.append(inferred(str, ("{}.fullmatch(value)",), pattern))
             if method != "fullmatch":  # Other text may follow the match.
                 found.append(inferred(str, ("{}.match(value)",), pattern))
     return [strategy for strategy in found if strategy is not None]
 
 
-@ensure(lambda result: isinstance(result, str), "Text")
-def _by_pattern(example: Example, strategy: st.SearchStrategy[str], claims: Sequence[Claim]) -> str:
-    text: str = draw_foreign(example, strategy)
-    if text and example.refuses(about_length(claims), len(text)):
+def _by_pattern(
+    example: Example, strategy: st.SearchStrategy[str], constraints: Sequence[Constraint]
+) -> str:
+    text: str = draw_from_strategy(example, strategy)
+    if text and example.refuses(about_length(constraints), len(text)):
         # A pattern such as ``[01]+`` still matches if the text is cut or repeated.
-        length = draw_length(example, lengths_for(example, claims), claims)
+        length = draw_length(example, lengths_for(example, constraints), constraints)
         return "".join(islice(cycle(text), length))
     return text
 
 
-@ensure(lambda kind, result: all(isinstance(part, kind) for part in result), "Text of that kind")
-def _parts(example: Example, claims: Sequence[Claim], template: str, kind: type) -> list[Any]:
-    """Give the texts that the claims ask for. Of a tuple, as ``startswith`` takes, one is drawn."""
+def _parts(
+    example: Example, constraints: Sequence[Constraint], template: str, kind: type
+) -> list[Any]:
+    """Return the texts that the constraints ask for. Of a tuple, as ``startswith`` takes, one is drawn."""
     found = []
-    for operand in example.operands(claims, template):
+    for operand in example.operands(constraints, template):
         if isinstance(operand, tuple) and operand:
             operand = example.one_of(operand)
         if isinstance(operand, kind):
@@ -102,56 +103,55 @@ def _parts(example: Example, claims: Sequence[Claim], template: str, kind: type)
     return found
 
 
-@ensure(lambda result: result != "", "Some characters")
-def _alphabet(example: Example, claims: Sequence[Claim]) -> st.SearchStrategy[str] | str:
-    for claim in claims:
-        method = claim.source.removeprefix(f"{VALUE}.").removesuffix("()")
+def _alphabet(example: Example, constraints: Sequence[Constraint]) -> st.SearchStrategy[str] | str:
+    for constraint in constraints:
+        method = constraint.source.removeprefix(f"{VALUE}.").removesuffix("()")
         if method in _ALPHABETS:
             return _ALPHABETS[method]
     return _FEW_CHARACTERS if example.size() is Size.SMALL else st.characters(codec="utf-8")
 
 
-@ensure(lambda result: isinstance(result, str) and len(result) == 1, "One character")
-def draw_character(example: Example, claims: Sequence[Claim]) -> str:
+def draw_character(example: Example, constraints: Sequence[Constraint]) -> str:
     """Draw one item of a text."""
-    by_pattern = _strategies_by_pattern(example, claims)
+    by_pattern = _strategies_by_pattern(example, constraints)
     if by_pattern:
         return example.draw(by_pattern[0])[:1] or "0"
-    return example.draw(st.text(_alphabet(example, claims), min_size=1, max_size=1))
+    return example.draw(st.text(_alphabet(example, constraints), min_size=1, max_size=1))
 
 
 @ensure(lambda lengths, fixed, result: len(result) + fixed >= lengths.low, "Long enough")
 def _free_part(
-    example: Example, kind: type, claims: Sequence[Claim], lengths: Span, fixed: int
+    example: Example, kind: type, constraints: Sequence[Constraint], lengths: Interval, fixed: int
 ) -> Any:
     """Draw the part of a text that is left when ``fixed`` characters of it are given."""
-    of_sizes: Any = partial(st.text, _alphabet(example, claims)) if kind is str else st.binary
+    of_sizes: Any = partial(st.text, _alphabet(example, constraints)) if kind is str else st.binary
     # Hypothesis shrinks a text far better if it picks the length itself.
     text = example.draw(of_sizes(min_size=lengths.low - fixed, max_size=lengths.high - fixed))
-    if example.refuses(about_length(claims), len(text) + fixed):
-        length = draw_length(example, lengths, claims) - fixed
+    if example.refuses(about_length(constraints), len(text) + fixed):
+        length = draw_length(example, lengths, constraints) - fixed
         text = example.draw(of_sizes(min_size=length, max_size=length))
     note_length(example, len(text) + fixed, lengths)
     return text
 
 
-@ensure(lambda kind, result: isinstance(result, kind), "Text of that kind")
-def draw_text(example: Example, kind: type, claims: Sequence[Claim]) -> Any:
+def draw_text(example: Example, kind: type, constraints: Sequence[Constraint]) -> Any:
     """Draw a ``str`` or ``bytes``."""
-    by_pattern = _strategies_by_pattern(example, claims) if kind is str else []
+    by_pattern = _strategies_by_pattern(example, constraints) if kind is str else []
     if by_pattern:
-        return _by_pattern(example, example.one_of(by_pattern), claims)
-    start = max(_parts(example, claims, f"{VALUE}.startswith(_)", kind), key=len, default=kind())
-    end = max(_parts(example, claims, f"{VALUE}.endswith(_)", kind), key=len, default=kind())
-    inner = _parts(example, claims, f"_ in {VALUE}", kind)
+        return _by_pattern(example, example.one_of(by_pattern), constraints)
+    start = max(
+        _parts(example, constraints, f"{VALUE}.startswith(_)", kind), key=len, default=kind()
+    )
+    end = max(_parts(example, constraints, f"{VALUE}.endswith(_)", kind), key=len, default=kind())
+    inner = _parts(example, constraints, f"_ in {VALUE}", kind)
     fixed = sum(map(len, [start, *inner, end]))
-    lengths = lengths_for(example, claims, at_least=fixed)
-    if kind is str and restricts_items(example, claims):
-        length = draw_length(example, lengths, claims)
+    lengths = lengths_for(example, constraints, at_least=fixed)
+    if kind is str and restricts_items(example, constraints):
+        length = draw_length(example, lengths, constraints)
         tail = "".join([*inner, end])
         given = dict(enumerate(start)) | dict(enumerate(tail, start=length - len(tail)))
-        return "".join(draw_items(example, [Character] * length, claims, given))
-    text = _free_part(example, kind, claims, lengths, fixed)
+        return "".join(draw_items(example, [Character] * length, constraints, given))
+    text = _free_part(example, kind, constraints, lengths, fixed)
     cuts = sorted((example.draw(st.integers(0, len(text))) for _ in inner), reverse=True)
     for part, cut in zip(inner, cuts, strict=True):
         text = text[:cut] + part + text[cut:]

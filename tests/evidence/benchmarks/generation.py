@@ -16,8 +16,8 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import crabcards.testing  # noqa: F401 (before the package, whose classes could crash Hypothesis)
-from crabcards.generation.discovery import targets_of
-from crabcards.generation.untestable import untestable_in
+from crabcards.generation.targets.discovery import targets_of
+from crabcards.generation.targets.untestable import untestable_in
 
 TOOLS = "crabcards", "icontract-hypothesis"
 ENDS = "passes", "fails", "no verdict", "crashes", "hangs"

@@ -40,7 +40,7 @@ _OTHER_IMPORTS = {
 _REFLECTION = {"__debug__", "__import__", "eval", "exec", "globals", "locals", "open", "vars"}
 _HARMLESS_TARGETS = {
     # It only shares its name with Stack.draw.
-    ("crabcards.generation.example", "example.draw"),
+    ("crabcards.generation.values.example", "example.draw"),
     # From Python 3.14 on, a repair puts back the class's own.
     ("crabcards.contracts.decorators", "cls.__annotate_func__"),
 }

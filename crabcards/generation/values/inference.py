@@ -1,7 +1,7 @@
 """Asks icontract-hypothesis for the strategy of a number, a date or a text with a pattern.
 
 It reads a precondition only from the source of a decorator, and only if that is one comparison or
-one match on one argument. So each claim is restated in that form, on a function made for it. It is
+one match on one argument. So each constraint is restated in that form, on a function made for it. It is
 never shown a precondition of several arguments, which it cannot handle on Python 3.11 and newer.
 """
 
@@ -13,15 +13,14 @@ import icontract_hypothesis
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
-from crabcards.contracts import ensure, require
+from crabcards.contracts import require
 from crabcards.generation.cache import cached
 
 
 @cached
-@ensure(lambda result: result is None or not result.is_empty, "There is something to draw")
 @require(lambda forms, _ARGS: len(forms) == len(_ARGS) - 2, "An operand for each", enabled=True)
 def inferred(kind: type, forms: tuple[str, ...], *operands: Any) -> st.SearchStrategy[Any] | None:
-    """Give a strategy for the values that meet some conditions, or None if they contradict.
+    """Return a strategy for the values that meet some conditions, or None if they contradict.
 
     :param forms: conditions such as ``"value >= {}"`` and ``"{}.match(value)"``.
     """

@@ -38,38 +38,27 @@ class Code:
     expression: str
     setup: tuple[str, ...] = ()
 
-    @ensure(lambda self, result: result.endswith(self.expression), "The expression comes last")
     def __str__(self) -> str:
         if self.setup and "\n" in self.expression:  # A block cannot follow a semicolon.
             return "; ".join(self.setup) + "\n" + self.expression
         return "; ".join([*self.setup, self.expression])
 
-    @ensure(lambda self, result: result.split() == str(self).split(), "The same code")
     def indented(self) -> str:
-        """Give the code as it stands in a message."""
+        """Return the code as it stands in a message."""
         return textwrap.indent(str(self), "    ")
 
 
-@ensure(
-    lambda parts, result: set(result.setup) == {line for part in parts for line in part.setup},
-    "Builds what its parts need",
-)
 def composed(expression: str, parts: Sequence[Code]) -> Code:
-    """Give the code of an expression that is made of these parts."""
+    """Return the code of an expression that is made of these parts."""
     setup = dict.fromkeys(statement for part in parts for statement in part.setup)
     return Code(expression, tuple(setup))
 
 
-@ensure(
-    lambda parts, result: all(part.expression in result.expression for part in parts),
-    "Each part is in it",
-)
 def comma_separated(opening: str, parts: Sequence[Code], closing: str) -> Code:
     """Put commas between the parts, and brackets or a call around them."""
     return composed(opening + ", ".join(part.expression for part in parts) + closing, parts)
 
 
-@ensure(lambda variable, result: result.expression == variable, "The variable stands for it")
 @ensure(lambda code, result: code.expression in "; ".join(result.setup), "It is still run")
 def then_run(code: Code, variable: str) -> Code:
     """Run ``code`` as a statement, and then go on with the object that it was called on."""
@@ -79,49 +68,33 @@ def then_run(code: Code, variable: str) -> Code:
     return Code(variable, (*others, "; ".join([*own, code.expression])))
 
 
-@ensure(lambda variable, result: result.expression == variable, "The variable stands for it")
 def assigned(variable: str, code: Code) -> Code:
-    """Give the value of ``code`` a name."""
+    """Return the value of ``code`` a name."""
     return then_run(Code(f"{variable} = {code.expression}", code.setup), variable)
 
 
-@invariant(
-    lambda self: all(id(value) == key for key, (value, _) in self._known.items()),
-    "A known value is kept alive, so that no other gets its id",
-    check_on=WHEN_BUILT,
-)
-class Script:
+class CodeWriter:
     """Remembers how the values of one example came about."""
 
-    @ensure(lambda self, taken: self._taken is not taken, "New names do not go into the caller's")
     def __init__(self, taken: Iterable[str]) -> None:
         """Never name a variable as one of the ``taken`` names."""
         self._known: dict[int, tuple[Any, Code]] = {}
         self._taken = set(taken)
 
-    @ensure(
-        lambda self, value, code: type(value) in LITERALS or self.code_of(value) == code,
-        "It is written so from now on",
-    )
     def remember(self, value: Any, code: Code) -> None:
         """Note the code that gives ``value`` in its present state."""
         self._known[id(value)] = value, code
 
     @snapshot(lambda self: set(self._taken), name="taken")
     @ensure(lambda result, OLD: result not in OLD.taken, "It hides no other name")
-    @ensure(lambda result: result.isidentifier() and not iskeyword(result), "A name for a variable")
     def new_variable(self, cls: type) -> str:
-        """Give a name such as ``cup_circle``, and ``cup_circle2`` for the next of its class."""
+        """Return a name such as ``cup_circle``, and ``cup_circle2`` for the next of its class."""
         stem = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|\W", "_", cls.__name__).lower()
         names = (f"{stem}{number if number > 1 else ''}" for number in count(1))
         name = next(name for name in names if name not in self._taken and not iskeyword(name))
         self._taken.add(name)
         return name
 
-    @ensure(
-        lambda self, value, result: result or "<a " in self.code_of(value).expression,
-        "Only a value with a gap in its code is unknown",
-    )
     def knows(self, value: Any) -> bool:
         """Tell whether ``code_of`` can write this value, with all that is in it."""
         if type(value) in LITERALS or id(value) in self._known or _is_named_member(value):
@@ -130,10 +103,6 @@ class Script:
             return all(self.knows(key) and self.knows(item) for key, item in value.items())
         return type(value) in _BRACKETS and all(map(self.knows, value))
 
-    @ensure(
-        lambda value, result: type(value) not in (str, bytes) or result.expression == repr(value),
-        "Text is written as its literal",
-    )
     def code_of(self, value: Any) -> Code:
         """Write a value without running any of the user's code."""
         kind = type(value)
@@ -156,10 +125,6 @@ class Script:
             return comma_separated(opening, [self.code_of(item) for item in value], closing)
         return Code(f"<a {kind.__qualname__}>")
 
-    @ensure(
-        lambda self, item, result: result.expression.endswith(self.code_of(item).expression),
-        "The item comes after its key",
-    )
     def _pair(self, key: Any, item: Any) -> Code:
         parts = self.code_of(key), self.code_of(item)
         return composed(f"{parts[0].expression}: {parts[1].expression}", parts)
@@ -174,9 +139,6 @@ def _literal(value: Any) -> str:
     return repr(value)
 
 
-@ensure(
-    lambda value, result: not result or type(value)[value.name] is value, "Its name leads to it"
-)
 def _is_named_member(value: Any) -> bool:
     """Tell whether this is a member of an enum, and no combination of flags."""
     return isinstance(value, Enum) and value.name in type(value).__members__

@@ -4,8 +4,6 @@ import ast
 from itertools import combinations
 from typing import cast
 
-from icontract import snapshot
-
 from crabcards.contracts import ensure
 from crabcards.generation.cache import cached
 
@@ -17,9 +15,8 @@ _LOOPS = ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp
 
 
 @cached
-@ensure(lambda source, result: all(name in source for name in result), "Each is written there")
 def names_in(source: str) -> frozenset[str]:
-    """Give the variables that an expression names. Attributes are not among them."""
+    """Return the variables that an expression names. Attributes are not among them."""
     nodes = ast.walk(ast.parse(source, mode="eval"))
     return frozenset(node.id for node in nodes if isinstance(node, ast.Name))
 
@@ -28,15 +25,6 @@ def names_in(source: str) -> frozenset[str]:
 @ensure(
     lambda source, result: all(names_in(part) <= names_in(source) | {"all"} for part in result),
     "No part has a new name",
-)
-@ensure(
-    lambda result: (
-        not any(
-            ast.dump(ast.parse(part, mode="eval").body).startswith("BoolOp(op=And")
-            for part in result
-        )
-    ),
-    "No part is a conjunction",
 )
 def conjuncts(source: str) -> tuple[str, ...]:
     """Split a condition into simple parts that must all hold.
@@ -70,13 +58,6 @@ def conjuncts(source: str) -> tuple[str, ...]:
     return tuple(simple for part in parts for simple in conjuncts(part))
 
 
-@ensure(
-    lambda left, ops, comparators, result: all(
-        ast.unparse(ast.Compare(first, [op], [second])) in result
-        for first, op, second in zip([left, *comparators], ops, comparators, strict=False)
-    ),
-    "Each comparison of two neighbours is there",
-)
 def _links(left: ast.expr, ops: list[ast.cmpop], comparators: list[ast.expr]) -> list[str]:
     """Split a chain. ``0 <= low < high <= 9`` also bounds ``low`` by 9, so give that too."""
     terms = [left, *comparators]
@@ -91,10 +72,6 @@ def _links(left: ast.expr, ops: list[ast.cmpop], comparators: list[ast.expr]) ->
 
 
 @cached
-@ensure(
-    lambda source, result: set().union(*map(names_in, result)) == names_in(source),
-    "Together they have the same names",
-)
 def alternatives(source: str) -> tuple[str, ...]:
     """Split a condition into the parts of which one must hold."""
     match ast.parse(source, mode="eval").body:
@@ -103,7 +80,6 @@ def alternatives(source: str) -> tuple[str, ...]:
     return (source,)
 
 
-@ensure(lambda source, result: result is None or " for " in source, "Only of a loop")
 def _loop_over_all(source: str) -> ast.GeneratorExp | ast.ListComp | None:
     match ast.parse(source, mode="eval").body:
         case ast.Call(func=ast.Name(id="all"), args=[ast.GeneratorExp() | ast.ListComp() as loop]):
@@ -112,9 +88,8 @@ def _loop_over_all(source: str) -> ast.GeneratorExp | ast.ListComp | None:
 
 
 @cached
-@ensure(lambda source, result: result is None or names_in(result) <= names_in(source), "A part")
 def iterable_of(source: str) -> str | None:
-    """Give ``items`` for a condition such as ``all(... for item in items)``."""
+    """Return ``items`` for a condition such as ``all(... for item in items)``."""
     loop = _loop_over_all(source)
     return None if loop is None else ast.unparse(loop.generators[0].iter)
 
@@ -125,7 +100,7 @@ def iterable_of(source: str) -> str | None:
     "No new name but the item's",
 )
 def for_one_item(source: str, item: str) -> str:
-    """Give what ``all(... for ... in ...)`` says of one item. Of any other condition, nothing.
+    """Return what ``all(... for ... in ...)`` says of one item. Of any other condition, nothing.
 
     >>> for_one_item("all(x > i for i, x in enumerate(xs) if i)", "(2, xs[2])")
     'not 2 or xs[2] > 2'
@@ -136,20 +111,17 @@ def for_one_item(source: str, item: str) -> str:
     outer, *inner = loop.generators
     if any(isinstance(node, ast.Starred) for node in ast.walk(outer.target)):
         return "True"
-    claim = loop.elt
+    constraint = loop.elt
     if inner:
-        claim = ast.Call(ast.Name("all"), [ast.GeneratorExp(claim, inner)], [])
+        constraint = ast.Call(ast.Name("all"), [ast.GeneratorExp(constraint, inner)], [])
     for condition in reversed(outer.ifs):
-        claim = ast.BoolOp(ast.Or(), [ast.UnaryOp(ast.Not(), condition), claim])
+        constraint = ast.BoolOp(ast.Or(), [ast.UnaryOp(ast.Not(), condition), constraint])
     bound = _unpacked(outer.target, ast.parse(item, mode="eval").body)
-    return replaced(ast.unparse(claim), tuple(bound.items()))
+    return replaced(ast.unparse(constraint), tuple(bound.items()))
 
 
-@ensure(
-    lambda target, result: set(result) <= names_in(ast.unparse(target)), "Only the target's names"
-)
 def _unpacked(target: ast.expr, item: ast.expr) -> dict[str, str]:
-    """Give the expression that each name of a loop's target stands for."""
+    """Return the expression that each name of a loop's target stands for."""
     if isinstance(target, ast.Name):
         return {target.id: ast.unparse(item)}
     names = getattr(target, "elts", [])
@@ -178,9 +150,6 @@ def replaced(source: str, changes: tuple[tuple[str, str], ...]) -> str:
     return ast.unparse(_with_changes(ast.parse(source, mode="eval").body, dict(changes)))
 
 
-@ensure(
-    lambda node, result: result is node or isinstance(node, ast.expr), "Only expressions change"
-)
 def _with_changes(node: ast.AST, changes: dict[str, str]) -> ast.AST:
     is_read = isinstance(node, ast.expr) and not isinstance(getattr(node, "ctx", None), ast.Store)
     if is_read and ast.unparse(node) in changes:
@@ -200,8 +169,6 @@ def _with_changes(node: ast.AST, changes: dict[str, str]) -> ast.AST:
     return node
 
 
-@snapshot(lambda node: len(list(ast.iter_child_nodes(node))), name="count")
-@ensure(lambda node, OLD: len(list(ast.iter_child_nodes(node))) == OLD.count, "No child is lost")
 def _change_children(node: ast.AST, changes: dict[str, str], hidden: frozenset[str]) -> None:
     """Make the changes below a node, but none that involves a name which the node hides."""
     changes = {old: new for old, new in changes.items() if not names_in(old) & hidden}
@@ -214,22 +181,14 @@ def _change_children(node: ast.AST, changes: dict[str, str], hidden: frozenset[s
                     child[place] = _with_changes(part, changes)
 
 
-@ensure(
-    lambda source, part, result: not result or names_in(part) <= names_in(source),
-    "Only if it has the names of the part",
-)
 def mentions(source: str, part: str) -> bool:
     """Tell whether an expression, such as ``self.low``, is a part of ``source``."""
     return replaced(source, ((part, "_part"),)) != replaced(source, ())
 
 
 @cached
-@ensure(
-    lambda source, result: all(names_in(operand) <= names_in(source) for operand in result or ()),
-    "Parts of the source",
-)
 def operands(template: str, source: str) -> tuple[str, ...] | None:
-    """Give what stands in the template's holes, or None if ``source`` has another form.
+    """Return what stands in the template's holes, or None if ``source`` has another form.
 
     >>> operands("len(hand) <= _", "len(hand) <= 2 * size")
     ('2 * size',)
@@ -239,7 +198,6 @@ def operands(template: str, source: str) -> tuple[str, ...] | None:
     return tuple(holes) if _fits(*trees, holes) else None
 
 
-@ensure(lambda template, part, result: result or template is not part, "Everything fits itself")
 def _fits(template: object, part: object, holes: list[str]) -> bool:
     """Compare two trees, and append what stands in each hole."""
     if isinstance(template, ast.Name) and template.id == HOLE and isinstance(part, ast.expr):

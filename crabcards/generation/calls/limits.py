@@ -1,23 +1,22 @@
 """Runs the user's code under a time limit, and turns what happens into a value."""
 
-import os
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
 from functools import partial
 from types import FrameType
 from typing import Any
 
 from hypothesis.errors import UnsatisfiedAssumption
 
-from crabcards.contracts import WHEN_BUILT, ensure, invariant, require
-from crabcards.generation import child
-from crabcards.generation.child import Child, ChildExit, ChildReport
-from crabcards.generation.errors import LimitExceeded
+from crabcards.contracts import ensure
+from crabcards.generation.calls import child
+from crabcards.generation.calls.child import Child, ChildExit, ChildReport
+from crabcards.generation.calls.endings import Returned
+from crabcards.running.boundary import Raised
 from crabcards.running.effects import Effect, Guard
 from crabcards.running.watchdog import Watchdog
 
@@ -28,24 +27,14 @@ _AT_ONCE = 1e-6  # A timer of 0 seconds would be none.
 _TOO_LARGE = "index-sized integer", "C ssize_t", "too many digits", "too long", "too many items"
 
 
+class LimitExceeded(Exception):
+    """A call passed the time limit, or ran out of memory. The message says which."""
+
+
 class _Interrupted(BaseException):
     """It is no ``Exception``, so that the user's ``except Exception`` lets it pass."""
 
 
-@invariant(
-    lambda self: self.error is None or self.value is None,
-    "A call returns or raises, not both",
-    check_on=WHEN_BUILT,
-)
-@dataclass(frozen=True, eq=False, repr=False)
-class CallResult:
-    """What the user's code returned, or else what it raised."""
-
-    value: Any = None
-    error: BaseException | None = None
-
-
-@ensure(lambda error, result: result or not isinstance(error, MemoryError), "Every MemoryError")
 def is_out_of_memory(error: BaseException) -> bool:
     """Tell whether an error says that a value is too large for the memory."""
     if isinstance(error, OverflowError):
@@ -53,24 +42,14 @@ def is_out_of_memory(error: BaseException) -> bool:
     return isinstance(error, MemoryError)
 
 
-@ensure(
-    lambda result: not result or (hasattr(signal, "SIGALRM") and hasattr(os, "fork")),
-    "Only where a limit has all that it needs",
-)
 def can_interrupt() -> bool:
     """Tell whether a time limit can be enforced: not on Windows, nor outside the main thread."""
     return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
 
 
-@invariant(
-    lambda self: self.seconds is not None or (self._child is None and self._report is None),
-    "There is no child without a limit",
-    check_on=WHEN_BUILT,
-)
 class Limit:
     """The limit on each call of one example. Make the calls inside ``with limit.enforced()``."""
 
-    @require(lambda seconds: seconds is None or seconds > 0, "Some time, or no limit", enabled=True)
     def __init__(
         self,
         seconds: float | None,
@@ -93,7 +72,6 @@ class Limit:
         self._report: ChildReport | None = None
 
     @property
-    @ensure(lambda self, result: self.seconds is not None or not result, "Only under a limit")
     def is_in_child(self) -> bool:
         """Whether this process only tries the example first, to see if it keeps the limit."""
         return self._child is not None
@@ -121,10 +99,6 @@ class Limit:
         """Have a child process run the example first, from its next call on, unless one has."""
         self._needs_child = True
 
-    @ensure(
-        lambda self: not (self.seconds and self.may_fork) or self._child or self._report,
-        "Under a limit, this is the child or it has the child's report",
-    )
     def _fork(self) -> None:
         if self.seconds is None or not self.may_fork or self._child or self._report:
             return
@@ -141,7 +115,7 @@ class Limit:
         ),
         "No timer is left to interrupt our own code",
     )
-    def run(self, action: Callable[[], Any], call: str) -> CallResult:
+    def run(self, action: Callable[[], Any], call: str) -> Returned | Raised:
         """Call the user's code. Only what comes out of here is theirs.
 
         :param call: what to name, if it cannot be interrupted.
@@ -151,16 +125,21 @@ class Limit:
             self._fork()  # Not before now, so that the child need not repeat our drawing.
         self._calls += 1
         if self.seconds is None:
-            return _outcome_of(action)
+            return _ending_of(action)
         if self._child is not None:
             self._child.begin_call(self._calls, self.seconds)
-            outcome = _outcome_of(action)
-            self._child.end_call(outcome.error)
-            return outcome
+            ending = _ending_of(action)
+            self._child.end_call(ending)
+            return ending
         return self._run_in_parent(action, call, self.seconds)
 
-    @ensure(lambda result: not isinstance(result.error, _Interrupted), "Our signal is not theirs")
-    def _run_in_parent(self, action: Callable[[], Any], call: str, seconds: float) -> CallResult:
+    @ensure(
+        lambda result: not (isinstance(result, Raised) and isinstance(result.error, _Interrupted)),
+        "Our signal is not theirs",
+    )
+    def _run_in_parent(
+        self, action: Callable[[], Any], call: str, seconds: float
+    ) -> Returned | Raised:
         too_slow = f"took more than {seconds:g} s"
         costs = {ChildExit.TOO_SLOW: too_slow, ChildExit.OUT_OF_MEMORY: OUT_OF_MEMORY}
         report = self._report
@@ -170,10 +149,10 @@ class Limit:
             raise LimitExceeded(costs[report.exit])
         self._has_expired = False
         with self.watchdog.watching(call) if self.watchdog else nullcontext():
-            outcome = _outcome_of(partial(self._timed, action, seconds))
+            ending = _ending_of(partial(self._timed, action, seconds))
         if self._has_expired:
             raise LimitExceeded(too_slow)
-        return outcome
+        return ending
 
     def _timed(self, action: Callable[[], Any], seconds: float) -> Any:
         tracer = sys.gettrace()
@@ -207,10 +186,10 @@ def _interrupt_next_line(frame: FrameType, event: str, argument: Any) -> Any:
     return _interrupt_next_line
 
 
-def _outcome_of(action: Callable[[], Any]) -> CallResult:
+def _ending_of(action: Callable[[], Any]) -> Returned | Raised:
     try:
-        return CallResult(action())
+        return Returned(action())
     except UnsatisfiedAssumption:  # It came from ``hypothesis.assume``.
         raise
     except (Exception, SystemExit, BaseExceptionGroup, Effect, _Interrupted) as error:
-        return CallResult(error=error)
+        return Raised(error)

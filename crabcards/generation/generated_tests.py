@@ -8,13 +8,15 @@ from typing import Any, NoReturn
 
 from crabcards import contracts
 from crabcards.contracts import require
-from crabcards.generation.discovery import classes_of, targets_of
-from crabcards.generation.errors import NotTested, SmallCallOverLimit, Stopped
-from crabcards.generation.internals import mark_as_given
+from crabcards.generation.errors import CallOverLimit, NotTested, Stopped
+from crabcards.generation.hypothesis_internals import mark_as_given
 from crabcards.generation.options import TIME_LIMIT, Allowed, is_among, known_names, options_of
-from crabcards.generation.untestable import untestable_in
+from crabcards.generation.targets.discovery import classes_of, targets_of
+from crabcards.generation.targets.untestable import untestable_in
 
 __tracebackhide__ = True  # pytest shows the user's frames, and none of these.
+
+_ON_TIME_LIMITS = "If that is no fault, raise the time_limit of generated_tests, or set it to None."
 
 
 def _show_note(module: ModuleType, function: str, note: str) -> None:
@@ -41,7 +43,7 @@ def generated_tests(
     time_limit: float | None = TIME_LIMIT,
     allow_effects: Collection[Any] = (),
 ) -> Callable[[str], None]:
-    """Give pytest one test for each contracted function and method of ``module``.
+    """Return pytest one test for each contracted function and method of ``module``.
 
     Assign the result to a name that starts with ``test_``. It needs the extra ``generate``. Below,
     a function is given as itself or by its name, such as ``"Hand.draw"``.
@@ -65,8 +67,8 @@ def generated_tests(
         )
     import pytest
 
+    from crabcards.generation.registration import register
     from crabcards.generation.runner import run
-    from crabcards.generation.user_types import register
 
     contracts.verify_reading()
     targets = targets_of(module)
@@ -86,6 +88,9 @@ def generated_tests(
         _show_note(module, function, f"not tested, since {cause}")
         raise pytest.skip.Exception(f"{function} is not tested, since {cause}") from None
 
+    def fail(message: str) -> NoReturn:
+        raise pytest.fail.Exception(message, pytrace=False) from None
+
     @pytest.mark.parametrize("function", ids)
     def test_contracts(function: str) -> None:
         if function in untestable:
@@ -95,8 +100,10 @@ def generated_tests(
         except Stopped as stopped:
             advice = f"To allow that, pass allow_effects=[{stopped.culprit!r}]"
             not_tested(function, f"{stopped.effect}. {advice}")
-        except (NotTested, SmallCallOverLimit) as verdict:
-            raise pytest.fail.Exception(str(verdict), pytrace=False) from None
+        except CallOverLimit as slow:
+            fail(f"{targets[function].name} fails: {slow}\n{_ON_TIME_LIMITS}")
+        except NotTested as cause:
+            fail(f"{cause}\n{_ON_TIME_LIMITS}" if cause.is_due_to_limit else str(cause))
         for note in notes:
             _show_note(module, function, note)
 

@@ -7,24 +7,20 @@ from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
 from crabcards.contracts import ensure
-from crabcards.generation.errors import CannotBuild
-from crabcards.generation.example import Example
-from crabcards.generation.hints import Hint
-from crabcards.generation.internals import as_built
-from crabcards.generation.script import Code
-from crabcards.generation.sizes import HARMLESS_LENGTH, Size, size_of_text
+from crabcards.generation.calls.code import Code
+from crabcards.generation.errors import CannotBuild, TooLarge
+from crabcards.generation.hypothesis_internals import as_built
+from crabcards.generation.targets.type_hints import Hint
+from crabcards.generation.values.example import Example
+from crabcards.generation.values.sizes import HARMLESS_LENGTH, Size, size_of_text
 
 
-class TooLarge(Exception):
-    """A strategy gave a value that is larger than this run allows."""
-
-
-@ensure(lambda example, value: example.script.knows(value), "It can be written as code")
+@ensure(lambda example, value: example.writer.knows(value), "It can be written as code")
 def adopt(example: Example, value: Any) -> None:
     """Note the code and the size of a value that we did not put together."""
-    code = example.script.code_of(value)
-    if not example.script.knows(value):
-        text = example.peek(partial(repr, value)).value
+    code = example.writer.code_of(value)
+    if not example.writer.knows(value):
+        text = example.peek(partial(repr, value))
         code = Code(text or code.expression)
     size = size_of_text(code.expression)
     if size > example.plan.largest:
@@ -32,12 +28,12 @@ def adopt(example: Example, value: Any) -> None:
     example.note_size(size)
     if " object at 0x" in code.expression:
         code = Code(as_built(value) or code.expression)
-    example.script.remember(value, code)
+    example.writer.remember(value, code)
     if size > Size.SMALL or (type(value) is str and len(value) > HARMLESS_LENGTH):
         example.limit.run_in_child_first()
 
 
-def draw_foreign(example: Example, strategy: st.SearchStrategy[Any]) -> Any:
+def draw_from_strategy(example: Example, strategy: st.SearchStrategy[Any]) -> Any:
     """Draw from a strategy as it is."""
     value = example.draw(strategy)
     adopt(example, value)
@@ -55,4 +51,4 @@ def draw_by_hypothesis(example: Example, hint: Hint) -> Any:
             f"Hypothesis cannot build {getattr(hint, '__qualname__', hint)} ({cause})."
             " Pass a strategy for the parameter, or use st.register_type_strategy"
         ) from None
-    return draw_foreign(example, strategy)
+    return draw_from_strategy(example, strategy)

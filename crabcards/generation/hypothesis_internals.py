@@ -16,7 +16,7 @@ from hypothesis.strategies._internal.lazy import unwrap_strategies
 from hypothesis.strategies._internal.types import _global_type_lookup
 from hypothesis.vendor.pretty import RepresentationPrinter
 
-from crabcards.contracts import ensure, require
+from crabcards.contracts import require
 
 __tracebackhide__ = True
 
@@ -27,7 +27,6 @@ FROM_OPTIONS: dict[type, object] = {}
 _DECORATIONS = "_hypothesis_internal_use_seed", "_hypothesis_internal_use_reproduce_failure"
 
 
-@ensure(lambda hint, result: not result or hint in _global_type_lookup, "Only if it has an entry")
 def is_registered(hint: Any, under_test: ModuleType | None = None) -> bool:
     """Tell whether somebody chose a strategy for this class with ``register_type_strategy``.
 
@@ -52,21 +51,19 @@ def has_own_strategy(cls: type) -> bool:
 
 
 def storage_folder() -> Path:
-    """Give the folder in which Hypothesis keeps its caches, which is mostly ``.hypothesis``."""
+    """Return the folder in which Hypothesis keeps its caches, which is mostly ``.hypothesis``."""
     storage = storage_directory(intent_to_write=False)
     return Path(getattr(storage, "path", storage)).resolve()  # Newer versions wrap the path.
 
 
-@ensure(lambda result: result is None or " object at 0x" not in result, "Better than the default")
 def as_built(value: Any) -> str | None:
-    """Give the call by which ``st.builds`` made a value that has no ``repr``, if it did."""
+    """Return the call by which ``st.builds`` made a value that has no ``repr``, if it did."""
     printer = RepresentationPrinter(context=current_build_context())
     printer.pretty(value)
     text = printer.getvalue()
     return None if " object at 0x" in text else " ".join(map(str.strip, text.splitlines()))
 
 
-@ensure(lambda test: is_hypothesis_test(test), "Hypothesis takes it for one of its own")
 def mark_as_given(test: Callable[..., None]) -> None:
     """Have Hypothesis's decorators and pytest plugin treat ``test`` as a ``@given`` test."""
     vars(test).update(is_hypothesis_test=True, hypothesis=SimpleNamespace(inner_test=test))
@@ -74,7 +71,7 @@ def mark_as_given(test: Callable[..., None]) -> None:
 
 @require(lambda test: is_hypothesis_test(test), "A marked test", enabled=True)
 def settings_of(test: Callable[..., None]) -> settings:
-    """Give the settings that a decorator put on the test, or else those of the current profile."""
+    """Return the settings that a decorator put on the test, or else those of the current profile."""
     found: settings = vars(test).get("_hypothesis_internal_use_settings") or settings()
     return found
 

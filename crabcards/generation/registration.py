@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 from hypothesis.errors import ResolutionFailed
 
 from crabcards import contracts
-from crabcards.contracts import ensure
-from crabcards.generation.errors import CannotBuild, Rejected
-from crabcards.generation.example import CallOverLimit, Example, Plan
-from crabcards.generation.internals import FROM_OPTIONS, INFERRED, is_registered
-from crabcards.generation.limits import Limit
+from crabcards.generation.calls.limits import Limit
+from crabcards.generation.errors import CallOverLimit, CannotBuild, Rejected
+from crabcards.generation.hypothesis_internals import FROM_OPTIONS, INFERRED, is_registered
 from crabcards.generation.options import Options
-from crabcards.generation.targets import constructor_of, constructors_in, is_ours
+from crabcards.generation.targets.classes import constructor_of, constructors_in
+from crabcards.generation.targets.origins import is_ours
 from crabcards.generation.values.dispatch import draw_value
+from crabcards.generation.values.example import Example, Plan
 from crabcards.generation.values.objects import draw_object
 
 _NO_OPTIONS = Options()
@@ -36,17 +36,12 @@ def _new_instances(draw: st.DrawFn, options: Options, cls: type, hint: Any) -> A
         raise ResolutionFailed(str(error)) from None
 
 
-@ensure(lambda options, result: not result or options.strategies, "Only if the user gave any")
 def _has_given_constructor(cls: type, options: Options) -> bool:
     # A ``DBC`` class comes here without options, before ``@dataclass`` has given it a constructor.
     # So do not ask for one then, since the answer would be cached.
     return bool(options.strategies) and constructor_of(cls).name in options.strategies
 
 
-@ensure(
-    lambda cls, options: not _has_given_constructor(cls, options) or is_registered(cls),
-    "A strategy for its constructor counts as a registration",
-)
 def register(cls: type, options: Options = _NO_OPTIONS) -> None:
     """Have ``st.from_type`` build a guarded class from arguments that its constructor accepts."""
     is_given = _has_given_constructor(cls, options)

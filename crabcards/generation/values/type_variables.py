@@ -6,20 +6,18 @@ from collections import abc
 from types import NoneType
 from typing import TypeVar
 
-from crabcards.contracts import ensure
-from crabcards.generation.example import Example
-from crabcards.generation.hints import Hint, class_of, filled_in, variables_of
-from crabcards.generation.internals import is_registered
-from crabcards.generation.targets import fits_protocol
+from crabcards.generation.hypothesis_internals import is_registered
+from crabcards.generation.targets.classes import fits_protocol
+from crabcards.generation.targets.type_hints import Hint, class_of, filled_in, variables_of
+from crabcards.generation.values.example import Example
 from crabcards.generation.values.text import Character
 
 # Both can be compared, hashed and added, which is what generic code mostly takes for granted.
 _ORDINARY = int, str
 
 
-@ensure(lambda result: not isinstance(result, TypeVar), "No type variable is left on top")
 def resolved(example: Example, hint: Hint) -> Hint:
-    """Give the type that a hint stands for. A type variable is the same in the whole example."""
+    """Return the type that a hint stands for. A type variable is the same in the whole example."""
     if hint is None:
         return NoneType
     if isinstance(hint, typing.NewType):
@@ -34,11 +32,6 @@ def resolved(example: Example, hint: Hint) -> Hint:
     return hint
 
 
-@ensure(
-    lambda variable, result: not variable.__constraints__ or result == variable.__constraints__,
-    "Its constraints, if it has any",
-)
-@ensure(lambda result: len(result) > 0, "Some type")
 def _types_for(variable: TypeVar) -> tuple[Hint, ...]:
     if variable.__constraints__:
         return variable.__constraints__

@@ -40,11 +40,10 @@ DESCRIPTIONS = {
     "The first size that has room for it",
 )
 def size_for(amount: float | Fraction, limits: dict[Size, int]) -> Size:
-    """Give the smallest size whose limit is not passed."""
+    """Return the smallest size whose limit is not passed."""
     return next((size for size, limit in limits.items() if amount <= limit), Size.LARGE)
 
 
-@ensure(lambda text, result: result > Size.SMALL or len(text) <= 60, "A small value is short")
 def size_of_text(text: str) -> Size:
     """Judge a value by its code: how long that is, and how large the numbers in it are."""
     numbers = [

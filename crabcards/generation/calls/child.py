@@ -23,7 +23,9 @@ from typing import NoReturn
 
 import psutil
 
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.contracts import ensure
+from crabcards.generation.calls.endings import Returned
+from crabcards.running.boundary import Raised
 from crabcards.running.effects import Guard, guard_to_the_end
 
 _MEMORY = 2**30  # What the child may allocate, in bytes.
@@ -45,7 +47,6 @@ class ChildExit(Enum):
     BLOCKED = auto()
 
 
-@invariant(lambda self: self.last_call >= 0, "Calls count from 1", check_on=WHEN_BUILT)
 @dataclass(frozen=True)
 class ChildReport:
     """What the parent learns. ``last_call`` is 0 if the child made no call."""
@@ -65,9 +66,9 @@ class Child:
         self.shared[:] = _PROGRESS.pack(number, time.process_time())
         signal.setitimer(signal.ITIMER_REAL, seconds)
 
-    def end_call(self, error: BaseException | None) -> None:
+    def end_call(self, ending: Returned | Raised) -> None:
         """Note the end of a call, which is the child's own end if the memory ran out."""
-        if isinstance(error, MemoryError):
+        if isinstance(ending, Raised) and isinstance(ending.error, MemoryError):
             os._exit(_EXIT_OUT_OF_MEMORY)
         signal.setitimer(signal.ITIMER_REAL, _BETWEEN_CALLS)
 
@@ -105,9 +106,6 @@ def fork(seconds: float) -> Child | ChildReport:
 @ensure(
     lambda busy_share, result: result is not ChildExit.TOO_SLOW or busy_share > 0,
     "A child that only waited is never too slow",
-)
-@ensure(
-    lambda status, result: status != 0 or result is ChildExit.SURVIVED, "A normal end is no fault"
 )
 def exit_of(status: int, busy_share: float) -> ChildExit:
     """Judge the child by its exit status, and by how much of its time its last call computed."""

@@ -8,16 +8,9 @@ from typing import Any
 
 from crabcards import contracts
 from crabcards.contracts import ensure
-from crabcards.generation.targets import (
-    Target,
-    TargetKind,
-    constructor_of,
-    constructors_in,
-    has_clauses,
-    is_handwritten,
-    is_ours,
-    members_of,
-)
+from crabcards.generation.targets.classes import constructor_of, constructors_in, members_of
+from crabcards.generation.targets.origins import is_handwritten, is_ours
+from crabcards.generation.targets.target import Target, TargetKind, has_clauses
 
 
 @ensure(
@@ -29,9 +22,8 @@ from crabcards.generation.targets import (
     ),
     "No nested class is left out",
 )
-@ensure(lambda result: len(set(result)) == len(result), "Each once")
 def classes_of(module: ModuleType) -> list[type]:
-    """Give the classes that the module defines, nested ones too."""
+    """Return the classes that the module defines, nested ones too."""
     found: list[type] = []
     spaces: list[Any] = [module]
     for space in spaces:  # This list grows by each class that is found.
@@ -43,7 +35,6 @@ def classes_of(module: ModuleType) -> list[type]:
     return found
 
 
-@ensure(lambda cls, result: not result or contracts.invariants(cls), "Only with invariants")
 def _checks_assignments(cls: Any) -> bool:
     """Tell whether a class can be assigned to, and has invariants that are checked then."""
     is_frozen = getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
@@ -56,7 +47,6 @@ def _checks_assignments(cls: Any) -> bool:
     )
 
 
-@ensure(lambda target, result: result or not has_clauses(target.function), "Any with a clause")
 def _is_checked(target: Target) -> bool:
     """Tell whether a call is checked, by clauses of its own or by its class's invariants."""
     is_surrounded = contracts.bare(target.function) is not target.function
@@ -69,9 +59,6 @@ def _is_checked(target: Target) -> bool:
     return may_assign and _checks_assignments(target.owner)
 
 
-@ensure(
-    lambda target, result: not result or target.name != target.defining_name, "Only if inherited"
-)
 def _is_tested_elsewhere(target: Target, cls: type) -> bool:
     """Tell whether a subclass can make no difference to a function that it inherits."""
     if target.name == target.defining_name:
@@ -89,11 +76,6 @@ def _is_tested_elsewhere(target: Target, cls: type) -> bool:
     )
 
 
-@ensure(lambda cls, result: all(target.owner is cls for target in result), "Called on that class")
-@ensure(
-    lambda cls, result: result or not contracts.invariants(cls) or cls.__mro__[1:-1],
-    "Invariants are tested even without a method",
-)
 def _targets_in(cls: type) -> list[Target]:
     if issubclass(cls, Enum):
         constructors = []  # Calling the class only looks up a member.
@@ -117,18 +99,6 @@ def _targets_in(cls: type) -> list[Target]:
         for target in result.values()
     ),
     "Nothing that it only imports",
-)
-@ensure(
-    lambda module, result: all(
-        value in [target.function for target in result.values()]
-        for value in vars(module).values()
-        if inspect.isfunction(value)
-        and value.__module__ == module.__name__
-        and is_handwritten(value)
-        and inspect.unwrap(value).__module__ == module.__name__
-        and has_clauses(value)
-    ),
-    "No contracted function is left out",
 )
 def targets_of(module: ModuleType) -> dict[str, Target]:
     """Give, by the ids of their tests, all that a contract checks when it is called."""

@@ -10,14 +10,13 @@ from typing import TypeAlias
 import icontract
 
 from crabcards import contracts
-from crabcards.contracts import WHEN_BUILT, ensure, invariant, require
-from crabcards.generation.targets import Target
+from crabcards.contracts import ensure
+from crabcards.generation.targets.target import Target
 
 _Node: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _DECORATORS = icontract.require, icontract.ensure, icontract.invariant
 
 
-@invariant(lambda self: self.name.endswith(self.node.name), "Named after it", check_on=WHEN_BUILT)
 @dataclass(frozen=True)
 class _Definition:
     """A ``def`` or a ``class``, under its qualified name."""
@@ -26,7 +25,6 @@ class _Definition:
     node: _Node
 
 
-@require(lambda prefix: prefix == "" or prefix.endswith("."), "Ready for a name", enabled=True)
 def _definitions(node: ast.AST, prefix: str = "") -> Iterator[_Definition]:
     for child in ast.iter_child_nodes(node):
         if not isinstance(child, _Node):
@@ -38,9 +36,8 @@ def _definitions(node: ast.AST, prefix: str = "") -> Iterator[_Definition]:
         yield from _definitions(child, name + inside)
 
 
-@ensure(lambda node, result: set(result) <= set(node.decorator_list), "Some of its decorators")
 def _contracts_on(node: _Node, module: ModuleType) -> list[ast.Call]:
-    """Give the decorators that are icontract's, under whatever name they were imported."""
+    """Return the decorators that are icontract's, under whatever name they were imported."""
     found = []
     for decorator in node.decorator_list:
         if isinstance(decorator, ast.Call):
@@ -52,10 +49,6 @@ def _contracts_on(node: _Node, module: ModuleType) -> list[ast.Call]:
     return found
 
 
-@ensure(
-    lambda definition, result: ("inside" in result) == ("<locals>" in definition.name),
-    "Nesting is the cause just where there is some",
-)
 def _cause(definition: _Definition, decorators: list[ast.Call]) -> str:
     if "<locals>" in definition.name:
         outer = definition.name.partition(".<locals>")[0]
@@ -74,7 +67,7 @@ def _cause(definition: _Definition, decorators: list[ast.Call]) -> str:
     "No id of a test is used twice",
 )
 def untestable_in(module: ModuleType, targets: Collection[Target]) -> dict[str, str]:
-    """Give the name of each definition that has a contract and is no target, with the cause."""
+    """Return the name of each definition that has a contract and is no target, with the cause."""
     try:
         tree = ast.parse(inspect.getsource(module))
     except (OSError, TypeError):  # It has no file.

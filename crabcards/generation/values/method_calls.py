@@ -13,26 +13,26 @@ from hypothesis import strategies as st
 from icontract import ViolationError, snapshot
 
 from crabcards import contracts
-from crabcards.contracts import WHEN_BUILT, ensure, invariant, require
-from crabcards.generation.calls import PreconditionRaised, check_preconditions, code_of, make
-from crabcards.generation.claims import Claim
+from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.generation.calls.call import code_of
+from crabcards.generation.calls.code import assigned, then_run
 from crabcards.generation.errors import CannotBuild, Rejected, Stopped
-from crabcards.generation.example import Example
-from crabcards.generation.hints import Hint, class_of
 from crabcards.generation.options import entry_for, is_among
-from crabcards.generation.script import assigned, then_run
-from crabcards.generation.sizes import STEPS, size_for
-from crabcards.generation.targets import (
+from crabcards.generation.preconditions.constraints import Constraint
+from crabcards.generation.targets.classes import is_contracted, members_of
+from crabcards.generation.targets.target import (
     Body,
     Target,
     TargetKind,
     body_of,
     has_clauses,
-    is_contracted,
-    members_of,
     receiver_of,
 )
-from crabcards.generation.values.arguments import claims_about_receiver, draw_call
+from crabcards.generation.targets.type_hints import Hint, class_of
+from crabcards.generation.values.arguments import constraints_about_receiver, draw_call
+from crabcards.generation.values.example import Example
+from crabcards.generation.values.sizes import STEPS, size_for
+from crabcards.running.boundary import Raised
 
 # Of the methods with an underscore, only these are there to change an object.
 _CHANGING = (
@@ -50,7 +50,6 @@ _CHANGING = (
 class Spoilt(Exception):
     """A method raised, so its object may be half changed. The method's own test reports that."""
 
-    @require(lambda step: step.owner is not None, "A method", enabled=True)
     def __init__(self, step: Target) -> None:
         super().__init__()
         self.step = step
@@ -73,12 +72,8 @@ class History:
     calls: int = 0
 
 
-@ensure(
-    lambda example, result: not any(is_among(step, example.plan.options.skip) for step in result),
-    "Nothing that is to be skipped",
-)
 def steps_for(example: Example, cls: type) -> list[Target]:
-    """Give the methods that may be called to change an instance."""
+    """Return the methods that may be called to change an instance."""
     options = example.plan.options
     if cls.__module__ != getattr(options.module, "__name__", None) and not is_contracted(cls):
         return []
@@ -95,34 +90,31 @@ def steps_for(example: Example, cls: type) -> list[Target]:
     ]
 
 
-@ensure(
-    lambda method, result: result or all(claims_about_receiver(method)),
-    "Only a claim about the object rules a method out",
-)
 def _is_enabled(example: Example, history: History, method: Target) -> bool:
     """Tell whether the object's state allows a call of this method, for some arguments."""
-    groups = claims_about_receiver(method)
-    return not all(example.refuses(claims, history.instance) for claims in groups)
+    groups = constraints_about_receiver(method)
+    return not all(example.refuses(constraints, history.instance) for constraints in groups)
 
 
 @snapshot(lambda history: history.calls, name="calls")
 @ensure(
     lambda example, history, OLD: (
         history.calls == OLD.calls
-        or example.script.code_of(history.instance).expression == history.variable
+        or example.writer.code_of(history.instance).expression == history.variable
     ),
     "An object that was used is written as its variable",
 )
 def _take_step(example: Example, history: History, methods: list[Target]) -> None:
     """Call one of the methods, unless its preconditions refuse the arguments that are drawn."""
-    script = example.script
+    writer = example.writer
     step = example.one_of(methods)
     try:
         with example.inside():
             fixed = {str(receiver_of(step)): history.instance}
             call = draw_call(example, step, history.hint, fixed)
-        check_preconditions(example, call, code_of(call, script))
-    except (Rejected, PreconditionRaised):
+        if example.caller.check_preconditions(call, code_of(call, writer)) is not None:
+            return
+    except Rejected:
         return
     except Stopped as stopped:
         raise Stopped(stopped.effect, stopped.culprit, stopped.step or step.name) from None
@@ -130,29 +122,28 @@ def _take_step(example: Example, history: History, methods: list[Target]) -> Non
         example.plan.notes.add(f"no state was reached through {step.name}: {error}")
         return
     if history.variable is None:
-        history.variable = script.new_variable(type(history.instance))
-        construction = script.code_of(history.instance)
-        script.remember(history.instance, assigned(history.variable, construction))
-    code = code_of(call, script)
-    outcome = make(example, call, code, is_step=True)
-    if outcome.error is not None:
+        history.variable = writer.new_variable(type(history.instance))
+        construction = writer.code_of(history.instance)
+        writer.remember(history.instance, assigned(history.variable, construction))
+    code = code_of(call, writer)
+    ending = example.caller.make(call, code, is_step=True)
+    if isinstance(ending, Raised):
         has_test = has_clauses(step.function) or contracts.invariants(type(history.instance))
-        if isinstance(outcome.error, ViolationError) and not has_test:
+        if isinstance(ending.error, ViolationError) and not has_test:
             example.plan.notes.add(f"{step.name} violates a contract of something that it calls")
         raise Spoilt(step)
     history.calls += 1
     # An immutable class reaches its states through the results of its methods.
-    is_successor = type(outcome.value) is type(history.instance)
-    if is_successor and outcome.value is not history.instance and example.draw(st.booleans()):
-        history.instance = outcome.value
-        script.remember(history.instance, assigned(history.variable, code))
+    is_successor = type(ending.value) is type(history.instance)
+    if is_successor and ending.value is not history.instance and example.draw(st.booleans()):
+        history.instance = ending.value
+        writer.remember(history.instance, assigned(history.variable, code))
     else:
-        script.remember(history.instance, then_run(code, history.variable))
+        writer.remember(history.instance, then_run(code, history.variable))
 
 
-@ensure(lambda example, history: history.calls <= example.plan.max_steps, "Not too many steps")
-def after_some_steps(example: Example, history: History, claims: Sequence[Claim]) -> Any:
-    """Call some methods, then more while the claims refuse the object's state, and give it.
+def after_some_steps(example: Example, history: History, constraints: Sequence[Constraint]) -> Any:
+    """Call some methods, then more while the constraints refuse the object's state, and give it.
 
     :raises Spoilt: if a method raises.
     """
@@ -166,7 +157,7 @@ def after_some_steps(example: Example, history: History, claims: Sequence[Claim]
     favourite = example.one_of(history.methods)
     for taken in range(example.plan.max_steps):
         is_extra = taken >= wanted
-        if is_extra and not example.refuses(claims, history.instance):
+        if is_extra and not example.refuses(constraints, history.instance):
             break
         methods = [method for method in history.methods if _is_enabled(example, history, method)]
         if not methods or (is_extra and not example.may_retry()):

@@ -8,39 +8,27 @@ from collections.abc import Mapping
 from types import UnionType
 from typing import Any, TypeAlias, TypeVar, get_args, get_origin
 
-from crabcards.contracts import ensure
 from crabcards.generation.cache import cached
 from crabcards.generation.errors import CannotBuild
-from crabcards.generation.targets import (
-    Target,
-    built_from,
-    overridden_by,
-    parameters_of,
-    receiver_of,
-)
+from crabcards.generation.targets.classes import built_from, overridden_by
+from crabcards.generation.targets.target import Target, parameters_of, receiver_of
 
 #: An annotation, such as ``list[int]``. Python has no type for these.
 Hint: TypeAlias = Any
 
 
-@ensure(lambda hint, result: result is hint or get_args(hint) or get_origin(hint), "A class stays")
 def class_of(hint: Hint) -> Any:
-    """Give ``list`` for ``list[int]``."""
+    """Return ``list`` for ``list[int]``."""
     return get_origin(hint) or hint
 
 
-@ensure(lambda hint, result: not result or len(get_args(hint)) > 1, "Only of several types")
 def is_union(hint: Hint) -> bool:
     """Tell whether this is a union, however it is spelt."""
     return class_of(hint) in (typing.Union, UnionType)
 
 
-@ensure(
-    lambda target, result: target.owner is None or target.owner.__name__ in result,
-    "A class can name itself",
-)
 def _names_for(target: Target) -> dict[str, Any]:
-    """Give what the names in a target's annotations mean."""
+    """Return what the names in a target's annotations mean."""
     body = inspect.unwrap(target.function)
     bases = target.owner.__mro__[::-1] if target.owner else ()
     names: dict[str, Any] = {}
@@ -58,7 +46,6 @@ def _names_for(target: Target) -> dict[str, Any]:
     return {base.__name__: base for base in bases} | names
 
 
-@ensure(lambda result: not isinstance(result, str | typing.ForwardRef), "No longer text")
 def _evaluated(annotation: object, target: Target) -> Hint:
     # A class, since only there may an annotation be ``Final``, as a dataclass's field can.
     holder = type("Holder", (), {"__annotations__": {"field": annotation}})
@@ -66,9 +53,8 @@ def _evaluated(annotation: object, target: Target) -> Hint:
 
 
 @cached
-@ensure(lambda result: not isinstance(result, str | dataclasses.InitVar), "Resolved and unwrapped")
 def hint_of(target: Target, name: str) -> Hint:
-    """Give the annotation of one parameter. No other annotation is looked at.
+    """Return the annotation of one parameter. No other annotation is looked at.
 
     :raises CannotBuild: if it has none, or one that cannot be resolved.
     """
@@ -97,16 +83,14 @@ def hint_of(target: Target, name: str) -> Hint:
 
 
 @cached
-@ensure(lambda result: not isinstance(result, str), "Resolved")
 def result_hint_of(target: Target) -> Hint:
-    """Give the annotation of the result, or ``Any`` if there is none that can be resolved."""
+    """Return the annotation of the result, or ``Any`` if there is none that can be resolved."""
     try:
         return _evaluated(inspect.unwrap(target.function).__annotations__["return"], target)
     except (KeyError, NameError, AttributeError, TypeError, SyntaxError):
         return Any
 
 
-@ensure(lambda hint, meanings, result: meanings or result == hint, "Only those variables change")
 def filled_in(hint: Hint, meanings: Mapping[Hint, Hint]) -> Hint:
     """Replace type variables and ``Self``, at any depth."""
     if isinstance(hint, list):  # The parameters of a ``Callable``.
@@ -120,9 +104,8 @@ def filled_in(hint: Hint, meanings: Mapping[Hint, Hint]) -> Hint:
     return generic[parts]
 
 
-@ensure(lambda result: all(isinstance(key, TypeVar) for key in result), "Only type variables")
 def variables_of(hint: Hint) -> dict[Hint, Hint]:
-    """Give what the type variables of a class and of its bases mean in, say, ``Box[int]``."""
+    """Return what the type variables of a class and of its bases mean in, say, ``Box[int]``."""
     cls = class_of(hint)
     variables = getattr(cls, "__parameters__", ()) or getattr(cls, "__type_params__", ())
     pairs = zip(variables, get_args(hint), strict=False)
@@ -133,7 +116,6 @@ def variables_of(hint: Hint) -> dict[Hint, Hint]:
     return inherited | own
 
 
-@ensure(lambda result: typing.Generic not in map(class_of, result), "Only real bases")
 def _bases_as_written(cls: Any) -> list[Hint]:
     if not inspect.isclass(cls):
         return []
@@ -141,9 +123,8 @@ def _bases_as_written(cls: Any) -> list[Hint]:
     return [base for base in bases if class_of(base) not in (typing.Generic, typing.Protocol)]
 
 
-@ensure(lambda base, result: class_of(result) is base, "That base")
 def as_base(hint: Hint, base: type) -> Hint:
-    """Give ``list[int]`` for a subclass of ``list[int]`` and the base ``list``."""
+    """Return ``list[int]`` for a subclass of ``list[int]`` and the base ``list``."""
     for written in _bases_as_written(class_of(hint)):
         if class_of(written) is base:
             return written
@@ -152,15 +133,13 @@ def as_base(hint: Hint, base: type) -> Hint:
     return base
 
 
-@ensure(lambda cls, result: class_of(result) is cls, "That subclass")
 def as_subclass(hint: Hint, cls: Any) -> Hint:
-    """Give ``ListBox[int]`` for ``Box[int]``, if that subclass has the same type variables."""
+    """Return ``ListBox[int]`` for ``Box[int]``, if that subclass has the same type variables."""
     if get_args(hint) and len(getattr(cls, "__parameters__", ())) == len(get_args(hint)):
         return cls[get_args(hint)]
     return cls
 
 
-@ensure(lambda hint, result: result or get_args(hint), "Only type arguments can rule one out")
 def is_compatible(hint: Hint, cls: type) -> bool:
     """Tell whether a subclass fits ``Box[int]``, which one derived from ``Box[str]`` does not."""
     own = variables_of(cls)

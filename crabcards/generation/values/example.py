@@ -1,0 +1,176 @@
+"""One example in the making: what has been drawn, what it may cost, and how it is written."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+from hypothesis import strategies as st
+
+from crabcards.contracts import WHEN_BUILT, invariant, require
+from crabcards.generation.calls.caller import Caller
+from crabcards.generation.calls.code import CodeWriter
+from crabcards.generation.calls.endings import Returned
+from crabcards.generation.calls.limits import Limit
+from crabcards.generation.errors import CannotBuild
+from crabcards.generation.options import Options
+from crabcards.generation.preconditions import expressions
+from crabcards.generation.preconditions.constraints import Constraint, evaluate, not_refused
+from crabcards.generation.targets.type_hints import Hint
+from crabcards.generation.values.sizes import DESCRIPTIONS, Size
+
+T = TypeVar("T")
+
+# How often one example may draw a value again, or call one more method, after a constraint refused it.
+_RETRIES = 50
+# After so many values there is no retry, since one may be of a whole table.
+_MANY_VALUES = 250
+#: From this depth on, values are kept as flat as their types allow.
+DEEP = 4
+
+
+@invariant(
+    lambda self: self.max_steps == 0 or self.options.module is not None,
+    "Methods are called only in the tests of a module, where the user can skip them",
+    check_on=WHEN_BUILT,
+)
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """What all examples of one run have in common."""
+
+    options: Options
+    #: Draws a value of any type. It is passed in, since it and the code for each type recur.
+    draw_value: "Callable[[Example, Hint, Sequence[Constraint]], Any]"
+    largest: Size = Size.LARGE
+    #: The most methods that are called on one object.
+    max_steps: int = 0
+    #: What the user should know of a test that passes.
+    notes: set[str] = field(default_factory=set)
+    #: The call that cost too much, if that is why ``largest`` is lower.
+    why_smaller: str = ""
+
+    def all_notes(self) -> list[str]:
+        """Return the notes so far, with the one on smaller inputs."""
+        notes = set(self.notes)
+        if self.why_smaller:
+            inputs = DESCRIPTIONS[self.largest]
+            notes.add(f"it was tested only on {inputs}, since {self.why_smaller}")
+        return sorted(notes)
+
+
+class Example:
+    """The state that the code for each type shares while one call's arguments are drawn."""
+
+    @require(
+        lambda plan, limit: limit.seconds in (None, plan.options.time_limit),
+        "The user's limit, or none",
+        enabled=True,
+    )
+    def __init__(self, draw: st.DrawFn, plan: Plan, limit: Limit) -> None:
+        self.draw = draw
+        self.plan = plan
+        self.limit = limit
+        self.caller = Caller(plan.options, limit)
+        self.writer = CodeWriter(getattr(plan.options.module, "__dict__", ()))
+        #: The size of the largest value so far.
+        self.largest_drawn = Size.SMALL
+        #: How many containers and objects surround the value that is being drawn.
+        self.depth = 0
+        self.retries = _RETRIES
+        self.values_drawn = 0
+        #: The type that was chosen for each free type variable.
+        self.variables: dict[Hint, Hint] = {}
+        self._size: Size | None = None
+
+    def value(self, hint: Hint, constraints: Sequence[Constraint] = ()) -> Any:
+        """Draw a value of that type, which meets the constraints if that can be had."""
+        self.values_drawn += 1
+        return self.as_one_draw(partial(self.plan.draw_value, self, hint, constraints))
+
+    def as_one_draw(self, action: Callable[[], T]) -> T:
+        """Run ``action``. Its draws become one unit, which Hypothesis can delete as it shrinks."""
+        return self.draw(_unit(self, action))
+
+    @require(lambda choices: len(choices) > 0, "Something to choose", enabled=True)
+    def one_of(self, choices: Sequence[T]) -> T:
+        """Draw one of the choices. It shrinks to the first."""
+        return choices[self.draw(st.integers(0, len(choices) - 1)) if len(choices) > 1 else 0]
+
+    @require(lambda choices: len(choices) > 0, "Something to choose", enabled=True)
+    def from_one_of(self, choices: Sequence[T], build: Callable[[T], Any]) -> Any:
+        """Build a value from one of the choices, the simplest of which come first.
+
+        One that can never be built is passed over, with a note.
+        """
+        first = self.one_of(list(range(len(choices)))) if self.depth < DEEP else 0
+        causes = []
+        for choice in [*choices[first:], *choices[:first]]:
+            try:
+                value = build(choice)
+            except CannotBuild as error:
+                causes.append(str(error))
+            else:
+                self.plan.notes.update(f"some values were left out: {cause}" for cause in causes)
+                return value
+        raise CannotBuild(causes[0])
+
+    def size(self) -> Size:
+        """Return the size that numbers and containers may have. It is drawn when first needed."""
+        if self._size is None:
+            self._size = Size(self.draw(st.integers(Size.SMALL.value, self.plan.largest.value)))
+        return self._size
+
+    def note_size(self, size: Size) -> None:
+        """Note the size of a value that was drawn. One that a constraint forced counts as allowed."""
+        self.largest_drawn = max(self.largest_drawn, min(size, self.plan.largest))
+        self.caller.has_large_values = self.largest_drawn > Size.SMALL
+
+    def may_retry(self) -> bool:
+        """Use up one retry. A whole argument gets a new size with it, which may suit it better."""
+        if self.retries == 0 or self.values_drawn > _MANY_VALUES:
+            return False
+        self.retries -= 1
+        if self.depth == 0:
+            self._size = None
+        return True
+
+    @contextmanager
+    def inside(self) -> Iterator[None]:
+        """Draw the parts of a container or an object in this block."""
+        self.depth += 1
+        try:
+            yield
+        finally:
+            self.depth -= 1
+
+    def peek(self, action: Callable[[], T]) -> T | None:
+        """Return what ``action`` returns, or None if the user's code in it raises or hangs."""
+        ending = self.caller.peek(action)
+        return ending.value if isinstance(ending, Returned) else None
+
+    @require(
+        lambda template: expressions.HOLE in expressions.names_in(template), "A hole", enabled=True
+    )
+    def operands(self, constraints: Collection[Constraint], template: str) -> list[Any]:
+        """Return what stands in the one hole of ``template`` in the constraints, where that is known."""
+        found = []
+        for constraint in constraints:
+            for operand in expressions.operands(template, constraint.source) or ():
+                ending = self.caller.peek(partial(evaluate, operand, constraint.scope))
+                if isinstance(ending, Returned):
+                    found.append(ending.value)
+        return found
+
+    def refuses(self, constraints: Collection[Constraint], value: Any) -> bool:
+        """Tell whether a constraint is false of ``value``. One that cannot be evaluated is not."""
+        if not constraints or isinstance(value, Iterator):  # A constraint would use an iterator up.
+            return False
+        allowed = self.peek(partial(not_refused, constraints, [value]))
+        return allowed is not None and len(allowed) == 0
+
+
+@st.composite
+def _unit(draw: st.DrawFn, example: Example, action: Callable[[], T]) -> T:
+    example.draw = draw
+    return action()
