@@ -29,10 +29,11 @@ test-long: bytecode ## Run the largest cases of the slow tests, which CI has no 
 test-install: $(DEV)/.ready ## Install from a wheel and from git, and try the newest Hypothesis
 	$(PYTEST) -m install tests/test_install.py
 
-lint: $(DEV)/.ready ## Run ruff on everything and mypy --strict on the source
+lint: $(DEV)/.ready ## Run ruff on everything, and mypy --strict and import-linter on the source
 	$(DEV)/ruff check .
 	$(DEV)/ruff format --check .
 	$(DEV)/mypy --strict crabcards
+	$(DEV)/lint-imports --no-cache
 
 docs: $(DEV)/.ready ## Build the manual into build/html, and check its links
 	rm -rf build/html

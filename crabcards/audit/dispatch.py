@@ -12,33 +12,32 @@ from types import ModuleType
 from typing import Any
 
 from crabcards import InputError
+from crabcards.audit.findings import GOOD_AUDITS, Audit, Finding, Verdict
+from crabcards.audit.job import AuditJob, Scope
 from crabcards.audit.selection import contracted_in, is_the_exercise, module_of, targets_for
 from crabcards.audit.specified.auditor import audit_function, function_in
-from crabcards.contracts import Function, ensure, require
-from crabcards.exercises.check import find_file
-from crabcards.exercises.interface.submission import Submission
-from crabcards.exercises.table import AUDITED
-from crabcards.exercises.verdicts import (
+from crabcards.audit.specified.plans import AUDITED
+from crabcards.audit.verdicts import (
     WHOLE_FILE,
     audit_of,
     audit_of_all,
     lost_function,
     unjudged_finding,
 )
+from crabcards.contracts import Function, ensure, require
+from crabcards.exercises.check import find_file
+from crabcards.exercises.interface.submission import Submission
 from crabcards.generation.errors import need_generation
-from crabcards.reports.outcomes import NotJudged, or_not_judged
-from crabcards.reports.verdicts import GOOD_AUDITS, Audit, Finding, Verdict
+from crabcards.reports.outcomes import OUR_PACKAGE, NotJudged, or_not_judged
 from crabcards.running.copies import Copy, copy_of
 from crabcards.running.limits import Limits
 from crabcards.running.watchdog import watched
-from crabcards.running.workers.children import (
-    OUR_PACKAGE,
+from crabcards.running.workers.starting import (
     folders_around,
     import_path,
     moved_into,
     work_on,
 )
-from crabcards.running.workers.jobs import AuditJob, Scope
 from crabcards.running.workers.work import Work
 
 _A_NOTEBOOK = "it is a notebook. Export it as a Python file, and audit that"
@@ -105,7 +104,7 @@ def audit(
     effects = _names_of(allow_effects)
     if not all_functions and callable(target):
         finding = _audit_by_name(target, timeout, effects)
-        report = audit_of(target.__qualname__, Work(findings=[finding]))
+        report = audit_of(target.__qualname__, Work([finding]))
     elif not all_functions and not callable(target):
         file = find_file(target)
         report = audit_file(file, limits, effects, in_place=in_place, from_program=True)
@@ -196,7 +195,7 @@ def _audit_all_here(
             )
         else:
             findings.append(audit_target(one, options, several_names))
-    return audit_of_all(title, Work(findings=findings))
+    return audit_of_all(title, Work(findings))
 
 
 def audit_file(
@@ -236,23 +235,19 @@ def audit_all_in(
 
 def _copy_for(job: AuditJob, in_place: bool) -> AbstractContextManager[Copy]:
     # The worker has imported our own files already, and would take a copy for somebody else's.
-    return copy_of(folders_around(job.file), in_place=in_place or job.is_ours)
+    return copy_of(folders_around(job.files[0]), in_place=in_place or job.is_ours)
 
 
-@ensure(
-    lambda result: len({finding.name for finding in result.findings}) == len(result.findings),
-    "No function is audited twice",
-)
 def _work_to_the_end(job: AuditJob, limits: Limits, copy: Copy) -> Work:
     """Start another worker whenever a function ends one, so that it costs only its verdict."""
     findings: list[Finding] = []
     while True:
         settled = frozenset(finding.name for finding in findings)
         work = work_on(replace(job, settled=settled), limits, copy)
-        findings += work.findings
+        findings += work.messages_of(Finding)
         lost = lost_function(work)
         if lost is None or lost.name in settled or (limits.cancel and limits.cancel.is_set()):
-            return replace(work, findings=findings)
+            return replace(work, messages=findings)
         if lost.name not in {finding.name for finding in findings}:
             findings.append(lost)
 
@@ -260,7 +255,7 @@ def _work_to_the_end(job: AuditJob, limits: Limits, copy: Copy) -> Work:
 @ensure(lambda result: result.scope is Scope.SPECIFIED, "No body runs unless that is asked for")
 def _job_for(path: Path, from_program: bool) -> AuditJob:
     places = import_path(with_present_folder=from_program)
-    return AuditJob(path, places, is_ours=path.resolve().is_relative_to(OUR_PACKAGE))
+    return AuditJob((path,), places, is_ours=path.resolve().is_relative_to(OUR_PACKAGE))
 
 
 def _or_unjudged(path: Path, auditing: Callable[[], Audit]) -> Audit:

@@ -2,25 +2,79 @@
 
 import sys
 from collections.abc import Collection
+from dataclasses import dataclass
+from enum import Enum, auto
+from importlib import import_module
 from types import ModuleType
 
+from crabcards import contracts
+from crabcards.audit.findings import Finding, Verdict
 from crabcards.audit.selection import contracted_in, is_the_exercise
 from crabcards.audit.specified.auditor import audit_function, function_in
+from crabcards.audit.specified.plans import AUDITED
 from crabcards.audit.specified.quick_decks import quick_decks
+from crabcards.audit.verdicts import NotAudited
 from crabcards.exercises.interface.submission import OURS, Submission
 from crabcards.exercises.job import load
-from crabcards.exercises.table import AUDITED
-from crabcards.reports.verdicts import Finding, Verdict
+from crabcards.running.effects import Effect
 from crabcards.running.python.keyboard import WantsInput
 from crabcards.running.python.loading import Source
-from crabcards.running.workers.jobs import AuditJob, Scope
+from crabcards.running.workers.jobs import Job
 from crabcards.running.workers.journal import Activity, Journal
-from crabcards.running.workers.messages import Audited, NotAudited
+
+
+class Scope(Enum):
+    """Which functions an audit is about."""
+
+    #: Those that have one of the specified names.
+    SPECIFIED = auto()
+    #: Any other that has a contract too. Its body runs.
+    ALL = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class AuditJob(Job):
+    """Audit the contracts in a file."""
+
+    #: Whether the file is one of the library's own, whose names count although they are ours.
+    is_ours: bool
+    scope: Scope = Scope.SPECIFIED
+    #: The functions that rightly allow several results.
+    several: frozenset[str] = frozenset()
+    #: Those that may change files, start processes and use the network.
+    allow_effects: frozenset[str] = frozenset()
+    #: Those that an earlier worker has audited, or did not survive.
+    settled: frozenset[str] = frozenset()
+
+    def prepare(self) -> None:
+        if self.scope is Scope.ALL:
+            # Or icontract-hypothesis would look at each `DBC` class, and crash on some.
+            contracts.watch_classes(lambda cls: None)
+            import_module("crabcards.generation.requirements")
+            import_module("crabcards.audit.general.any_function")
+
+    def run(self, journal: Journal) -> None:
+        do_audit(self, journal)
+
+    def explain(self, effect: Effect) -> str:
+        return f"{effect}. To allow that, add --in-place."
+
+    @property
+    def needs_our_slow_clauses(self) -> bool:
+        return self.is_ours
+
+    @property
+    def may_write_anywhere(self) -> bool:
+        return len(self.allow_effects) > 0
+
+    @property
+    def may_use_processes_and_network(self) -> bool:
+        return False
 
 
 def do_audit(job: AuditJob, journal: Journal) -> None:
     """Audit the specified functions that the file has, and then audit or list the others."""
-    source = Source(job.file)
+    source = Source(job.files[0])
     submission = load([source], journal)
     if job.is_ours and source.name == "crabcards":
         submission = Submission([OURS])  # The package itself imports some names only on demand.
@@ -31,9 +85,9 @@ def do_audit(job: AuditJob, journal: Journal) -> None:
     if job.scope is Scope.ALL:
         _audit_others(job, module, audited, journal)
     else:
-        journal.write(
-            NotAudited(tuple(name for name in contracted_in(module) if name not in audited))
-        )
+        for name in contracted_in(module):
+            if name not in audited:
+                journal.write(NotAudited(name))
 
 
 def _audit_specified(job: AuditJob, submission: Submission, journal: Journal) -> set[str]:
@@ -47,7 +101,7 @@ def _audit_specified(job: AuditJob, submission: Submission, journal: Journal) ->
             finding = audit_function(
                 operation, function, submission, allow_effects=job.allow_effects
             )
-            journal.write(Audited(finding))
+            journal.write(finding)
             audited.add(name)
     return audited
 
@@ -69,7 +123,7 @@ def _audit_others(
             finding = audit_target(target, options, job.several)
         except WantsInput:
             finding = Finding(name, Verdict.NOT_JUDGED, "it reads its standard input")
-        journal.write(Audited(finding))
+        journal.write(finding)
     journal.begin_step(Activity.OUR_OWN_WORK)
     for finding in unreachable_in(module):
-        journal.write(Audited(finding))
+        journal.write(finding)

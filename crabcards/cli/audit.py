@@ -6,12 +6,12 @@ from functools import partial
 
 from crabcards import InputError
 from crabcards.audit.dispatch import audit_all_in, audit_file, refuse_unknown
+from crabcards.audit.findings import GOOD_AUDITS
+from crabcards.audit.specified.plans import AUDITED
 from crabcards.cli import checking
 from crabcards.cli.terminal import BAD_INPUT, complain, print_json, progress
 from crabcards.exercises.check import find_file
-from crabcards.exercises.table import AUDITED
-from crabcards.reports.verdicts import GOOD_AUDITS
-from crabcards.running.workers.children import in_parallel, refuse_too_large
+from crabcards.running.workers.starting import in_parallel, refuse_too_large
 
 
 def run(options: Namespace) -> int:

@@ -79,7 +79,7 @@ def _check_files(
 
     # This says what to install, if Hypothesis cannot be imported.
     from crabcards.generation import requirements  # noqa: F401
-    from crabcards.running.workers.children import in_parallel, refuse_too_large
+    from crabcards.running.workers.starting import in_parallel, refuse_too_large
 
     paths = [find_file(file) for file in options.files]
     if not options.in_place:

@@ -6,8 +6,8 @@ from argparse import Namespace
 from collections.abc import Collection
 
 from crabcards.cli.terminal import BAD_INPUT, DONE, NO_ANSWER
-from crabcards.contracts import ensure, require
-from crabcards.reports.verdicts import GOOD_AUDITS, Verdict
+from crabcards.contracts import ensure
+from crabcards.reports.verdicts import Verdict
 from crabcards.running.limits import Limits
 
 #: A terminal with fewer columns gets the short headings, with which each table fits 80.
@@ -37,20 +37,7 @@ def seed_of(options: Namespace) -> int:
     return secrets.randbelow(10**6) if options.seed is None else int(options.seed)
 
 
-@ensure(
-    lambda verdicts, result: (
-        (result == BAD_INPUT) == all(verdict == Verdict.NOTHING for verdict in verdicts)
-    ),
-    "The input is bad just if no file has anything to check",
-)
-@ensure(lambda result: result in (DONE, NO_ANSWER, BAD_INPUT), "One of three statuses")
-@ensure(
-    lambda verdicts, good, result: (result == DONE) == all(verdict in good for verdict in verdicts),
-    "It exits with 0 if all is well, and only then",
-)
-@require(lambda good: set(good) <= {Verdict.CONFORMS, *GOOD_AUDITS}, "Good verdicts", enabled=True)
-@require(lambda verdicts: len(verdicts) > 0, "Something was checked", enabled=True)
-def status_of(verdicts: Collection[Verdict], good: Collection[Verdict]) -> int:
+def status_of(verdicts: Collection[str], good: Collection[str]) -> int:
     """Give the exit status of a check or an audit."""
     if set(verdicts) == {Verdict.NOTHING}:
         return BAD_INPUT

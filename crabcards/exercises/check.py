@@ -6,16 +6,25 @@ from types import ModuleType
 
 from crabcards import InputError
 from crabcards.contracts import ensure, require
-from crabcards.exercises.verdicts import report_of
-from crabcards.reports.outcomes import NotJudged, or_not_judged
+from crabcards.exercises.job import CheckJob
+from crabcards.exercises.messages import Unguarded, notes_in, outcomes_in
+from crabcards.reports.early_ends import EarlyEnd, Reason
+from crabcards.reports.outcomes import Failed, NotJudged, Passed, or_not_judged
 from crabcards.reports.verdicts import Report, State, Verdict
 from crabcards.running.copies import copy_of
 from crabcards.running.limits import Limits
-from crabcards.running.workers.children import folders_around, import_path, moved_into, work_on
-from crabcards.running.workers.jobs import CheckJob
+from crabcards.running.workers.starting import folders_around, import_path, moved_into, work_on
+from crabcards.running.workers.work import Work
+
+_NOTHING = "It defines none of the specified names. Those imported from us do not count."
+_STATES = {
+    Passed: State.PASSED,
+    Failed: State.FAILED,
+    NotJudged: State.NOT_CHECKED,
+    type(None): State.UNFINISHED,
+}
 
 
-@ensure(lambda result: len(result) > 0, "Something was checked")
 @require(lambda timeout: timeout > 0, "Some time to run", enabled=True)
 @require(
     lambda module_or_path: isinstance(module_or_path, ModuleType | str | os.PathLike),
@@ -73,10 +82,49 @@ def check_file(
 ) -> Report:
     """Give the verdict on one file. Only for a program may it import from the present folder."""
     places = import_path(with_present_folder=from_program)
-    job = CheckJob(path, places, limits.seconds, seed, strict)
+    job = CheckJob((path,), places, timeout=limits.seconds, seed=seed, strict=strict)
     with copy_of(folders_around(path), in_place=in_place) as copy:
         job = moved_into(copy, job)
         report = or_not_judged(lambda: report_of(str(path), work_on(job, limits, copy)))
     if isinstance(report, NotJudged):
         return Report(str(path), Verdict.NOT_JUDGED, {}, [], notes=[report.cause])
     return report
+
+
+@ensure(
+    lambda result: (
+        {name for name, state in result.checked.items() if state is State.FAILED}
+        == {failure.name for failure in result.failures if failure.name}
+    ),
+    "A name has failed just if a failure is laid on it",
+)
+@ensure(
+    lambda work, result: result.verdict != Verdict.CONFORMS or work.early_end is None,
+    "It conforms only if the worker got to its end",
+)
+def report_of(target: str, work: Work) -> Report:
+    """Return the report on the file ``target``, from what its worker has left behind."""
+    outcomes = outcomes_in(work)
+    checked = {name: _STATES[type(outcome)] for name, outcome in outcomes.items()}
+    failures = [outcome for outcome in outcomes.values() if isinstance(outcome, Failed)]
+    unjudged = [outcome for outcome in outcomes.values() if isinstance(outcome, NotJudged)]
+    notes = notes_in(work)
+    verdict: Verdict | Reason
+    if isinstance(work.early_end, EarlyEnd):
+        verdict = work.early_end.reason
+        failures.append(work.last_step.blamed_for(work.early_end))
+        if work.last_step.name:
+            checked[work.last_step.name] = State.FAILED
+    elif failures:
+        verdict = Verdict.FAILS
+    elif work.early_end or any(outcome.is_our_fault for outcome in unjudged):
+        verdict = Verdict.NOT_JUDGED
+    elif unjudged:
+        verdict = Verdict.NOTHING
+    elif not checked:
+        verdict = Verdict.NOTHING
+        notes.append(_NOTHING)
+    else:
+        verdict = Verdict.CONFORMS
+    unguarded = [f"{one.name}: {one.label}" for one in dict.fromkeys(work.messages_of(Unguarded))]
+    return Report(target, verdict, checked, failures, unguarded, notes=notes)

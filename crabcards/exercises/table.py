@@ -6,7 +6,6 @@ Rows are checked, and items are shown, in this order.
 import copyreg
 
 from crabcards import Deck, Split, Stack, compute_score, parse_lines, play, play_a_round, suit_of
-from crabcards.audit.specified import trials
 from crabcards.exercises.conformance.examples import Examples
 from crabcards.exercises.examples import combat, decks, stacks
 from crabcards.exercises.interface.kinds import (
@@ -45,9 +44,8 @@ TABLE: dict[str, list[Operation | ScriptItem]] = {
             SPLIT,
             Item("play_a_round", heading="round"),
             combat.ROUNDS,
-            audit=trials.FOR_PLAY_A_ROUND,
         ),
-        Operation(play, "play({})", SPLIT, Item("play"), combat.GAMES, audit=trials.FOR_PLAY),
+        Operation(play, "play({})", SPLIT, Item("play"), combat.GAMES),
         # A solution with contracts on each round needs about ten seconds for these.
         Operation(play, "play({})", SPLIT, Item("play"), combat.LONG_GAMES, time_factor=6),
         Operation(
@@ -56,7 +54,6 @@ TABLE: dict[str, list[Operation | ScriptItem]] = {
             INTEGER,
             Item("compute_score", heading="score"),
             combat.SCORES,
-            audit=trials.FOR_COMPUTE_SCORE,
         ),
         Operation(
             parse_lines,
@@ -86,7 +83,6 @@ TABLE: dict[str, list[Operation | ScriptItem]] = {
             Item("draw"),
             Examples(stacks.draws),
             refusal_item=Item("draw_refusal", heading="draw!"),
-            audit=trials.FOR_DRAW,
         ),
         Operation(
             Stack.deal,
@@ -95,9 +91,8 @@ TABLE: dict[str, list[Operation | ScriptItem]] = {
             Item("deal"),
             Examples(stacks.deals),
             refusal_item=Item("deal_refusal", heading="deal!"),
-            audit=trials.FOR_DEAL,
         ),
-        Operation(Stack.__add__, "{} + {}", STACK, Item("add"), stacks.MIXES, audit=trials.FOR_ADD),
+        Operation(Stack.__add__, "{} + {}", STACK, Item("add"), stacks.MIXES),
     ],
     "suits": [
         ScriptItem(Item("range"), "Draws from 1 to 52", scripts.judge_range),
@@ -110,7 +105,6 @@ TABLE: dict[str, list[Operation | ScriptItem]] = {
             SUIT,
             Item("suits", heading="suit"),
             Examples(lambda: [(number,) for number in [*range(1, 53), 0, 53]]),
-            audit=trials.FOR_SUIT_OF,
         ),
     ],
 }
@@ -124,12 +118,6 @@ DEFINITIONS = {
 }
 OPERATIONS = [row for rows in TABLE.values() for row in rows if isinstance(row, Operation)]
 SCRIPT_ITEMS = [row for rows in TABLE.values() for row in rows if isinstance(row, ScriptItem)]
-#: The operations that can be audited, by names such as ``Stack.draw``, in the order of a report.
-AUDITED = {
-    operation.function.__qualname__: operation
-    for operation in sorted(OPERATIONS, key=lambda row: row.audit.place if row.audit else 0)
-    if operation.audit
-}
 
 
 def operation_at(place: int) -> Operation:

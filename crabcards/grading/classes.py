@@ -15,6 +15,7 @@ from crabcards.exercises.table import ASSIGNMENTS
 from crabcards.grading.attempts import going_back
 from crabcards.grading.copies import Choice, CopiedCode, copy_code
 from crabcards.grading.folders import CODE_SUFFIXES, readable
+from crabcards.grading.job import GradeJob
 from crabcards.grading.marks import (
     Grade,
     MarkSheet,
@@ -32,8 +33,7 @@ from crabcards.grading.uploads import Student
 from crabcards.reports.outcomes import NotJudged, or_not_judged
 from crabcards.running.copies import copy_of
 from crabcards.running.limits import Limits
-from crabcards.running.workers.children import import_path, in_parallel, work_on
-from crabcards.running.workers.jobs import GradeJob
+from crabcards.running.workers.starting import import_path, in_parallel, work_on
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,9 @@ def grade_class(
         )
         cases = _save_cases(assignment, seed, scratch / "cases")
         places = import_path(with_present_folder=False)
-        job = GradeJob((), places, limits.seconds, seed, assignment, cases)
+        job = GradeJob(
+            (), places, timeout=limits.seconds, seed=seed, assignment=assignment, cases=cases
+        )
         grades = in_parallel(
             partial(_grade_or_not, job),
             layout.students,

@@ -1,25 +1,33 @@
 """Loads a graded file past the statements that do not end well."""
 
 import ast
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.contracts import ensure
+from crabcards.exercises.messages import Note
+from crabcards.running.python.errors import early_end_from
 from crabcards.running.python.statements import Statement
 from crabcards.running.python.syntax import defined_names
-from crabcards.running.python.troubles import trouble_of
-from crabcards.running.workers.jobs import GradeJob
 from crabcards.running.workers.journal import Activity, Journal
-from crabcards.running.workers.messages import Note, Unavailable
 
 
-@invariant(
-    lambda self: len(self.job.files) > 0, "A file that messages can start from", check_on=WHEN_BUILT
-)
+@dataclass(frozen=True)
+class Unavailable:
+    """A name of the submission stays undefined, since a module that it needs is not installed."""
+
+    name: str
+    module: str
+
+
 class Leniency:
     """Runs the statements at the top level, and tells the journal of those that it skips."""
 
-    def __init__(self, job: GradeJob, journal: Journal) -> None:
-        self.job = job
+    def __init__(self, main_file: Path, fatal: Collection[str], journal: Journal) -> None:
+        self.main_file = main_file
+        self.fatal = fatal
         self.journal = journal
         #: The names that stay undefined since a module is not installed, each with that module.
         self.unavailable: dict[str, str] = {}
@@ -27,13 +35,13 @@ class Leniency:
     def run(self, statement: Statement, names: dict[str, Any]) -> None:
         """Run a statement, and go on without it if it raises, exits or waits for input."""
         place = statement.place()
-        if place in self.job.fatal:
+        if place in self.fatal:
             return
         self.journal.begin_step(Activity.STATEMENT, place)
         raised = statement.run(names)
         if raised is None:
             return
-        cause = trouble_of(raised, self.job.files[0]).cause
+        cause = early_end_from(raised, self.main_file).cause
         if not isinstance(raised.error, SyntaxError):
             cause = f"it {cause}"
         self.journal.write(Note(f"{place} was skipped: {cause}"))

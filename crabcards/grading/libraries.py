@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from crabcards.contracts import ensure
 from crabcards.exercises.conformance.examiner import UNREACHED
-from crabcards.reports.outcomes import CheckOutcome, Failed, NotJudged, for_want_of
+from crabcards.reports.outcomes import CheckOutcome, Failed, NotJudged, module_missing
 
 _NO_MODULE = re.compile(r"raises ModuleNotFoundError: No module named '(.+?)'")
 _NO_NAME = re.compile(r"raises NameError: name '(.+?)' is not defined")
@@ -15,7 +15,7 @@ _NO_NAME = re.compile(r"raises NameError: name '(.+?)' is not defined")
 @ensure(
     lambda result: (
         not any(
-            isinstance(outcome, Failed) and _NO_MODULE.match(outcome.failure.got)
+            isinstance(outcome, Failed) and _NO_MODULE.match(outcome.got)
             for outcome in result.values()
         )
     ),
@@ -23,9 +23,9 @@ _NO_NAME = re.compile(r"raises NameError: name '(.+?)' is not defined")
 )
 @ensure(
     lambda outcomes, unavailable, result: all(
-        _NO_MODULE.match(outcome.failure.got)
-        or (unavailable and _NO_NAME.match(outcome.failure.got))
-        or outcome.failure.clause == UNREACHED
+        _NO_MODULE.match(outcome.got)
+        or (unavailable and _NO_NAME.match(outcome.got))
+        or outcome.clause == UNREACHED
         for item, outcome in outcomes.items()
         if result[item] is not outcome
     ),
@@ -43,7 +43,7 @@ def excused(
     outcomes: Mapping[str, CheckOutcome], unavailable: Mapping[str, str]
 ) -> dict[str, CheckOutcome]:
     """Give the outcomes. ``unavailable`` has the names that are undefined for want of a module."""
-    failures = {item: one.failure for item, one in outcomes.items() if isinstance(one, Failed)}
+    failures = {item: one for item, one in outcomes.items() if isinstance(one, Failed)}
     lacking = {}
     for item, failure in failures.items():
         no_module = _NO_MODULE.match(failure.got)
@@ -57,4 +57,4 @@ def excused(
     for item, failure in failures.items():
         if lacking and failure.clause == UNREACHED:
             lacking[item] = min(lacking.values())
-    return {**outcomes, **{item: for_want_of(module) for item, module in lacking.items()}}
+    return {**outcomes, **{item: module_missing(module) for item, module in lacking.items()}}

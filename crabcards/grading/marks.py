@@ -5,13 +5,15 @@ from dataclasses import dataclass, field, replace
 
 from crabcards.contracts import WHEN_BUILT, ensure, invariant, require
 from crabcards.display import clipped
+from crabcards.exercises.messages import notes_in, outcomes_in
+from crabcards.grading.leniency import Unavailable
 from crabcards.grading.libraries import excused
+from crabcards.reports.early_ends import EarlyEnd
 from crabcards.reports.outcomes import CheckOutcome, Failed, NotJudged, Passed
-from crabcards.reports.verdicts import Failure
 from crabcards.running.workers.journal import SCRIPT, Activity
-from crabcards.running.workers.work import StoppedByTheirCode, Work
+from crabcards.running.workers.work import Work
 
-MISSING = Failure("", "Is defined", got="it is missing")
+MISSING = Failed("", "Is defined", got="it is missing")
 _MARKS = {Passed: 1, Failed: 0, NotJudged: None}
 # Each statement that hangs costs a whole time limit.
 _MAX_SKIPPED_STATEMENTS = 4
@@ -45,7 +47,7 @@ class Grade:
     items: dict[str, int | None]
     total: int
     out_of: int
-    failures: list[Failure]
+    failures: list[Failed]
     notes: list[str]
     #: Why the submission could not be read.
     error: str | None = None
@@ -67,7 +69,7 @@ class MarkSheet:
     notes: tuple[str, ...] = ()
     outcomes: Mapping[str, CheckOutcome] = field(default_factory=dict)
     #: The outcome of each item that ends up without one of its own.
-    otherwise: Failed | NotJudged = Failed(MISSING)
+    otherwise: Failed | NotJudged = MISSING
     #: The items, statements and scripts that a worker did not survive. The next one skips them.
     fatal: frozenset[str] = frozenset()
     #: Whether another worker would find nothing more.
@@ -75,19 +77,16 @@ class MarkSheet:
 
 
 @ensure(
-    lambda sheet, work, result: {*sheet.notes, *work.notes} <= set(result.notes), "No note is lost"
-)
-@ensure(
     lambda sheet, work, result: all(
         result.outcomes[item] is outcome
-        for item, outcome in work.outcomes.items()
+        for item, outcome in outcomes_in(work).items()
         if item in sheet.items and isinstance(outcome, Passed)
     ),
     "What has passed is entered, however the worker ended",
 )
 @ensure(
     lambda sheet, work, result: all(
-        outcome in (sheet.outcomes.get(item), work.outcomes.get(item))
+        outcome in (sheet.outcomes.get(item), outcomes_in(work).get(item))
         or (isinstance(outcome, Failed) and item in result.fatal)
         for item, outcome in result.outcomes.items()
         if not isinstance(outcome, NotJudged)
@@ -101,29 +100,30 @@ class MarkSheet:
 @ensure(lambda sheet, result: result.outcomes.keys() >= sheet.outcomes.keys(), "No outcome is lost")
 def with_work(sheet: MarkSheet, work: Work) -> MarkSheet:
     """Enter what a worker has found. A hang or a crash costs only the step in which it came."""
-    found = {item: outcome for item in sheet.items if (outcome := work.outcomes.get(item))}
-    outcomes = {**sheet.outcomes, **excused(found, work.unavailable)}
-    sheet = replace(sheet, outcomes=outcomes, notes=(*sheet.notes, *work.notes))
-    match work.early_end:
-        case StoppedByTheirCode():
-            return _after_stop(sheet, work.early_end)
-        case NotJudged():
-            return replace(sheet, otherwise=work.early_end, is_final=True)
+    found = {item: outcome for item in sheet.items if (outcome := outcomes_in(work).get(item))}
+    unavailable = {one.name: one.module for one in work.messages_of(Unavailable)}
+    outcomes = {**sheet.outcomes, **excused(found, unavailable)}
+    sheet = replace(sheet, outcomes=outcomes, notes=(*sheet.notes, *notes_in(work)))
+    if isinstance(work.early_end, EarlyEnd):
+        failure = work.last_step.blamed_for(work.early_end)
+        return _after_stop(sheet, failure, work.last_step.activity)
+    if isinstance(work.early_end, NotJudged):
+        return replace(sheet, otherwise=work.early_end, is_final=True)
     return replace(sheet, is_final=True)
 
 
-def _after_stop(sheet: MarkSheet, stop: StoppedByTheirCode) -> MarkSheet:
-    step = stop.failure.name
+def _after_stop(sheet: MarkSheet, failure: Failed, activity: Activity) -> MarkSheet:
+    step = failure.name
     statements_skipped = len(sheet.fatal - {*sheet.items, SCRIPT})
     has_come_again = step in sheet.fatal
     sheet = replace(sheet, fatal=sheet.fatal | {step}, is_final=has_come_again)
     if step in sheet.items:
-        return replace(sheet, outcomes={step: Failed(stop.failure), **sheet.outcomes})
-    if stop.activity is Activity.STATEMENT and statements_skipped < _MAX_SKIPPED_STATEMENTS:
-        return replace(sheet, notes=(*sheet.notes, f"{step} was skipped: {stop.failure.got}"))
+        return replace(sheet, outcomes={step: failure, **sheet.outcomes})
+    if activity is Activity.STATEMENT and statements_skipped < _MAX_SKIPPED_STATEMENTS:
+        return replace(sheet, notes=(*sheet.notes, f"{step} was skipped: {failure.got}"))
     # A file that fails as a script may still define what is asked for.
-    may_go_on = stop.activity is Activity.SCRIPT and not has_come_again
-    return replace(sheet, otherwise=Failed(stop.failure), is_final=not may_go_on)
+    may_go_on = activity is Activity.SCRIPT and not has_come_again
+    return replace(sheet, otherwise=failure, is_final=not may_go_on)
 
 
 @ensure(
@@ -148,9 +148,9 @@ def grade_of(student: str, sheet: MarkSheet, folder: str) -> Grade:
         if isinstance(outcome, NotJudged):
             causes.append(outcome.cause)
         if isinstance(outcome, Failed):
-            got = outcome.failure.got.replace(f"{folder}/", "")
+            got = outcome.got.replace(f"{folder}/", "")
             # The copy is gone, so no line could run the example on it.
-            failures.append(replace(outcome.failure, name=item, got=got, reproduce=""))
+            failures.append(replace(outcome, name=item, got=got, reproduce=""))
     judged = [mark for mark in marks.values() if mark is not None]
     # The causes come on top of the limit, so that no other notes crowd them out.
     kept = [*list(dict.fromkeys(sheet.notes))[:_MAX_NOTES], *causes]

@@ -1,1 +1,5 @@
-"""Outcomes and verdicts, as data and as text."""
+"""What the tools find, as data and as plain text.
+
+``outcomes`` has the three ways in which one judgement ends. ``early_ends`` says why code did not
+run to its end, and ``verdicts`` sums up a whole file or solver.
+"""

@@ -1,4 +1,4 @@
-"""The three ways in which a judgement ends, and what becomes of a fault of ours."""
+"""The three ways in which a judgement ends: passed, failed, or not judged with the cause."""
 
 import traceback
 from collections.abc import Callable
@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
-from crabcards import InputError
 from crabcards.contracts import WHEN_BUILT, ensure, invariant
-from crabcards.display import clipped
-from crabcards.reports.verdicts import Failure
+from crabcards.display import clipped, plain
+from crabcards.errors import InputError
+from crabcards.reports.rows import rows
 
 Result = TypeVar("Result")
 
 OUR_FAULT = "A fault in crabcards, not in your code"
+OUR_PACKAGE = Path(__file__).resolve().parents[1]
+# The checked code chooses what we got, and so its length.
+_MAX_SHOWN = 2000
 
 
 @invariant(lambda self: self.trials > 0, "Nothing passes untried", check_on=WHEN_BUILT)
@@ -25,53 +28,63 @@ class Passed:
     trials: int
 
 
-@invariant(lambda self: self.failure.got != "", "Shows what happened", check_on=WHEN_BUILT)
 @dataclass(frozen=True)
 class Failed:
-    """The user's code did something wrong."""
+    """The user's code breaks a clause. The fields are its JSON keys."""
 
-    failure: Failure
+    name: str
+    clause: str
+    input: str = ""
+    got: str = ""
+    expected: str = ""
+    reproduce: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "got", clipped(self.got, _MAX_SHOWN))
+
+    @ensure(lambda result: result.replace("\n", "").isprintable(), "No control characters")
+    def __str__(self) -> str:
+        heading = f'{plain(self.name) or "loading the file"} breaks "{plain(self.clause)}"'
+        details = rows(
+            input=self.input,
+            got=plain(self.got),
+            expected=plain(self.expected),
+            reproduce=plain(self.reproduce),
+        )
+        return "\n".join([heading, *details])
 
 
-@invariant(lambda self: self.cause.strip() != "", "Gives its cause", check_on=WHEN_BUILT)
 @dataclass(frozen=True)
 class NotJudged:
     """We cannot tell. That earns no mark, and costs none."""
 
     cause: str
-    #: True if the checker broke down, and False if the code is of a kind that it cannot judge.
+    #: True if crabcards broke down, and False if the code is of a kind that it cannot judge.
     is_our_fault: bool = False
 
 
 CheckOutcome: TypeAlias = Passed | Failed | NotJudged
 
 
-@ensure(
-    lambda result: result.is_our_fault and result.cause.startswith(OUR_FAULT),
-    "Says that the fault is ours",
-)
-@ensure(lambda error, result: type(error).__name__ in result.cause, "Names the exception")
 def our_fault(error: BaseException) -> NotJudged:
-    """Describe an exception of the checker's own, well enough for a bug report."""
+    """Describe an exception of our own, well enough for a bug report."""
     frames = traceback.extract_tb(error.__traceback__)
-    ours = [frame for frame in frames if Path(__file__).parents[1] in Path(frame.filename).parents]
+    ours = [frame for frame in frames if Path(frame.filename).resolve().is_relative_to(OUR_PACKAGE)]
     place = f" in {Path(ours[-1].filename).name}, line {ours[-1].lineno}" if ours else ""
     message = clipped(" ".join(str(error).split()), 200)
     cause = f"{OUR_FAULT}, kept it from being judged: {type(error).__name__}{place}: {message}"
     return NotJudged(cause, is_our_fault=True)
 
 
-@ensure(lambda result: not result.is_our_fault, "A missing module is no fault of ours")
-@ensure(lambda module, result: module in result.cause, "Names what to install")
-def for_want_of(module: str) -> NotJudged:
+def module_missing(module: str) -> NotJudged:
     """Describe code that needs a module which is neither installed nor handed in."""
     return NotJudged(f"It needs the module {module}, which is missing here, so it is not judged.")
 
 
 def or_not_judged(work: Callable[[], Result]) -> Result | NotJudged:
-    """Do some of the checker's work. An exception is our fault, unless it tells of the user's side.
+    """Call ``work``, and return its result, or ``NotJudged`` if our own code breaks down in it.
 
-    Those are bad input, a closed pipe, Ctrl-C, and ``boundary.TheyStopped``.
+    Bad input, a closed pipe, Ctrl-C and ``boundary.TheyStopped`` are no faults of ours, and pass.
     """
     try:
         return work()

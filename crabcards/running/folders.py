@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from crabcards import InputError
+from crabcards.errors import InputError
 from crabcards.running.effects import PREFIX
 from crabcards.running.limits import MEGABYTE
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from crabcards.contracts import WHEN_BUILT, ensure, invariant
-from crabcards.reports.verdicts import Trouble, Verdict
+from crabcards.reports.early_ends import EarlyEnd, Reason
 
 MEGABYTE = 2**20
 MEMORY_MB = 1024
@@ -52,17 +52,17 @@ class Usage:
 @ensure(
     lambda limits, result: f" {limits.seconds:g} seconds" in result.cause, "Names the time limit"
 )
-def timed_out(limits: Limits) -> Trouble:
+def timed_out(limits: Limits) -> EarlyEnd:
     """Describe a child that was stopped before it had finished."""
-    return Trouble(Verdict.TIMEOUT, f"still running after {limits.seconds:g} seconds")
+    return EarlyEnd(Reason.TIMEOUT, f"still running after {limits.seconds:g} seconds")
 
 
 @ensure(
     lambda usage, limits, result: (
         result is None
-        or (result.verdict is Verdict.FLOOD and usage.output_bytes > limits.output_bytes)
-        or (result.verdict is Verdict.TIMEOUT and usage.seconds > limits.seconds)
-        or (result.verdict is Verdict.MEMORY and usage.megabytes > limits.megabytes)
+        or (result.verdict is Reason.FLOOD and usage.output_bytes > limits.output_bytes)
+        or (result.verdict is Reason.TIMEOUT and usage.seconds > limits.seconds)
+        or (result.verdict is Reason.MEMORY and usage.megabytes > limits.megabytes)
     ),
     "The limit that it names was exceeded",
 )
@@ -73,13 +73,13 @@ def timed_out(limits: Limits) -> Trouble:
     ),
     "A child may go on only within every limit",
 )
-def exceeded_limit(usage: Usage, limits: Limits) -> Trouble | None:
+def exceeded_limit(usage: Usage, limits: Limits) -> EarlyEnd | None:
     """Give the reason to stop a child, if there is one."""
     # Output comes first: a loop that prints without end uses up its time as well.
     if usage.output_bytes > limits.output_bytes:
-        return Trouble(Verdict.FLOOD, f"prints more than {limits.output_bytes // MEGABYTE} MB")
+        return EarlyEnd(Reason.FLOOD, f"prints more than {limits.output_bytes // MEGABYTE} MB")
     if usage.seconds > limits.seconds:
         return timed_out(limits)
     if usage.megabytes > limits.megabytes:
-        return Trouble(Verdict.MEMORY, f"uses more than {limits.megabytes:,} MB")
+        return EarlyEnd(Reason.MEMORY, f"uses more than {limits.megabytes:,} MB")
     return None

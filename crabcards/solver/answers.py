@@ -81,7 +81,7 @@ def could_be_a_score(value: int, deal: Position) -> bool:
 
 def _changing_numbers(probes: Sequence[Probe]) -> list[list[Number]]:
     """Give each probe's numbers, but for those that are printed whatever the deal."""
-    ended_well = [probe for probe in probes if probe.run.trouble is None]
+    ended_well = [probe for probe in probes if probe.run.early_end is None]
     printed = [{number.value for number in probe.numbers} for probe in ended_well]
     constants = set.intersection(*printed) if len(printed) > 1 else set()
     return [
@@ -160,7 +160,7 @@ def _under_its_label(
 
 def _positions(probes: Sequence[Probe], changing: list[list[Number]]) -> list[Place]:
     """Give the places without a label that hold 0 or a large number on each probe."""
-    ended_well = [probe for probe in probes if probe.run.trouble is None] or probes
+    ended_well = [probe for probe in probes if probe.run.early_end is None] or probes
     candidates: list[Locator] = []
     for probe, numbers in zip(probes, changing, strict=True):
         for number in numbers:
@@ -182,7 +182,7 @@ def _positions(probes: Sequence[Probe], changing: list[list[Number]]) -> list[Pl
 
 def _with_players_joined(positions: list[Place], probes: Sequence[Probe]) -> list[Place]:
     """Make one place of two neighbours of which just one is 0 each time: both players' scores."""
-    runs = [probe.run for probe in probes if probe.run.trouble is None]
+    runs = [probe.run for probe in probes if probe.run.early_end is None]
     places: list[Place] = []
     for place in positions:
         if (

@@ -91,7 +91,7 @@ def _check_in_a_copy(
             findings = find_answers(probes, request.part)
         # With a part that we cannot read, we cannot tell whose hang or crash it is.
         for probe in probes:
-            if probe.run.trouble and list(findings.places) != parts:
+            if probe.run.early_end and list(findings.places) != parts:
                 return reporting.ended_badly(command, parts, connection.feed, probe.deal, probe.run)
         if not findings.places:
             return reporting.without_answers(command, parts, connection, findings)
@@ -104,6 +104,6 @@ def _check_in_a_copy(
 
 
 def _denied(request: Request, run: Finished) -> SolverReport:
-    assert run.trouble is not None
+    assert run.early_end is not None
     advice = "It may write only in the copy of its folder. To allow more, add --in-place."
-    return reporting.not_judged(request.command, request.parts, f"It {run.trouble.cause}", advice)
+    return reporting.not_judged(request.command, request.parts, f"It {run.early_end.cause}", advice)

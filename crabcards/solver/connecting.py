@@ -6,7 +6,7 @@ from pathlib import Path
 
 from crabcards import InputError
 from crabcards.combat.words import Position
-from crabcards.reports.verdicts import Verdict
+from crabcards.reports.early_ends import Reason
 from crabcards.running.copies import Copy
 from crabcards.running.folders import entries_below
 from crabcards.running.processes.process import Finished
@@ -54,9 +54,9 @@ def connect(command: str, runner: Runner, input_file: Path | None) -> Connection
     tried: list[tuple[Feed, Finished]] = []
     for feed in _feeds(command, runner.copy, input_file):
         run = runner.run(feed, deal)
-        if run.trouble and run.status in _NOT_RUNNABLE and not tried:
-            raise InputError(f"--command cannot be run: it {run.trouble.cause}")
-        if run.trouble is None and _has_a_known_score(run, deal):
+        if run.early_end and run.status in _NOT_RUNNABLE and not tried:
+            raise InputError(f"--command cannot be run: it {run.early_end.cause}")
+        if run.early_end is None and _has_a_known_score(run, deal):
             return _connection(runner, feed)
         tried.append((feed, run))
     for feed, run in tried:
@@ -119,14 +119,14 @@ def _depends_on_the_deal(runner: Runner, feed: Feed, run: Finished) -> bool:
     :param run: its run on the first probe, which player 2 wins. Player 1 wins the second.
     """
     deal, other_deal = chosen("probe")[:2]
-    if run.trouble and run.trouble.verdict is not Verdict.CRASH:
+    if run.early_end and run.early_end.reason is not Reason.CRASH:
         return False
     other = runner.run(feed, other_deal)
     if _has_a_known_score(other, other_deal):
         return True
     # A small number may be a timing that happens to come twice.
     own = {value for value in _values_in(run) - _values_in(other) if abs(value) >= LARGE}
-    if run.trouble or other.trouble or not own:
+    if run.early_end or other.early_end or not own:
         return False
     return not own.isdisjoint(_values_in(runner.run(feed, deal)))
 
@@ -138,9 +138,9 @@ def _connection(runner: Runner, feed: Feed) -> Connection:
     probes: list[Probe] = []
     for deal in chosen("probe"):
         # One hang has shown what there is to see, so wait less for the others.
-        has_had_trouble = any(probe.run.trouble for probe in probes)
+        has_had_trouble = any(probe.run.early_end for probe in probes)
         run = runner.run(feed, deal, runner.short_limits() if has_had_trouble else None)
-        again = run if run.trouble else runner.run(feed, deal)
+        again = run if run.early_end else runner.run(feed, deal)
         probes.append(probe_of(deal, run, again))
     return Connection(feed, probes[0].run, probes)
 

@@ -6,7 +6,8 @@ from random import Random
 
 from crabcards.combat.words import Position
 from crabcards.contracts import ensure
-from crabcards.reports.verdicts import State, Trouble, Verdict
+from crabcards.reports.early_ends import EarlyEnd, Reason
+from crabcards.reports.verdicts import State
 from crabcards.running.limits import MEGABYTE
 from crabcards.running.processes.process import Finished
 from crabcards.samples.chosen import chosen
@@ -82,7 +83,7 @@ class Results:
     #: The rounds of the longest game that it got right.
     longest: dict[Part, int]
     #: The rounds of the first long deal that it did not get through, and why.
-    cut_short: tuple[int, Trouble] | None
+    cut_short: tuple[int, EarlyEnd] | None
 
 
 class Examination:
@@ -138,7 +139,7 @@ class Examination:
     def _answers(self, part: Part, run: Finished) -> Answers:
         """Read a part's answer. A hang or a crash always counts against the last part."""
         numbers = self.places[part].read(run)
-        if run.trouble is None or (numbers and part < max(self.places)):
+        if run.early_end is None or (numbers and part < max(self.places)):
             return numbers
         return None
 
@@ -146,7 +147,7 @@ class Examination:
         return right_score(deal, part) in (self._answers(part, self._run(deal)) or ())
 
     def _is_hidden(self, part: Part, run: Finished) -> bool:
-        """Tell whether trouble in part 2 may have swallowed this part's answer."""
+        """Tell whether early_end in part 2 may have swallowed this part's answer."""
         return part < max(self.places) and self._answers(part, run) is None
 
     def _shape(self) -> Shape:
@@ -170,7 +171,7 @@ class Examination:
             return True
         # A wrong part 2 may take for ever, on large deals above all.
         is_large = size_of(deal) > SMALL_SIZE and deal not in chosen("probe")
-        return not is_large and not any(run.trouble for run in self.runs.values())
+        return not is_large and not any(run.early_end for run in self.runs.values())
 
     def _judge(self, deal: Position) -> None:
         """Note the parts that are wrong on a deal.
@@ -190,7 +191,7 @@ class Examination:
             elif not has_sub_game(deal):
                 self.wrong[part] = deal
 
-    def _try_long_deals(self, progress: Callable[[int], None]) -> tuple[int, Trouble] | None:
+    def _try_long_deals(self, progress: Callable[[int], None]) -> tuple[int, EarlyEnd] | None:
         """Run ever longer games, until one is wrong or the solver runs out of means on one."""
         # How many each part needs in order to pass. The first deal is the longest in part 1.
         needed = {Part.ONE: 1, Part.TWO: NEEDED_LONG_DEALS}
@@ -202,12 +203,12 @@ class Examination:
             limits = self.runner.short_limits() if Part.TWO in self.wrong else self.runner.limits
             limits = replace(limits, output_bytes=_OUTPUT_OF_A_LONG_GAME)
             run = self.runner.run(self.feed, long_deal.deal, limits)
-            if run.trouble and ran_out_of_means(run):
+            if run.early_end and ran_out_of_means(run):
                 for part in right_so_far:
                     is_right = long_deal.scores[part] in (self._answers(part, run) or ())
                     if done < needed[part] and not is_right:
                         self.unfinished.add(part)
-                return long_deal.rounds[max(right_so_far)], run.trouble
+                return long_deal.rounds[max(right_so_far)], run.early_end
             self.runs[long_deal.deal] = run
             self._judge(long_deal.deal)
         return None
@@ -300,11 +301,11 @@ class Examination:
         self, part: Part, deal: Position, suspect: Suspect | None, scope: Scope
     ) -> Position:
         """Take cards out of the deal for as long as the solver fails in the same way."""
-        trouble = self.runs[deal].trouble
+        early_end = self.runs[deal].early_end
         candidates = smaller_deals(deal, scope, self.rng)
         for _ in range(_MAX_SHRINK_TRIES):
-            latest = self.runs[deal].trouble
-            if latest and latest.verdict is not Verdict.CRASH:  # Each hang would cost time again.
+            latest = self.runs[deal].early_end
+            if latest and latest.reason is not Reason.CRASH:  # Each hang would cost time again.
                 break
             smaller = next(candidates, None)
             if smaller is None:
@@ -312,7 +313,7 @@ class Examination:
             if suspect and not shows_on(suspect, smaller):
                 continue
             run = self._run(smaller)
-            ends_alike = (run.trouble is None) == (trouble is None)
+            ends_alike = (run.early_end is None) == (early_end is None)
             is_explained = suspect is None or agrees(suspect, smaller, self._answers(part, run))
             if ends_alike and is_explained and not self._is_right(part, smaller):
                 deal = smaller

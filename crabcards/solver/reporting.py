@@ -9,7 +9,9 @@ from pathlib import Path
 from crabcards.combat.words import Position
 from crabcards.contracts import ensure
 from crabcards.display import clipped
-from crabcards.reports.verdicts import Failure, SolverReport, State, Verdict
+from crabcards.reports.early_ends import Reason
+from crabcards.reports.outcomes import Failed
+from crabcards.reports.verdicts import SolverReport, State, Verdict
 from crabcards.running.processes.process import Finished
 from crabcards.samples.chosen import chosen
 from crabcards.solver.answers import Findings
@@ -47,10 +49,10 @@ def not_judged(command: str, parts: Sequence[Part], *notes: str) -> SolverReport
 def not_connected(command: str, parts: Sequence[Part], connection: Connection) -> SolverReport:
     """Report a solver whose output did not depend on the deal, however it was handed over."""
     run = connection.first_run
-    if run.trouble and run.read_stdin:
+    if run.early_end and run.read_stdin:
         return ended_badly(command, parts, connection.feed, chosen("probe")[0], run)
-    got = run.trouble.cause if run.trouble else f"prints {_last_lines(run)}"
-    failure = Failure("the solver", "Answers the deal that it is given", got=got)
+    got = run.early_end.cause if run.early_end else f"prints {_last_lines(run)}"
+    failure = Failed("the solver", "Answers the deal that it is given", got=got)
     notes = ["Its output does not depend on the deal, so nothing was checked.", _HOW_TO_CONNECT]
     return SolverReport(command, Verdict.NOT_CONNECTED, _unchecked(parts), [failure], notes=notes)
 
@@ -59,12 +61,12 @@ def ended_badly(
     command: str, parts: Sequence[Part], feed: Feed, deal: Position, run: Finished
 ) -> SolverReport:
     """Report a hang or a crash that cannot be laid on either part."""
-    assert run.trouble is not None
-    failure = run.trouble.at("the solver", PUZZLE.write(deal), reproduction(feed, deal))
+    assert run.early_end is not None
+    failure = run.early_end.as_failure("the solver", PUZZLE.write(deal), reproduction(feed, deal))
     notes = [f"It {_how_it_reads(feed)}. It does not end well, so no part is judged."]
-    if run.trouble.verdict is Verdict.CRASH:
+    if run.early_end.reason is Reason.CRASH:
         notes.append("If it must write outside its folder, add --in-place.")
-    return SolverReport(command, run.trouble.verdict, _unchecked(parts), [failure], notes=notes)
+    return SolverReport(command, run.early_end.reason, _unchecked(parts), [failure], notes=notes)
 
 
 def without_answers(
@@ -130,26 +132,26 @@ def report_of(
     )
 
 
-def _verdict_on(findings: Findings, results: Results) -> Verdict:
+def _verdict_on(findings: Findings, results: Results) -> Verdict | Reason:
     if results.counterexamples:
         first = results.counterexamples[0]
-        if first.run.trouble and first.answers is None:
-            return first.run.trouble.verdict
+        if first.run.early_end and first.answers is None:
+            return first.run.early_end.reason
         return Verdict.FAILS
     if findings.doubts or State.UNFINISHED in results.states.values():
         return Verdict.NOT_JUDGED
     return Verdict.CONFORMS
 
 
-def _failure_of(example: Counterexample, feed: Feed) -> Failure:
+def _failure_of(example: Counterexample, feed: Feed) -> Failed:
     name = f"part {example.part}"
     given = PUZZLE.write(example.deal)
     reproduce = reproduction(feed, example.deal)
-    if example.answers is None and example.run.trouble:
-        return example.run.trouble.at(name, given, reproduce)
+    if example.answers is None and example.run.early_end:
+        return example.run.early_end.as_failure(name, given, reproduce)
     got = str(example.answers[0]) if example.answers else "no integer"
     expected = str(right_score(example.deal, example.part))
-    return Failure(name, "Prints the winner's score", given, got, expected, reproduce)
+    return Failed(name, "Prints the winner's score", given, got, expected, reproduce)
 
 
 def _how_it_reads(feed: Feed) -> str:
@@ -188,10 +190,10 @@ def _length_notes(results: Results) -> list[str]:
     if results.cut_short and results.states.get(Part.TWO) is State.FAILED:
         notes.append("It does not get through a long game. Mend part 2, and check it again.")
     elif results.cut_short:
-        rounds, trouble = results.cut_short
+        rounds, early_end = results.cut_short
         note = (
             f"Games of {rounds:,} rounds or more were not judged, since its run on one was cut"
-            f" short ({trouble.cause}). Raise --timeout or --memory to try them."
+            f" short ({early_end.cause}). Raise --timeout or --memory to try them."
         )
         if results.longest.get(Part.TWO, _ROUNDS_OF_A_REAL_INPUT) < _ROUNDS_OF_A_REAL_INPUT:
             note += " Real inputs take a million rounds or more."

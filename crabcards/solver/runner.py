@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from crabcards.combat.words import Position
-from crabcards.reports.verdicts import Trouble, Verdict
+from crabcards.reports.early_ends import EarlyEnd, Reason
 from crabcards.running.copies import Copy
 from crabcards.running.folders import (
     is_cache,
@@ -106,10 +106,16 @@ class Runner:
         )
         stderr = self.copy.with_real_paths(run.stderr)
         run = replace(run, stdout=self.copy.with_real_paths(run.stdout), stderr=stderr)
-        if run.trouble is None:
+        if run.early_end is None:
             self.slowest = max(self.slowest, run.seconds)
-        elif run.trouble.verdict is Verdict.CRASH:
-            return replace(run, trouble=Trouble(Verdict.CRASH, cause_of_crash(run.status, stderr)))
+        elif run.early_end.reason is Reason.CRASH:
+            return replace(
+                run,
+                early_end=EarlyEnd(
+                    Reason.CRASH,
+                    cause_of_crash(run.status, stderr),
+                ),
+            )
         return run
 
     def short_limits(self) -> Limits:
@@ -160,15 +166,15 @@ def was_denied(run: Finished) -> bool:
 
 def ran_out_of_means(run: Finished) -> bool:
     """Tell whether a run might have ended well with more time, memory or room for output."""
-    if run.trouble is None:
+    if run.early_end is None:
         return False
-    if run.trouble.verdict is not Verdict.CRASH or run.status in _STOPPED:
+    if run.early_end.reason is not Reason.CRASH or run.status in _STOPPED:
         return True
     return _complains(run, _OUT_OF_MEMORY)
 
 
 def _complains(run: Finished, complaint: re.Pattern[str]) -> bool:
-    if run.trouble is None or run.trouble.verdict is not Verdict.CRASH:
+    if run.early_end is None or run.early_end.reason is not Reason.CRASH:
         return False
     ends = run.stderr[:_SEARCHED_AT_AN_END], run.stderr[-_SEARCHED_AT_AN_END:]
     return any(map(complaint.search, ends))

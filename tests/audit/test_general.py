@@ -14,7 +14,7 @@ from crabcards import InputError
 from crabcards.audit.general import offers, search
 from crabcards.audit.general.any_function import audit_target
 from crabcards.audit.selection import contracted_in, is_the_exercise
-from crabcards.exercises.table import AUDITED
+from crabcards.audit.specified.plans import AUDITED
 from crabcards.generation.options import Options
 from crabcards.generation.targets.target import Target
 from crabcards.testing import audit

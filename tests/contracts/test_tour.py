@@ -51,9 +51,9 @@ except AssertionError:
 """
 _WITH_OUR_FAULTS = """
 from crabcards.solver import connecting
-from crabcards.running.workers import children
+from crabcards.running.workers import starting
 from crabcards.cli import main
-connecting._feeds = children.work_of = None
+connecting._feeds = starting.work_of = None
 main()
 """
 _ON_A_TERMINAL = "import pty, sys; pty.spawn([sys.executable, '-m', 'crabcards', *sys.argv[1:]])"

@@ -10,17 +10,17 @@ from hypothesis import strategies as st
 from crabcards import Suit
 from crabcards.exercises.conformance.breaches import Breach
 from crabcards.exercises.conformance.examples import case_of
+from crabcards.exercises.messages import Judged, Note, Unguarded
 from crabcards.exercises.scripts.experiment import experiment_on
 from crabcards.exercises.scripts.steering import Run, Skipped
 from crabcards.exercises.table import DEFINITIONS, OPERATIONS
 from crabcards.grading.marks import MarkSheet, grade_of, with_work
+from crabcards.reports.early_ends import EarlyEnd, Reason
 from crabcards.reports.outcomes import Failed, NotJudged, Passed, our_fault
-from crabcards.reports.verdicts import Failure, Finding, Trouble, Verdict
 from crabcards.running.boundary import Raised, call_theirs
 from crabcards.running.python.keyboard import WantsInput
 from crabcards.running.workers.journal import Activity, LastStep
-from crabcards.running.workers.messages import Audited, Ended, Found, Judged, Note, Unguarded
-from crabcards.running.workers.work import early_end_of, work_of
+from crabcards.running.workers.work import Ended, work_of
 from tests.exercises.in_process import suit_count
 from tests.gallery.wrong import HERE
 
@@ -42,26 +42,21 @@ FUNCTIONS = st.sampled_from(["pass", "a = 1", "'To do'; return 0", "return f()"]
     lambda body: ast.parse(f"def f(): {body}").body[0]
 )
 _GOT = TEXTS | st.just("raises NameError: name 'np' is not defined")
-FAILURES = st.builds(Failure, _NAMES, TEXTS, TEXTS, _GOT, TEXTS)
-TROUBLES = st.builds(Trouble, st.sampled_from([Verdict.TIMEOUT, Verdict.CRASH]), TEXTS)
-_WANTING = st.sampled_from([Verdict.TOO_WEAK, Verdict.TOO_STRONG, Verdict.NOT_JUDGED])
-_BOUNDED = st.sampled_from([Verdict.COMPLETE, Verdict.NO_WEAKNESS])
-FINDINGS = st.builds(Finding, _NAMES, _WANTING, TEXTS) | st.builds(
-    Finding, _NAMES, _BOUNDED, bound=st.just("52 cards"), violation=st.sampled_from(["", "f(0)"])
-)
+FAILURES = st.builds(Failed, _NAMES, TEXTS, TEXTS, _GOT, TEXTS)
+TROUBLES = st.builds(EarlyEnd, st.sampled_from([Reason.TIMEOUT, Reason.CRASH]), TEXTS)
 _NO_FAILURES = st.just(Passed(1)) | st.builds(NotJudged, TEXTS) | OUR_FAULTS
-OUTCOMES = _NO_FAILURES | FAILURES.map(Failed)
+OUTCOMES = _NO_FAILURES | FAILURES
 
 
 @st.composite
 def messages(draw):
     """Draw what a worker may write. One that is done has judged all that it found."""
-    written = draw(st.lists(st.builds(Note, TEXTS) | st.builds(Audited, FINDINGS), max_size=2))
+    written = draw(st.lists(st.builds(Note, TEXTS), max_size=2))
     ended = draw(st.just(Ended()) | st.none() | st.builds(Ended, TROUBLES | OUR_FAULTS))
     for name in draw(st.lists(_NAMES, unique=True)):
-        written += [Found(name), Unguarded(name, "A guard")]
+        written += [Judged(name, None), Unguarded(name, "A guard")]
         if ended == Ended() or draw(st.booleans()):
-            failed = Failed(Failure(name, "A clause", got="1"))
+            failed = Failed(name, "A clause", got="1")
             written.append(Judged(name, draw(_NO_FAILURES | st.just(failed))))
     return [*written, ended] if ended else written
 
@@ -69,7 +64,7 @@ def messages(draw):
 STEPS = st.builds(LastStep, st.sampled_from(Activity), _NAMES | st.just("a.py, line 1"))
 THEIR_ACTIVITIES = st.sampled_from(Activity).filter(lambda step: step is not Activity.OUR_OWN_WORK)
 WORK = st.builds(
-    lambda written, step, trouble: work_of(written, early_end_of(written, step, trouble)),
+    work_of,
     messages(),
     STEPS,
     st.none() | TROUBLES,

@@ -12,7 +12,7 @@ from crabcards.exercises.interface.submission import Submission
 from crabcards.exercises.scripts.steering import Run
 from crabcards.exercises.table import DEFINITIONS
 from crabcards.running.workers.journal import Journal
-from crabcards.running.workers.work import work_of
+from crabcards.running.workers.work import Work
 
 
 def submission_of(source):
@@ -35,7 +35,7 @@ def examined(source, name, cases=None, definition=None, **settings):
         Examiner(runner).examine(
             definition or DEFINITIONS[name], lambda: Cases(cases or cases_of(name), [])
         )
-        return work_of(journal.messages(), None)
+        return Work(journal.messages())
 
 
 def suit_count(

@@ -9,6 +9,7 @@ from crabcards.exercises.conformance.reproduction import program_for
 from crabcards.exercises.conformance.shrinking import can_stand_alone
 from crabcards.exercises.interface.kinds import TRUTH
 from crabcards.exercises.interface.operations import Assignment, Item, Operation
+from crabcards.exercises.messages import outcomes_in
 from crabcards.exercises.table import DEFINITIONS, TABLE
 from crabcards.reports.outcomes import Failed, Passed
 from tests.exercises.in_process import cases_of, examined
@@ -24,8 +25,8 @@ def stack_case(starts, *moves):
 
 
 def failures(work):
-    outcomes = work.outcomes.items()
-    return {name: outcome.failure for name, outcome in outcomes if isinstance(outcome, Failed)}
+    outcomes = outcomes_in(work).items()
+    return {name: outcome for name, outcome in outcomes if isinstance(outcome, Failed)}
 
 
 def test_a_scenario_becomes_calls_with_variables_and_ends_with_the_queries():
@@ -74,7 +75,10 @@ def test_a_mistake_breaks_its_clause(name):
 
 def test_a_missing_guard_fails_only_a_strict_check():
     work = examined(SUIT_OF, "suit_of")
-    assert (work.outcomes, work.unguarded) == ({"suit_of": Passed(54)}, ["suit_of: From 1 to 52"])
+    assert (outcomes_in(work), work.unguarded) == (
+        {"suit_of": Passed(54)},
+        ["suit_of: From 1 to 52"],
+    )
     failure = failures(examined(SUIT_OF, "suit_of", strict=True))["suit_of"]
     assert (failure.input, failure.expected) == ("suit_of(0)", "any exception")
 
@@ -100,14 +104,14 @@ def test_a_fault_that_needs_an_earlier_case_is_shown_with_it():
 def test_a_fault_costs_only_the_items_that_it_touches(name):
     source, lost = STACKS[name]
     work = examined(source, "Stack", cases_of("Stack")[::7], by_item=True)
-    assert (list(failures(work)), len(work.outcomes)) == (lost.split(), len(STACK.items))
+    assert (list(failures(work)), len(outcomes_in(work))) == (lost.split(), len(STACK.items))
 
 
 def test_what_killed_an_earlier_worker_is_not_called_again():
     source = changed(PLAIN, "return len(self.pile)", "raise SystemExit")
     case = stack_case([["2D", "3D"]], Move(Stack.deal, 0))
     work = examined(source, "Stack", [case], by_item=True, fatal=frozenset({"len"}))
-    assert "len" not in work.outcomes and isinstance(work.outcomes["repr"], Passed)
+    assert "len" not in outcomes_in(work) and isinstance(outcomes_in(work)["repr"], Passed)
 
 
 @pytest.mark.parametrize(("body", "outcome"), [("card in self.pile", Passed), ("True", Failed)])
@@ -125,4 +129,4 @@ def test_one_row_and_its_examples_make_a_new_item(body, outcome):
             changed(PLAIN, "def draw(", method), "Stack", cases, definition, by_item=True
         )
     assert assignment.item_names[-1] == "membership"
-    assert isinstance(work.outcomes["membership"], outcome)
+    assert isinstance(outcomes_in(work)["membership"], outcome)

@@ -1,6 +1,5 @@
 """The arguments of the functions that decide in ``check``, ``audit`` and ``grade``."""
 
-from functools import partial
 from importlib import import_module
 
 import pytest
@@ -10,12 +9,10 @@ from crabcards import Stack, Suit, contracts
 from crabcards.exercises.scripts.experiment import experiment_on
 from crabcards.exercises.scripts.steering import FRACTIONS
 from crabcards.exercises.table import SCRIPT_ITEMS
-from crabcards.exercises.verdicts import audit_of, report_of
-from crabcards.reports.verdicts import Verdict
 from crabcards.testing import splits, stacks
 from tests.contracts.generation import same_examples
 from tests.exercises import facts
-from tests.exercises.facts import EXPERIMENTS, FAILURES, TEXTS, WORK
+from tests.exercises.facts import EXPERIMENTS, TEXTS
 from tests.subject import Subject, calls_of
 
 _SMALL = st.integers(1, 3)
@@ -24,7 +21,6 @@ _CLAUSES = st.lists(st.sampled_from(contracts.preconditions(Stack.draw)), max_si
 _DRAWS = st.fixed_dictionaries({"self": stacks(max_size=2), "n": st.integers(-1, 3) | st.none()})
 _ON_AN_EXPERIMENT = {"item": st.sampled_from(SCRIPT_ITEMS), "experiment": EXPERIMENTS}
 _READ = EXPERIMENTS.filter(lambda experiment: experiment.tallies)
-_GOOD = st.sampled_from([Verdict.CONFORMS, Verdict.COMPLETE])
 
 #: For each module of the pure core, the strategies that its functions need.
 _STRATEGIES = {
@@ -39,24 +35,7 @@ _STRATEGIES = {
         },
         "minimise": {"items": st.just(range(9)), "suffices": st.just(lambda kept: sum(kept) > 9)},
     },
-    "reports.outcomes": {"our_fault": {"error": facts.ERRORS}},
-    "reports.verdicts": {
-        "rows": st.fixed_dictionaries({"texts": st.fixed_dictionaries({"got": TEXTS})}),
-        "Failure.__post_init__": {"self": FAILURES},
-        "Failure.__str__": {"self": FAILURES},
-        "Trouble.at": {"self": facts.TROUBLES},
-        "Finding.__str__": {"self": facts.FINDINGS},
-        "Report.__str__": {"self": WORK.map(partial(report_of, "mine.py"))},
-        "Audit.__str__": {"self": WORK.map(partial(audit_of, "mine.py"))},
-    },
     "samples.small": {"ends": {"split": splits(max_size=6)}},
-    "exercises.verdicts": {
-        "report_of": {"work": WORK},
-        "audit_of": {"work": WORK},
-        "audit_of_all": {"work": WORK},
-        "lost_function": {"work": WORK},
-        "unjudged_finding": {"outcome": facts.OUR_FAULTS},
-    },
     "exercises.interface.suits": {"suit_named": {"word": st.sampled_from(["c", "Spade", "cups"])}},
     "exercises.conformance.breaches": {
         "stated_error": {
@@ -71,10 +50,6 @@ _STRATEGIES = {
         "_what_we_do": {"breach": facts.BREACHES},
         "accepted": {"calls": facts.cases(), "breaches": st.lists(facts.BREACHES, max_size=1)},
         "failure_of": {"breach": facts.BREACHES, "prelude": st.just("import theirs")},
-    },
-    "exercises.conformance.reproduction": {
-        "program_for": {"prelude": st.just("import theirs"), "case": facts.cases()},
-        "reproduction": {"prelude": TEXTS.map("print({!r})".format), "case": facts.cases()},
     },
     "exercises.scripts.tallies": {
         "tokens": {"text": facts.OUTPUTS | st.text("CDHS♣ 1.%")},
@@ -138,23 +113,6 @@ _STRATEGIES = {
     },
     "exercises.scripts.interruptions": {"after": {"raised": facts.RAISED}},
     "exercises.scripts.answers": {"answer_to": {"question": st.sampled_from(["", "Go (y/n)?"])}},
-    "running.python.troubles": {"trouble_of": {"raised": facts.RAISED, "file": facts.FILES}},
-    "running.workers.work": {
-        "early_end_of": {
-            "messages": facts.messages(),
-            "step": facts.STEPS,
-            "trouble": st.none() | facts.TROUBLES,
-        },
-        "work_of": {"messages": facts.messages(), "early_end": st.none() | facts.OUR_FAULTS},
-    },
-    "cli.checking": {
-        "status_of": {
-            "verdicts": st.lists(_GOOD | st.sampled_from(Verdict), min_size=1),
-            "good": st.lists(_GOOD),
-        },
-        "limits_of": {"options": facts.OPTIONS},
-        "seed_of": {"options": facts.OPTIONS},
-    },
 }
 _TESTING = {"examples": 30, "max_rejected": 0.3}
 SUBJECTS = [

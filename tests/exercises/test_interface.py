@@ -7,12 +7,14 @@ import numpy
 import pytest
 
 from crabcards import Deck, Split, Stack, Suit, contracts, play
+from crabcards.audit.specified.plans import AUDITED
 from crabcards.cli.arguments import parse_arguments
 from crabcards.exercises.interface import kinds, readers
 from crabcards.exercises.interface.clauses import Broken, cards_in_repr, postconditions_for_others
 from crabcards.exercises.interface.kinds import Conventions
 from crabcards.exercises.interface.submission import Submission
-from crabcards.exercises.table import ASSIGNMENTS, AUDITED, DEFINITIONS, OPERATIONS
+from crabcards.exercises.messages import outcomes_in
+from crabcards.exercises.table import ASSIGNMENTS, DEFINITIONS, OPERATIONS
 from crabcards.reports.outcomes import Passed
 from crabcards.running.boundary import TheirError
 from tests.exercises.in_process import cases_of, examined, submission_of
@@ -140,7 +142,7 @@ def test_the_library_itself_passes_each_row(row):
     cases = [case for case in cases_of(row.name) if any(call.operation is row for call in case)]
     few = cases[: 8 if row.time_factor == 1 else 1]
     work = examined("from crabcards import *", row.name, few, strict=True)
-    assert isinstance(work.outcomes[row.name], Passed), work.outcomes
+    assert isinstance(outcomes_in(work)[row.name], Passed), outcomes_in(work)
 
 
 @pytest.mark.parametrize(

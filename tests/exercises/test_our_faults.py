@@ -7,6 +7,7 @@ import pytest
 
 from crabcards import Deck, suit_of
 from crabcards.cli import main
+from crabcards.exercises.messages import notes_in, outcomes_in
 from crabcards.reports.outcomes import OUR_FAULT
 from crabcards.testing import audit
 from tests.exercises.in_process import examined
@@ -33,15 +34,15 @@ def planted(*args, **kwargs):
 )
 def test_a_right_function_is_not_judged(monkeypatch, place):
     monkeypatch.setattr(f"crabcards.checker.{place}", planted)
-    (outcome,) = examined(SCORE, "compute_score").outcomes.values()
+    (outcome,) = outcomes_in(examined(SCORE, "compute_score")).values()
     assert outcome.is_our_fault and "KeyError" in outcome.cause
 
 
 def test_a_fault_while_shrinking_keeps_the_failure(monkeypatch):
     monkeypatch.setattr("crabcards.exercises.conformance.examiner.smallest", planted)
     work = examined(SCORE.replace("[::-1]", ""), "compute_score")
-    assert work.outcomes["compute_score"].failure.input == "compute_score(Deck([1, 2]))"
-    assert work.notes[0].startswith("A fault in crabcards")
+    assert outcomes_in(work)["compute_score"].input == "compute_score(Deck([1, 2]))"
+    assert notes_in(work)[0].startswith("A fault in crabcards")
 
 
 def test_an_audit_is_not_judged(monkeypatch):

@@ -30,7 +30,7 @@ def test_a_right_script_passes_every_item():
     ],
 )
 def test_a_slip_is_told_under_its_item(script, item, got):
-    assert outcomes(script)[item].failure.got.startswith(got)
+    assert outcomes(script)[item].got.startswith(got)
 
 
 def test_draws_from_0_pass_if_the_suits_fit():

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from crabcards import Stack, contracts
 from crabcards.exercises.table import SCRIPT_ITEMS
-from crabcards.reports.verdicts import Verdict
 from crabcards.testing import stacks
 from tests.contracts.generation import same_examples
 from tests.exercises import facts
@@ -20,7 +19,6 @@ _CLAUSES = st.lists(st.sampled_from(contracts.preconditions(Stack.draw)), max_si
 _DRAWS = st.fixed_dictionaries({"self": stacks(max_size=2), "n": st.integers(-1, 3) | st.none()})
 _ON_AN_EXPERIMENT = {"item": st.sampled_from(SCRIPT_ITEMS), "experiment": EXPERIMENTS}
 _READ = EXPERIMENTS.filter(lambda experiment: experiment.tallies)
-_GOOD = st.sampled_from([Verdict.CONFORMS, Verdict.COMPLETE])
 
 #: For each module of the pure core, the strategies that its functions need.
 _STRATEGIES = {

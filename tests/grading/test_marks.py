@@ -1,25 +1,22 @@
-"""From a worker's messages to verdicts and marks."""
+"""From a worker's messages to marks."""
 
-import pytest
-
-from crabcards.exercises.verdicts import audit_of, report_of
+from crabcards.exercises.messages import Judged, Note
 from crabcards.grading.marks import MarkSheet, agreed, grade_of, unreadable, with_work
-from crabcards.reports.outcomes import Failed, NotJudged, Passed, our_fault
-from crabcards.reports.verdicts import Failure, Trouble, Verdict
+from crabcards.reports.early_ends import EarlyEnd, Reason
+from crabcards.reports.outcomes import Failed, Passed, our_fault
 from crabcards.running.workers.journal import SCRIPT, Activity, LastStep
-from crabcards.running.workers.messages import Ended, Found, Judged, Note
-from crabcards.running.workers.work import early_end_of, work_of
+from crabcards.running.workers.work import Ended, work_of
 
-HANG = Trouble(Verdict.TIMEOUT, "still running")
+HANG = EarlyEnd(Reason.TIMEOUT, "still running")
 OURS = our_fault(KeyError("planted"))
 PASSES = Judged("play", Passed(1))
-FAILS = Judged("Deck", Failed(Failure("Deck", "A clause", got="1")))
+FAILS = Judged("Deck", Failed("Deck", "A clause", got="1"))
 ITEMS = "Deck", "Split", "play"
 
 
 def work(*messages, during=Activity.CALL, name=""):
     """Give the work of a worker that hung, unless its messages say how it ended."""
-    return work_of(messages, early_end_of(messages, LastStep(during, name), HANG))
+    return work_of(messages, LastStep(during, name), HANG)
 
 
 def graded(*works):
@@ -29,30 +26,6 @@ def graded(*works):
         sheet = with_work(sheet, done)
     assert sheet.is_final
     return grade_of("Ada", sheet, "/copy")
-
-
-@pytest.mark.parametrize(
-    ("done", "verdict"),
-    [
-        (work(PASSES, Ended()), "conforms"),
-        (work(Ended()), "nothing to check"),
-        (work(PASSES, FAILS, Ended()), "fails"),
-        (work(PASSES, Found("Deck"), name="Deck"), "timeout"),
-        (work(PASSES, Judged("range", NotJudged("It shuffles.")), Ended()), "nothing to check"),
-        (work(PASSES, Judged("Deck", OURS), Ended()), "not judged"),
-        (work(PASSES, Ended(OURS)), "not judged"),
-        (work(PASSES, during=Activity.OUR_OWN_WORK), "not judged"),
-        (work(FAILS, Ended(OURS)), "fails"),
-    ],
-)
-def test_the_verdict_of_a_check(done, verdict):
-    assert report_of("mine.py", done).verdict == verdict
-
-
-def test_an_audit_that_we_broke_off_says_so():
-    assert str(audit_of("mine.py", work(Ended(OURS)))).startswith(
-        "mine.py: not judged\nthe file is not judged: A fault in crabcards"
-    )
 
 
 def test_a_hang_costs_its_item_and_the_next_worker_takes_the_rest():

@@ -4,7 +4,7 @@ import tomllib
 from enum import StrEnum
 from pathlib import Path
 
-from crabcards.reports.verdicts import Verdict
+from crabcards.audit.findings import Verdict
 
 
 class Kind(StrEnum):

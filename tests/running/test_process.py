@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import strategies as st
 
-from crabcards.reports.verdicts import Trouble, Verdict
+from crabcards.reports.early_ends import EarlyEnd, Reason
 from crabcards.running import clocks, limits
 from crabcards.running.limits import Limits, Usage, exceeded_limit
 from crabcards.running.processes import crashes, family
@@ -83,16 +83,16 @@ test_running = _generated(
 
 
 @pytest.mark.parametrize(
-    ("usage", "trouble"),
+    ("usage", "early_end"),
     [
         (Usage(1.5, 2000, 2**20), None),
-        (Usage(9, 9000, 2**20 + 1), Trouble(Verdict.FLOOD, "prints more than 1 MB")),
-        (Usage(1.6, 9000, 0), Trouble(Verdict.TIMEOUT, "still running after 1.5 seconds")),
-        (Usage(0, 2000.5, 0), Trouble(Verdict.MEMORY, "uses more than 2,000 MB")),
+        (Usage(9, 9000, 2**20 + 1), EarlyEnd(Reason.FLOOD, "prints more than 1 MB")),
+        (Usage(1.6, 9000, 0), EarlyEnd(Reason.TIMEOUT, "still running after 1.5 seconds")),
+        (Usage(0, 2000.5, 0), EarlyEnd(Reason.MEMORY, "uses more than 2,000 MB")),
     ],
 )
-def test_output_is_blamed_before_time_and_time_before_memory(usage, trouble):
-    assert exceeded_limit(usage, Limits(1.5, 2000, 2**20)) == trouble
+def test_output_is_blamed_before_time_and_time_before_memory(usage, early_end):
+    assert exceeded_limit(usage, Limits(1.5, 2000, 2**20)) == early_end
 
 
 @pytest.mark.parametrize(
@@ -127,24 +127,24 @@ def test_a_child_gets_its_input_and_its_folder(tmp_path):
     (tmp_path / "input").write_bytes(b"caf\xe9")
     finished = shell("cat; ls >&2", stdin=tmp_path / "input", folder=tmp_path)
     assert (finished.stdout, finished.stderr) == ("caf\ufffd", "input\n")
-    assert finished.trouble is None and finished.read_stdin
+    assert finished.early_end is None and finished.read_stdin
     assert not shell("true", stdin=tmp_path / "input").read_stdin
 
 
 def test_a_bad_status_is_a_crash():
     finished = shell("echo no deck >&2; exit 3")
-    assert finished.trouble == Trouble(Verdict.CRASH, "ends with exit status 3: no deck")
+    assert finished.early_end == EarlyEnd(Reason.CRASH, "ends with exit status 3: no deck")
 
 
 @pytest.mark.parametrize("line", ["sleep 60", "exec >&- 2>&-; sleep 60"])
 def test_a_child_is_stopped_in_time_with_or_without_its_pipes(line):
     finished = shell(line, seconds=0.1)
-    assert (finished.trouble.verdict, finished.status) == (Verdict.TIMEOUT, -signal.SIGKILL)
+    assert (finished.early_end.reason, finished.status) == (Reason.TIMEOUT, -signal.SIGKILL)
 
 
 def test_only_the_end_of_a_flood_is_kept():
     finished = shell("yes", output_bytes=2**20)
-    assert finished.trouble.verdict is Verdict.FLOOD and len(finished.stdout) == 2**16
+    assert finished.early_end.reason is Reason.FLOOD and len(finished.stdout) == 2**16
 
 
 def test_both_ends_of_a_long_output_are_kept():
@@ -155,7 +155,7 @@ def test_both_ends_of_a_long_output_are_kept():
 
 def test_the_memory_of_a_descendant_counts():
     large = f"'{sys.executable}' -IS -c 'import time; a = b\"x\" * 2**26; time.sleep(60)'"
-    assert shell(f"env -i {large}; true", megabytes=50).trouble.verdict is Verdict.MEMORY
+    assert shell(f"env -i {large}; true", megabytes=50).early_end.reason is Reason.MEMORY
 
 
 def test_a_cancelled_child_is_stopped():
@@ -168,22 +168,22 @@ def test_a_cancelled_child_is_stopped():
 def test_a_new_step_restarts_the_clock_only_on_request(per_step):
     # Each call of ``object`` gives a new value, so every poll begins a step.
     finished = shell("sleep 0.3", seconds=0.01, progress=object, per_step=per_step)
-    assert (finished.trouble is None) == per_step
+    assert (finished.early_end is None) == per_step
 
 
 def test_waiting_counts_for_a_tenth_against_processor_time():
     assert (clocks.time_used(2, 19), clocks.time_used(2, 50)) == (2, 5)
-    assert shell("sleep 9", seconds=0.01).trouble.verdict is Verdict.TIMEOUT
-    assert shell("sleep 1.1", seconds=1).trouble is None
+    assert shell("sleep 9", seconds=0.01).early_end.reason is Reason.TIMEOUT
+    assert shell("sleep 1.1", seconds=1).early_end is None
 
 
 def test_a_step_may_have_a_multiple_of_the_limit():
     finished = shell("sleep 0.3", seconds=0.01, per_step=True, time_factor=lambda: 10_000)
-    assert finished.trouble is None
+    assert finished.early_end is None
 
 
 def test_a_new_step_restarts_the_count_of_output():
-    assert shell("head -c 500000 /dev/zero", output_bytes=2**18, progress=object).trouble is None
+    assert shell("head -c 500000 /dev/zero", output_bytes=2**18, progress=object).early_end is None
 
 
 @pytest.mark.parametrize(
@@ -199,5 +199,5 @@ def test_what_a_child_leaves_running_is_killed_and_not_waited_for(detached):
     spawn = f"subprocess.Popen(['sleep', '60'], start_new_session={detached})"
     command = [sys.executable, "-IS", "-c", f"import subprocess; print({spawn}.pid)"]
     finished = run(command, Path(os.devnull), Limits(30), os.environ)
-    assert finished.trouble is None
+    assert finished.early_end is None
     assert not is_running(int(finished.stdout))

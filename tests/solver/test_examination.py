@@ -61,31 +61,31 @@ def from_rung(number):
         (StandIn(from_rung(9)), "conforms", "passed passed", "1,563,420 rounds in part 2"),
         (StandIn(from_rung(6), two=1), "fails", "passed failed", "look for a limit on the rounds"),
         (
-            StandIn(from_rung(4), two=None, trouble=HANG),
+            StandIn(from_rung(4), two=None, early_end=HANG),
             "conforms",
             "passed passed",
             "Games of 1,188,419 rounds or more were not judged",
         ),
         (
-            StandIn(from_rung(3), two=None, trouble=HANG),
+            StandIn(from_rung(3), two=None, early_end=HANG),
             "not judged",
             "passed unfinished",
             "Raise --timeout",
         ),
         (
-            StandIn(stored, OVERFLOW, two=None, trouble=CRASH),
+            StandIn(stored, OVERFLOW, two=None, early_end=CRASH),
             "crash",
             "passed failed",
             "The call stack overflows",
         ),
         (
-            StandIn(stored, one=None, two=None, trouble=CRASH),
+            StandIn(stored, one=None, two=None, early_end=CRASH),
             "crash",
             "unfinished failed",
             "part 2 breaks",
         ),
         (
-            StandIn(has_sub_game, one=None, two=None, trouble=HANG),
+            StandIn(has_sub_game, one=None, two=None, early_end=HANG),
             "timeout",
             "unfinished failed",
             "part 2 breaks",
@@ -136,7 +136,7 @@ def test_the_longest_game_is_one_that_the_part_got_right(report_on):
 
 
 def test_an_overflow_in_a_short_game_is_not_named(report_on):
-    assert report_on(StandIn(has_sub_game, OVERFLOW, two=None, trouble=CRASH)).diagnosis is None
+    assert report_on(StandIn(has_sub_game, OVERFLOW, two=None, early_end=CRASH)).diagnosis is None
 
 
 @pytest.mark.parametrize(
@@ -153,5 +153,5 @@ def test_an_overflow_in_a_short_game_is_not_named(report_on):
     ids=["Java", "Node", "Rust", "the heap", "timeout", "killed", "no cause"],
 )
 def test_what_a_crashed_solver_ran_out_of(stderr, status, overflowed, ran_out):
-    run = replace(printed(stderr=stderr, trouble=CRASH), status=status)
+    run = replace(printed(stderr=stderr, early_end=CRASH), status=status)
     assert (overflowed_its_stack(run), ran_out_of_means(run)) == (overflowed, ran_out)

@@ -5,17 +5,17 @@ from functools import partial
 from types import ModuleType
 
 from crabcards import contracts
+from crabcards.audit.findings import ACCEPTS_WRONG, NO_COPY, NO_POSTCONDITION, Finding, Verdict
 from crabcards.audit.general.anatomy import shown
 from crabcards.audit.general.search import Evidence, search
+from crabcards.audit.verdicts import stopped_finding, unjudged_finding
 from crabcards.contracts import ensure, require
 from crabcards.display import clipped
-from crabcards.exercises.verdicts import stopped_finding, unjudged_finding
 from crabcards.generation.options import Options, is_among
 from crabcards.generation.targets.discovery import targets_of
 from crabcards.generation.targets.target import Target
 from crabcards.generation.targets.untestable import untestable_in
 from crabcards.reports.outcomes import NotJudged, or_not_judged
-from crabcards.reports.verdicts import ACCEPTS_WRONG, NO_COPY, NO_POSTCONDITION, Finding, Verdict
 from crabcards.running.boundary import as_raised
 
 # The user's code chooses the values, and so their length.

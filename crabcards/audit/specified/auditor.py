@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from crabcards import contracts
+from crabcards.audit.findings import ACCEPTS_WRONG, NO_COPY, NO_POSTCONDITION, Finding, Verdict
 from crabcards.audit.general.anatomy import changed_since, states_of
+from crabcards.audit.specified.plans import PLANS
 from crabcards.audit.specified.suit_forms import best_form, forms_among
 from crabcards.audit.specified.their_clauses import (
     Postconditions,
@@ -16,14 +18,13 @@ from crabcards.audit.specified.their_clauses import (
 )
 from crabcards.audit.specified.their_values import TheirValues
 from crabcards.audit.specified.trials import AuditPlan, AuditTrial, CallEnding
-from crabcards.contracts import WHEN_BUILT, Clause, Function, ensure, invariant, require
+from crabcards.audit.verdicts import stopped_finding, unjudged_finding
+from crabcards.contracts import WHEN_BUILT, Clause, Function, ensure, invariant
 from crabcards.contracts.rehearsal import Rehearsal
 from crabcards.exercises.interface.kinds import SUIT, Conventions, Pair
 from crabcards.exercises.interface.operations import Definition, Operation
 from crabcards.exercises.interface.submission import OURS, Submission
-from crabcards.exercises.verdicts import stopped_finding, unjudged_finding
 from crabcards.reports.outcomes import NotJudged, or_not_judged
-from crabcards.reports.verdicts import ACCEPTS_WRONG, NO_COPY, NO_POSTCONDITION, Finding, Verdict
 from crabcards.running.boundary import TheirError, TheyStopped, call_theirs, result_of
 from crabcards.running.effects import Effect, Guard, guarded, leftovers_guarded, temporary_folder
 
@@ -43,11 +44,6 @@ class _Accepted:
     call: Rehearsal
 
 
-@invariant(
-    lambda self: self.values.operation.audit is self.plan,
-    "It follows the plan of its own operation",
-    check_on=WHEN_BUILT,
-)
 class _Auditor:
     """Offers the trials of a plan to the clauses of one function."""
 
@@ -211,7 +207,6 @@ def function_in(submission: Submission, operation: Operation) -> Function | None
     lambda operation, result: result.name == operation.function.__qualname__,
     "Under the specified name, whatever theirs is called",
 )
-@require(lambda operation: operation.audit is not None, "It can be audited", enabled=True)
 def audit_function(
     operation: Operation,
     function: Function,
@@ -244,7 +239,7 @@ def _audit(
     submission: Submission,
     clauses: Sequence[Clause] | None,
 ) -> Finding:
-    plan = operation.audit
+    plan = PLANS[operation.function.__qualname__]
     assert plan is not None
     if clauses is None:
         clauses = contracts.postconditions(function)

@@ -51,8 +51,6 @@ class AuditTrial:
 class AuditPlan:
     """How the contracts of one operation are audited."""
 
-    #: Its place in a report.
-    place: int
     trials: Callable[[], list[AuditTrial]]
     forbidden: Sequence[ArgumentData]
     #: What the trials cover. "Complete" is said only together with this.
@@ -164,23 +162,20 @@ _ALL_SMALL_SPLITS = (
 )
 
 FOR_PLAY_A_ROUND = AuditPlan(
-    1, partial(_combat_trials, play_a_round), _GAMES_THAT_ARE_OVER, _ALL_SMALL_SPLITS
+    partial(_combat_trials, play_a_round), _GAMES_THAT_ARE_OVER, _ALL_SMALL_SPLITS
 )
 FOR_COMPUTE_SCORE = AuditPlan(
-    2,
     _score_trials,
     forbidden=[],
     bound="47 decks of up to 50 cards: every score from -50 to 99, and within 50 of the right one",
 )
-FOR_PLAY = AuditPlan(3, partial(_combat_trials, play), _GAMES_THAT_ARE_OVER, _ALL_SMALL_SPLITS)
+FOR_PLAY = AuditPlan(partial(_combat_trials, play), _GAMES_THAT_ARE_OVER, _ALL_SMALL_SPLITS)
 FOR_SUIT_OF = AuditPlan(
-    4,
     lambda: [AuditTrial((number,), suit_of(number), list(Suit)) for number in range(1, 53)],
     forbidden=[(0,), (53,), (-1,)],
     bound="all 52 numbers and all four suits",
 )
 FOR_DRAW = AuditPlan(
-    5,
     lambda: [
         _stack_trial(Stack.draw, (cards, n)) for cards in _STACKS for n in _places_to_cut(cards)
     ],
@@ -189,7 +184,6 @@ FOR_DRAW = AuditPlan(
     " near misses on 5, 6 and 52",
 )
 FOR_DEAL = AuditPlan(
-    6,
     lambda: [
         *(
             _stack_trial(Stack.deal, (cards,))
@@ -203,7 +197,6 @@ FOR_DEAL = AuditPlan(
     " near misses on 6 and 52",
 )
 FOR_ADD = AuditPlan(
-    7,
     lambda: [
         _stack_trial(Stack.__add__, (cards[:cut], cards[cut:]))
         for cards in _STACKS

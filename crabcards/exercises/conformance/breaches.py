@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from crabcards import Stack
 from crabcards.contracts import WHEN_BUILT, Clause, ensure, invariant, require
 from crabcards.exercises.conformance.cases import Call, Case, source_of
-from crabcards.exercises.conformance.reproduction import reproduction
+from crabcards.exercises.conformance.reproduction import program_for
 from crabcards.exercises.interface.clauses import Broken
 from crabcards.exercises.interface.submission import OURS
-from crabcards.reports.verdicts import Failure
+from crabcards.reports.outcomes import Failed
 from crabcards.running.boundary import Raised, as_raised, call_theirs
+from crabcards.running.python.commands import python_command
 
 NO_ERROR = "Raises nothing on valid input"
 NO_SIDE_EFFECT = "Nothing else changes"
@@ -123,15 +124,15 @@ def _what_we_do(breach: Breach) -> str:
     lambda breach, result: result.input.endswith(breach.case[-1].expression),
     "The input ends with the call that went wrong",
 )
-def failure_of(breach: Breach, name: str, prelude: str) -> Failure:
+def failure_of(breach: Breach, name: str, prelude: str) -> Failed:
     """Describe a breach of the item or definition ``name``. ``prelude`` loads the file."""
-    return Failure(
+    return Failed(
         name,
         breach.label,
         input=source_of(breach.case),
         got=breach.got,
         expected="any exception" if breach.is_unguarded else _what_we_do(breach),
-        reproduce=reproduction(prelude, breach.case),
+        reproduce=python_command(program_for(prelude, breach.case)),
     )
 
 

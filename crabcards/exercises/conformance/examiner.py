@@ -12,10 +12,10 @@ from crabcards.exercises.conformance.runner import Runner
 from crabcards.exercises.conformance.shrinking import smallest
 from crabcards.exercises.conformance.sweep import unrefused
 from crabcards.exercises.interface.operations import Definition
+from crabcards.exercises.messages import Judged, Note
+from crabcards.reports.early_ends import EarlyEnd, Reason
 from crabcards.reports.outcomes import CheckOutcome, Failed, NotJudged, Passed, or_not_judged
-from crabcards.reports.verdicts import Failure, Trouble, Verdict
 from crabcards.running.workers.journal import Activity
-from crabcards.running.workers.messages import Judged, Note
 
 #: The clause that an item breaks if nothing could be tried that might have failed.
 UNREACHED = "Can be reached"
@@ -101,8 +101,8 @@ class Examiner:
         for subject, case in self.runner.out_of_time.items():
             if subject not in self.settled:
                 cause = f"takes more than {self.runner.time_for(subject):g} seconds in all"
-                failure = Trouble(Verdict.TIMEOUT, cause).at(subject, source_of(case))
-                self._write(subject, Failed(failure))
+                too_slow = EarlyEnd(Reason.TIMEOUT, cause)
+                self._write(subject, too_slow.as_failure(subject, source_of(case)))
 
     @ensure(
         lambda self, breach: self.runner.subject_of(breach.case[-1]) in self.settled,
@@ -113,14 +113,14 @@ class Examiner:
         subject = runner.subject_of(breach.case[-1])
         prelude = runner.prelude_for(breach.case)
         # At once, in case the worker does not survive the shrinking.
-        self._write(subject, Failed(failure_of(breach, subject, prelude)))
+        self._write(subject, failure_of(breach, subject, prelude))
         runner.is_shrinking = True
         shrunk = or_not_judged(lambda: smallest(runner, breach, was_generated=was_generated))
         runner.is_shrinking = False
         if isinstance(shrunk, NotJudged):
             runner.journal.write(Note(f"A fault in crabcards kept the example of {subject} large."))
         else:
-            self._write(subject, Failed(failure_of(shrunk, subject, prelude)))
+            self._write(subject, failure_of(shrunk, subject, prelude))
 
     @ensure(
         lambda self, subject, result: (
@@ -132,13 +132,13 @@ class Examiner:
         runner = self.runner
         if runner.calls_made[subject] == 0 or subject in runner.cut_off - runner.reached:
             got = "no stack of two or more cards could be built to try it on"
-            return Failed(Failure(subject, UNREACHED, got=got))
+            return Failed(subject, UNREACHED, got=got)
         for row in definition.operations:
             is_its_refusal = row.refusal_item != row.item and row.refusal_item.name == subject
             was_tried = runner.calls_made[row.item.name] > 0 and row.item.name not in runner.barred
             if is_its_refusal and was_tried and row not in runner.accepting:
                 got = "it refuses the valid calls too"
-                return Failed(Failure(subject, "Refuses only what is forbidden", got=got))
+                return Failed(subject, "Refuses only what is forbidden", got=got)
         return Passed(runner.calls_made[subject])
 
     def _write(self, subject: str, outcome: CheckOutcome) -> None:

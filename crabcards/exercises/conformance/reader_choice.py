@@ -5,6 +5,7 @@ from collections.abc import Collection
 from crabcards import Stack
 from crabcards.contracts import ensure
 from crabcards.exercises.conformance.cases import Call, Variable
+from crabcards.exercises.conformance.reproduction import CaseReplay
 from crabcards.exercises.conformance.runner import Runner
 from crabcards.exercises.interface import readers
 from crabcards.exercises.interface.operations import Definition
@@ -75,7 +76,7 @@ def _readings(runner: Runner, reader: Reader, cards: list[str]) -> list[list[str
     building = Call(_CONSTRUCTOR, (cards,), (_A.name,))
     reading = _STACK_READERS[reader]
     case = (building, reading) if reading else (building,)
-    runner.journal.begin_case(runner.prelude_for(case), case)
+    runner.journal.begin_case(CaseReplay(runner.prelude_for(case), case))
     their_stack = runner.submission.names["Stack"]
     try:
         runner.journal.begin_step(Activity.CALL, runner.subject_of(building), 1)

@@ -1,25 +1,16 @@
-"""Writes a failing case as a shell command that the student can paste."""
+"""Writes a failing case as a program that the student can run."""
 
-import re
-import shlex
-import shutil
-import sys
-from pathlib import Path
+from dataclasses import dataclass
 
 from crabcards.contracts import ensure
-from crabcards.exercises.conformance.cases import Case
+from crabcards.exercises.conformance.cases import Case, source_of
 from crabcards.exercises.interface.kinds import DECK, SPLIT
+from crabcards.running.workers.journal import Replay
 
 # On one line, Python has no `try`.
 _MUST_RAISE = "__import__('unittest').TestCase().assertRaises(Exception, lambda: {})"
-_SPECIAL_IN_DOUBLE_QUOTES = re.compile(r'["$`\\!]')
 
 
-@ensure(lambda prelude, result: result.startswith(prelude), "Loads the file first")
-@ensure(
-    lambda case, result: all(call.expression in result for call in case),
-    "Makes every call of the case",
-)
 @ensure(lambda result: compile(result, "the program", "exec"), "Valid Python")
 def program_for(prelude: str, case: Case) -> str:
     """Give one line of Python that runs ``prelude`` and the case, and prints what that gives."""
@@ -41,20 +32,14 @@ def program_for(prelude: str, case: Case) -> str:
     return "; ".join(statements)
 
 
-@ensure(
-    lambda result: result.startswith(("python ", f"{shlex.quote(sys.executable)} ")),
-    "It starts the Python that we run on",
-)
-@ensure(
-    lambda prelude, case, result: shlex.split(result)[1:] == ["-c", program_for(prelude, case)],
-    "The shell hands the program on unchanged",
-)
-def reproduction(prelude: str, case: Case) -> str:
-    """Give a shell line for the case. ``prelude`` is the Python that loads the file."""
-    program = program_for(prelude, case)
-    is_on_path = Path(shutil.which("python") or "").parent == Path(sys.executable).parent
-    python = "python" if is_on_path else shlex.quote(sys.executable)
-    # Double quotes read better, where the shell leaves everything between them alone.
-    if _SPECIAL_IN_DOUBLE_QUOTES.search(program):
-        return f"{python} -c {shlex.quote(program)}"
-    return f'{python} -c "{program}"'
+@dataclass(frozen=True)
+class CaseReplay(Replay):
+    """Lets the parent repeat a case as far as the worker got in it."""
+
+    case: Case
+
+    def source(self, calls: int) -> str:
+        return source_of(self.case[:calls])
+
+    def program(self, calls: int) -> str:
+        return program_for(self.prelude, self.case[:calls])

@@ -10,14 +10,15 @@ from crabcards.contracts import WHEN_BUILT, ensure, invariant
 from crabcards.exercises.conformance.breaches import Breach, accepted
 from crabcards.exercises.conformance.cases import Call, Case, could_fail
 from crabcards.exercises.conformance.one_case import run_case
+from crabcards.exercises.conformance.reproduction import CaseReplay
 from crabcards.exercises.conformance.timing import Stopwatch
 from crabcards.exercises.interface.kinds import Conventions
 from crabcards.exercises.interface.operations import Operation
 from crabcards.exercises.interface.readers import Reader
 from crabcards.exercises.interface.submission import Submission
+from crabcards.exercises.messages import Unguarded
 from crabcards.exercises.table import DEFINITIONS, OPERATIONS
 from crabcards.running.workers.journal import Activity, Journal
-from crabcards.running.workers.messages import Unguarded
 
 _A_CARD_TWICE = Call(
     DEFINITIONS["Stack"].operation_for(Stack.__init__), (["2C", "2C"],), is_forbidden=True
@@ -139,7 +140,7 @@ class Runner:
         if name not in self._conventions:
             namespace = self.submission.namespace(DEFINITIONS[name])
             self._conventions[name] = Conventions(namespace, self.readers[name])
-        self.journal.begin_case(self.prelude_for(case), case)
+        self.journal.begin_case(CaseReplay(self.prelude_for(case), case))
         self.history.append(case)
         subjects = self.subjects_of(case)
         made = []

@@ -8,7 +8,7 @@ from crabcards.exercises.conformance.cases import Call, Case
 from crabcards.exercises.conformance.runner import Runner
 from crabcards.exercises.interface.operations import Operation
 from crabcards.running.boundary import Raised, call_theirs
-from crabcards.running.workers.journal import Activity
+from crabcards.running.workers.journal import Activity, Replay
 
 # A step has its own time limit, so each holds only so many calls.
 _CALLS_IN_A_STEP = 500
@@ -26,7 +26,7 @@ def unrefused(runner: Runner, operation: Operation, settled: Collection[str]) ->
     if subject in settled:
         return []
     their_class = runner.submission.names[operation.name]
-    runner.journal.begin_case(runner.prelude)
+    runner.journal.begin_case(Replay(runner.prelude))
     usual = None
     for place, cards in enumerate(operation.examples.sweep()):
         if place % _CALLS_IN_A_STEP == 0:

@@ -14,7 +14,6 @@ from crabcards.exercises.interface.clauses import postconditions_for_others
 from crabcards.exercises.interface.kinds import Kind
 
 if TYPE_CHECKING:
-    from crabcards.audit.specified.trials import AuditPlan
     from crabcards.exercises.conformance.examples import Examples
     from crabcards.exercises.scripts.items import ScriptItem
 
@@ -56,7 +55,6 @@ class Operation:
     :param examples: the arguments that it is tried on.
     :param refusal_item: the item that its forbidden calls count for, if that is another.
     :param time_factor: how many times ``--timeout`` one of its calls, and its item, may take.
-    :param audit: how their own contracts on it are audited, if they are.
     """
 
     @ensure(
@@ -76,7 +74,6 @@ class Operation:
         *,
         refusal_item: Item | None = None,
         time_factor: int = 1,
-        audit: AuditPlan | None = None,
     ) -> None:
         self.function = function
         self.source = source
@@ -85,7 +82,6 @@ class Operation:
         self.examples = examples
         self.refusal_item = refusal_item or item
         self.time_factor = time_factor
-        self.audit = audit
 
         #: The specified function or class that it belongs to.
         self.name = function.__qualname__.partition(".")[0]

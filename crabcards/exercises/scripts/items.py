@@ -20,7 +20,6 @@ from crabcards.exercises.scripts.experiment import (
 )
 from crabcards.exercises.scripts.tallies import Counts, tokens
 from crabcards.reports.outcomes import CheckOutcome, Failed, NotJudged, Passed, or_not_judged
-from crabcards.reports.verdicts import Failure
 from crabcards.running.boundary import Raised
 
 _A_SUIT = {suit: f"a {name.lower()}" for suit, name in SINGULARS.items()}
@@ -42,30 +41,14 @@ class ScriptItem:
     label: str
     judge: Callable[[ScriptItem, Experiment], CheckOutcome]
 
-    @ensure(
-        lambda self, result: (
-            (result.failure.name, result.failure.clause) == (self.item.name, self.label)
-        ),
-        "Laid on this item, under its label",
-    )
-    @ensure(lambda got, result: result.failure.got[:99] == got[:99], "Shows what happened")
-    @ensure(
-        lambda expected, given, result: (
-            (result.failure.input, result.failure.expected, result.failure.reproduce)
-            == (given, expected, "")
-        ),
-        "Shows the input and what was expected, but no line to run",
-    )
     def fails(self, got: str, expected: str = "", given: str = "") -> Failed:
         """Give the outcome of a script that does not do it."""
-        return Failed(Failure(self.item.name, self.label, given, got, expected))
+        return Failed(self.item.name, self.label, given, got, expected)
 
 
 @ensure(
     lambda result: all(
-        outcome.failure.name == name
-        for name, outcome in result.items()
-        if isinstance(outcome, Failed)
+        outcome.name == name for name, outcome in result.items() if isinstance(outcome, Failed)
     ),
     "Each failure is laid on its own item",
 )

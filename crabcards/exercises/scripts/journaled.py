@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from crabcards.contracts import ensure
+from crabcards.exercises.messages import Note
 from crabcards.exercises.scripts.items import ScriptItem, judge_script
 from crabcards.exercises.scripts.runs import steered_run
 from crabcards.exercises.scripts.steering import Choose, Run
@@ -12,8 +13,7 @@ from crabcards.running.boundary import Raised
 from crabcards.running.python.loading import Source
 from crabcards.running.python.statements import CELLS
 from crabcards.running.python.syntax import imported_modules, parse_file
-from crabcards.running.workers.journal import SCRIPT, Activity, Journal
-from crabcards.running.workers.messages import Note
+from crabcards.running.workers.journal import SCRIPT, Activity, Journal, Replay
 
 
 @ensure(
@@ -28,7 +28,7 @@ def steer(
     notes: list[str] = []
     for source in sources:
         runs: list[Run] = []
-        journal.begin_case(source.prelude())
+        journal.begin_case(Replay(source.prelude()))
         outcomes = judge_script(
             items, partial(_run, source, journal, runs), text_with_helpers(source), seed
         )

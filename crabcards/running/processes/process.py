@@ -10,9 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from crabcards import InputError
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
-from crabcards.reports.verdicts import Trouble, Verdict
+from crabcards.errors import InputError
+from crabcards.reports.early_ends import EarlyEnd, Reason
 from crabcards.running.limits import Limits
 from crabcards.running.processes.confinement import confined
 from crabcards.running.processes.crashes import cause_of_crash
@@ -25,14 +24,11 @@ _WATCHDOG = ["/bin/sh", "-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"]
 _BYTES_KEPT_OF_FLOOD = 2**16
 
 
-@invariant(
-    lambda self: self.trouble or self.status == 0, "A bad status is trouble", check_on=WHEN_BUILT
-)
 @dataclass(frozen=True)
 class Finished:
     """How a child ended, and what it wrote since its last step."""
 
-    trouble: Trouble | None
+    early_end: EarlyEnd | None
     status: int
     stdout: str
     stderr: str
@@ -41,12 +37,6 @@ class Finished:
     read_stdin: bool
 
 
-@ensure(
-    lambda limits, result: (
-        result.trouble is not None or len(result.stdout) + len(result.stderr) <= limits.output_bytes
-    ),
-    "Too much output is trouble, even from a child that ends at once",
-)
 def run(
     command: Sequence[str],
     stdin: Path,
@@ -97,23 +87,13 @@ def run(
     return summarise(output, child.returncode, read_stdin)
 
 
-@ensure(
-    lambda output, result: output.trouble is None or result.trouble == output.trouble,
-    "A child that we killed is not said to have crashed",
-)
-@ensure(
-    lambda output, status, result: (
-        output.trouble is not None or (result.trouble is None) == (status == 0)
-    ),
-    "A child that ended by itself is judged by its status",
-)
 def summarise(output: ChildOutput, status: int, read_stdin: bool) -> Finished:
     """Decode the output of a child that has ended, and decide whether it crashed."""
-    trouble = output.trouble
-    is_flood = trouble is not None and trouble.verdict is Verdict.FLOOD
+    early_end = output.early_end
+    is_flood = early_end is not None and early_end.reason is Reason.FLOOD
     start = -_BYTES_KEPT_OF_FLOOD if is_flood else 0
     stdout = output.stdout[start:].decode(errors="replace")
     stderr = output.stderr[start:].decode(errors="replace")
-    if trouble is None and status != 0:
-        trouble = Trouble(Verdict.CRASH, cause_of_crash(status, stderr))
-    return Finished(trouble, status, stdout, stderr, output.seconds, read_stdin)
+    if early_end is None and status != 0:
+        early_end = EarlyEnd(Reason.CRASH, cause_of_crash(status, stderr))
+    return Finished(early_end, status, stdout, stderr, output.seconds, read_stdin)

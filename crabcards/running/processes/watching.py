@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from crabcards.contracts import WHEN_BUILT, ensure, invariant
-from crabcards.reports.verdicts import Trouble, Verdict
+from crabcards.reports.early_ends import EarlyEnd, Reason
 from crabcards.running.clocks import time_used
 from crabcards.running.limits import MEGABYTE, Limits, Usage, exceeded_limit, timed_out
 from crabcards.running.processes.family import Family
@@ -25,8 +25,8 @@ _BYTES_KEPT_AT_AN_END = 8 * MEGABYTE
 
 @invariant(
     lambda self: (
-        self.trouble is None
-        or self.trouble.verdict in (Verdict.FLOOD, Verdict.TIMEOUT, Verdict.MEMORY)
+        self.early_end is None
+        or self.early_end.reason in (Reason.FLOOD, Reason.TIMEOUT, Reason.MEMORY)
     ),
     "Only a limit is a reason to stop a child",
     check_on=WHEN_BUILT,
@@ -38,13 +38,13 @@ class ChildOutput:
     stdout: bytearray
     stderr: bytearray
     #: Why it must be stopped, or None if it has ended by itself.
-    trouble: Trouble | None
+    early_end: EarlyEnd | None
     #: Its processor time when that was last measured. A very short run has 0.
     seconds: float = 0
 
 
 @ensure(
-    lambda child, result: result.trouble is not None or child.returncode is not None,
+    lambda child, result: result.early_end is not None or child.returncode is not None,
     "The child has ended, or there is a reason to stop it",
 )
 def watch(child: "subprocess.Popen[bytes]", family: Family, limits: Limits) -> ChildOutput:
@@ -86,9 +86,9 @@ def watch(child: "subprocess.Popen[bytes]", family: Family, limits: Limits) -> C
             if limits.per_step and seconds > limits.seconds:
                 allowed = replace(limits, seconds=limits.seconds * limits.time_factor())
             usage = Usage(seconds, measured.megabytes, printed_bytes)
-            trouble = exceeded_limit(usage, allowed)
-            if trouble is not None:
-                return ChildOutput(stdout, stderr, trouble, measured.seconds)
+            early_end = exceeded_limit(usage, allowed)
+            if early_end is not None:
+                return ChildOutput(stdout, stderr, early_end, measured.seconds)
     return ChildOutput(stdout, stderr, timed_out(limits))
 
 

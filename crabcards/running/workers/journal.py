@@ -12,9 +12,9 @@ from enum import Enum
 from itertools import count
 from pathlib import Path
 
-from crabcards.contracts import WHEN_BUILT, invariant
-from crabcards.exercises.conformance.cases import Case
-from crabcards.running.workers.messages import Message
+from crabcards.reports.early_ends import EarlyEnd
+from crabcards.reports.outcomes import Failed
+from crabcards.running.python.commands import python_command
 
 #: The name of the step in which a file runs as a script.
 SCRIPT = "the script"
@@ -32,33 +32,44 @@ class Activity(Enum):
     CALL = "call"
 
 
-@invariant(
-    lambda self: self.prelude != "" or self.calls == (),
-    "Calls come with the source that loads their file",
-    check_on=WHEN_BUILT,
-)
+@dataclass(frozen=True)
+class Replay:
+    """How to repeat what a worker does. This one only loads the file, and a subclass adds calls."""
+
+    #: The Python that loads the file.
+    prelude: str
+
+    def source(self, calls: int) -> str:
+        """Return the first so many calls, as a report shows them."""
+        return ""
+
+    def program(self, calls: int) -> str:
+        """Return one line of Python that loads the file and makes those calls."""
+        return self.prelude
+
+
 @dataclass(frozen=True)
 class LastStep:
     """What a worker was doing when it ended."""
 
-    activity: Activity
-    #: The item, specified name or statement that was running, if any.
+    activity: Activity = Activity.OUR_OWN_WORK
+    #: The item, function or statement that was running, if any.
     name: str = ""
-    #: The Python that loads the file, and the calls of the case up to this step.
-    prelude: str = ""
-    calls: Case = ()
+    #: The calls up to this step, and a shell line that repeats them.
+    input: str = ""
+    reproduce: str = ""
+
+    def blamed_for(self, early_end: EarlyEnd) -> Failed:
+        """Return an early end as a failure of this step."""
+        return early_end.as_failure(self.name, self.input, self.reproduce)
 
 
-@invariant(
-    lambda self: self.folder.is_absolute(),
-    "It stays put if their code changes the folder",
-    check_on=WHEN_BUILT,
-)
 class Journal:
     """Three files: the messages, the case in progress, and the step within it."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder = folder.absolute()  # Their code may change the present folder.
+        self.activity = Activity.OUR_OWN_WORK
         self._messages = os.open(folder / "messages", os.O_RDWR | os.O_CREAT)
         self._case = os.open(folder / "case", os.O_RDWR | os.O_CREAT)
         self._step = os.open(folder / "step", os.O_RDWR | os.O_CREAT)
@@ -68,17 +79,19 @@ class Journal:
         for file in self._messages, self._case, self._step:
             os.close(file)
 
-    def write(self, message: Message) -> None:
+    def write(self, message: object) -> None:
+        """Send the parent any value that can be pickled."""
         os.write(self._messages, pickle.dumps(message))
 
-    def begin_case(self, prelude: str, case: Case = ()) -> None:
-        """Note the case that the next steps belong to, and the Python that loads the file."""
-        os.pwrite(self._case, pickle.dumps((prelude, case)), 0)
+    def begin_case(self, replay: Replay) -> None:
+        """Note how to repeat the next steps."""
+        os.pwrite(self._case, pickle.dumps(replay), 0)
 
     def begin_step(
         self, activity: Activity, name: str = "", calls: int = 0, time_factor: int = 1
     ) -> None:
         """Note what is about to run. ``calls`` counts those of the case, up to and with this."""
+        self.activity = activity
         note = f"{next(self._step_numbers)} {time_factor} {activity.value} {calls} {name}"
         os.pwrite(self._step, note.encode(errors="replace")[:_STEP_BYTES].ljust(_STEP_BYTES), 0)
 
@@ -91,7 +104,7 @@ class Journal:
         note = self.progress().split()
         return int(note[1]) if note else 1
 
-    def messages(self) -> list[Message]:
+    def messages(self) -> list[object]:
         found = []
         stream = io.BytesIO((self.folder / "messages").read_bytes())
         # The worker may have been killed in the middle of one.
@@ -103,10 +116,11 @@ class Journal:
     def last_step(self) -> LastStep:
         note = self.progress().decode(errors="replace")
         if not note:
-            return LastStep(Activity.OUR_OWN_WORK)
+            return LastStep()
         _, _, activity, calls, name = note.split(" ", 4)
         try:
-            prelude, case = pickle.loads((self.folder / "case").read_bytes())
+            replay: Replay = pickle.loads((self.folder / "case").read_bytes())
         except (EOFError, pickle.UnpicklingError):
             return LastStep(Activity(activity), name.strip())
-        return LastStep(Activity(activity), name.strip(), prelude, case[: int(calls)])
+        command = python_command(replay.program(int(calls)))
+        return LastStep(Activity(activity), name.strip(), replay.source(int(calls)), command)

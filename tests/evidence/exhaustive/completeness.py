@@ -2,8 +2,8 @@
 
 from crabcards import contracts
 from crabcards.audit.specified.auditor import audit_function
+from crabcards.audit.specified.plans import AUDITED
 from crabcards.exercises.interface.submission import OURS, Submission
-from crabcards.exercises.table import AUDITED
 from tests.contracts.specified import is_specified
 
 

@@ -12,26 +12,23 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
-import crabcards
-from crabcards.contracts import ensure
+from crabcards.reports.outcomes import OUR_PACKAGE
 from crabcards.running.copies import Copy
 from crabcards.running.folders import is_installed, own_files
-from crabcards.running.limits import Limits
+from crabcards.running.limits import MEGABYTE, Limits
 from crabcards.running.processes import process
-from crabcards.running.workers.jobs import AuditJob, CheckJob, ImportPath, Job
+from crabcards.running.workers.jobs import ImportPath, Job
 from crabcards.running.workers.journal import Journal
-from crabcards.running.workers.work import Work, early_end_of, work_of
+from crabcards.running.workers.work import Work, work_of
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-FileJob = TypeVar("FileJob", CheckJob, AuditJob)
+SomeJob = TypeVar("SomeJob", bound=Job)
 
-OUR_PACKAGE = Path(crabcards.__file__).resolve().parent
 # A solution may print every round of a game, but not this much in one call.
-_MAX_OUTPUT = 8 * 2**20
+_MAX_OUTPUT = 8 * MEGABYTE
 
 
-@ensure(lambda result: all(map(os.path.isabs, result)), "No place moves with the present folder")
 def import_path(*, with_present_folder: bool) -> ImportPath:
     """Give our own ``sys.path``, for a submission to import from after its own folder."""
     places = [os.path.abspath(place) for place in sys.path]
@@ -55,25 +52,26 @@ def refuse_too_large(files: Sequence[Path]) -> None:
         own_files(folders)
 
 
-def moved_into(copy: Copy, job: FileJob) -> FileJob:
-    """Point a job at the copy of its file, and of the folders that it may import from."""
-    file = job.file.parent.resolve() / job.file.name
-    # The copy has the present folder too, so a relative path stays one.
-    file = copy.of(file) if job.file.is_absolute() else Path(os.path.relpath(file))
+def moved_into(copy: Copy, job: SomeJob) -> SomeJob:
+    """Return the job with the copies of its files, and of the folders that it may import from."""
+    files = []
+    for file in job.files:
+        real = file.parent.resolve() / file.name
+        # The copy has the present folder too, so a relative path stays one.
+        files.append(copy.of(real) if file.is_absolute() else Path(os.path.relpath(real)))
     places = []
     for place in map(Path, job.import_path):
         is_copied = any(map(place.is_relative_to, copy.originals)) and not is_installed(place)
         places.append(str(copy.of(place) if is_copied else place))
-    return replace(job, file=file, import_path=tuple(places))
+    return replace(job, files=tuple(files), import_path=tuple(places))
 
 
-@ensure(lambda result: result["PYTHONOPTIMIZE"] == "", "The caller's settings turn no clause off")
 def _environment(job: Job, copy: Copy, scratch: str) -> dict[str, str]:
-    audits_us = isinstance(job, AuditJob) and job.is_ours
     # The worker imports crabcards itself from where we did.
     real_places = map(copy.with_real_paths, job.import_path)
     return copy.environment() | {
-        "ICONTRACT_SLOW": "1" if audits_us else "",
+        "ICONTRACT_SLOW": "1" if job.needs_our_slow_clauses else "",
+        # The caller's settings must turn no clause off.
         "PYTHONOPTIMIZE": "",
         "PYTHONIOENCODING": "utf-8:replace",
         "PYTHONPATH": os.pathsep.join([*real_places, str(OUR_PACKAGE.parent)]),
@@ -90,7 +88,6 @@ def work_on(job: Job, limits: Limits, copy: Copy, folder: Path | None = None) ->
 
     :param folder: where it starts. By default, that is the copy of the present folder.
     """
-    may_have_effects = isinstance(job, AuditJob) and len(job.allow_effects) > 0
     with (
         TemporaryDirectory(dir=copy.scratch) as scratch,
         closing(Journal(Path(scratch))) as journal,
@@ -107,10 +104,9 @@ def work_on(job: Job, limits: Limits, copy: Copy, folder: Path | None = None) ->
             ),
             _environment(job, copy, scratch),
             folder or copy.of(Path.cwd()),
-            [Path("/")] if may_have_effects else copy.writable(),
+            [Path("/")] if job.may_write_anywhere else copy.writable(),
         )
-        messages = journal.messages()
-        work = work_of(messages, early_end_of(messages, journal.last_step(), finished.trouble))
+        work = work_of(journal.messages(), journal.last_step(), finished.early_end)
     result: Work = _with_real_paths(copy, work)
     return result
 
