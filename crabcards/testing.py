@@ -7,6 +7,7 @@ from crabcards.generation import requirements  # noqa: F401
 from crabcards.audit.dispatch import audit
 from crabcards.exercises.check import check
 from crabcards.generation.generated_tests import generated_tests
+from crabcards.samples import our_types  # noqa: F401 (it registers them with Hypothesis)
 from crabcards.samples.small_splits import all_splits
 from crabcards.samples.strategies import (
     card_names,

@@ -141,7 +141,7 @@ def test_the_wheel_alone_and_with_each_extra(repository, installed, tmp_path):
 def test_generated_tests_on_the_newest_hypothesis(repository, installed, tmp_path):
     installed("pip", "install", f"{repository}[testing]", "icontract-hypothesis", "pytest")
     assert "hypothesis==6.137.2" not in installed("pip", "freeze")
-    # Once this works, the plugin for pytest no longer needs to prevent it.
+    # Once this works, plugin/workaround.py no longer needs to prevent it.
     assert "extract_lambda_source" in installed("python", "-c", "import hypothesis", status=1)
     shutil.copytree(ROOT / "tests", tmp_path / "tests")
     names = "right_code", "wrong_code", "no_silence", "under_pytest"

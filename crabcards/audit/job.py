@@ -7,7 +7,6 @@ from enum import Enum, auto
 from importlib import import_module
 from types import ModuleType
 
-from crabcards import contracts
 from crabcards.audit.findings import Finding, Verdict
 from crabcards.audit.selection import contracted_in, is_the_exercise
 from crabcards.audit.specified.auditor import audit_function, function_in
@@ -48,9 +47,8 @@ class AuditJob(Job):
 
     def prepare(self) -> None:
         if self.scope is Scope.ALL:
-            # Or icontract-hypothesis would look at each `DBC` class, and crash on some.
-            contracts.watch_classes(lambda cls: None)
             import_module("crabcards.generation.requirements")
+            import_module("crabcards.samples.our_types")  # A worker loads no plugin of Hypothesis.
             import_module("crabcards.audit.general.any_function")
 
     def run(self, journal: Journal) -> None:

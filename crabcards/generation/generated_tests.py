@@ -43,7 +43,7 @@ def generated_tests(
     time_limit: float | None = TIME_LIMIT,
     allow_effects: Collection[Any] = (),
 ) -> Callable[[str], None]:
-    """Return pytest one test for each contracted function and method of ``module``.
+    """Give pytest one test for each contracted function and method of ``module``.
 
     Assign the result to a name that starts with ``test_``. It needs the extra ``generate``. Below,
     a function is given as itself or by its name, such as ``"Hand.draw"``.

@@ -57,7 +57,7 @@ def storage_folder() -> Path:
 
 
 def as_built(value: Any) -> str | None:
-    """Return the call by which ``st.builds`` made a value that has no ``repr``, if it did."""
+    """Return the call by which ``st.builds`` made a value, or None if that is not known."""
     printer = RepresentationPrinter(context=current_build_context())
     printer.pretty(value)
     text = printer.getvalue()
@@ -71,7 +71,7 @@ def mark_as_given(test: Callable[..., None]) -> None:
 
 @require(lambda test: is_hypothesis_test(test), "A marked test", enabled=True)
 def settings_of(test: Callable[..., None]) -> settings:
-    """Return the settings that a decorator put on the test, or else those of the current profile."""
+    """Return the settings that a decorator put on the test, or else the current profile's."""
     found: settings = vars(test).get("_hypothesis_internal_use_settings") or settings()
     return found
 

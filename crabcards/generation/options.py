@@ -35,9 +35,14 @@ class Options:
     time_limit: float | None = None
     allow_effects: frozenset[str] = frozenset()
 
+    @property
+    def module_name(self) -> str:
+        """The name of the module under test, or an empty text if there is none."""
+        return getattr(self.module, "__name__", "")
+
 
 def entry_for(target: Target, table: Mapping[str, T], default: T) -> T:
-    """Look a target up. What is said of a method holds on the subclasses that inherit it too."""
+    """Return a table's entry for a target, or else for the method that it inherits."""
     return table.get(target.name, table.get(target.defining_name, default))
 
 
@@ -47,7 +52,7 @@ def is_among(target: Target, names: Collection[str]) -> bool:
 
 
 def known_names(module: ModuleType, tested: Collection[str]) -> set[str]:
-    """Return the names that options may use: those of tests, and of all that builds an object."""
+    """Return the names that options may use: those of tests, constructors and methods."""
     names = set(tested)
     for cls in classes_of(module):
         for target in constructor_of(cls), *members_of(cls):
@@ -56,7 +61,7 @@ def known_names(module: ModuleType, tested: Collection[str]) -> set[str]:
 
 
 def _name_of(key: Any, known: Collection[str]) -> str:
-    """Return the name of a function, a property, or a class, which stands for its constructor."""
+    """Return the target's name for a key of the user's. A class stands for its constructor."""
     if inspect.isclass(key):
         return constructor_of(key).name
     if isinstance(key, str):
@@ -67,7 +72,7 @@ def _name_of(key: Any, known: Collection[str]) -> str:
 
 
 def by_name(table: Mapping[Any, T], known: Collection[str]) -> dict[str, T]:
-    """Key a table of the user's by names. A class or method of another module is given as itself.
+    """Return the table keyed by names. A class or method of another module needs no test.
 
     :raises ValueError: if a key is neither that nor one of the ``known`` names.
     """
@@ -94,7 +99,7 @@ def options_of(
     time_limit: float | None = TIME_LIMIT,
     allow_effects: Collection[Any] = (),
 ) -> Options:
-    """Gather what the user says, with each function given as itself or by its name.
+    """Return the options, from tables in which a function is given as itself or by its name.
 
     :raises ValueError: if a name is unknown, or a value is of the wrong kind.
     """

@@ -25,6 +25,7 @@ _NO_OPTIONS = Options()
 
 @st.composite
 def _new_instances(draw: st.DrawFn, options: Options, cls: type, hint: Any) -> Any:
+    """Draw an instance for ``st.from_type``, as a generated test would, but with no limit."""
     example = Example(draw, Plan(options, draw_value), Limit(None))
     # Hypothesis also asks here for a base class, or for ``object``.
     hint = hint if getattr(hint, "__origin__", None) is cls else cls

@@ -115,7 +115,7 @@ def _make(example: Example, call: Call, code: Code) -> Returned | Raised | Unche
 
 
 def _implementations(target: Target) -> list[Target]:
-    """Return what is called for a target: an abstract one is tested through the subclasses."""
+    """Return what to call for a target. An abstract one is tested through the subclasses."""
     owner = target.owner
     if owner is None:
         return [target]
@@ -148,6 +148,7 @@ def _implementations(target: Target) -> list[Target]:
 
 
 def _keeps_clauses(override: Target, abstract: Target) -> bool:
+    """Tell whether an override inherits the clauses of an abstract method."""
     return _conditions(abstract) <= _conditions(override)
 
 
@@ -165,7 +166,7 @@ def _is_guarded_by_invariants(target: Target) -> bool:
 def _invariant_that_refused(
     example: Example, call: Call, error: BaseException
 ) -> contracts.Clause | None:
-    """Return the invariant that a generated constructor's arguments broke.
+    """Return the invariant that a generated constructor's arguments broke, or None.
 
     If it reads a field that the class's own code made or changed, that code is at fault instead.
     """
@@ -189,6 +190,7 @@ def _invariant_that_refused(
 
 
 def _may_raise(allowed: Allowed, error: BaseException, call: Call) -> bool:
+    """Tell whether the user allows this error. A broken contract is never allowed."""
     if isinstance(error, ViolationError) or is_from_postcondition_or_invariant(error):
         return False
     if isinstance(allowed, type | tuple):

@@ -1,6 +1,8 @@
 """What our entry points do to a project that only has crabcards installed."""
 
 import pytest
+from hypothesis import find
+from icontract import require
 
 from tests.support import python
 
@@ -74,6 +76,16 @@ def test_under_pytest_a_class_cannot_crash_icontract_hypothesis(imports, tmp_pat
 def test_the_plugin_for_pytest_is_still_needed(tmp_path):
     (tmp_path / "pair.py").write_text(PAIR)
     assert "NameError" in python("-c", "import hypothesis, pair", cwd=tmp_path).stderr
+
+
+def test_icontract_hypothesis_still_needs_preconditions_restated():
+    import icontract_hypothesis
+
+    @require(lambda items, n: 0 <= n <= len(items))
+    def take(items: list[int], n: int): ...
+
+    with pytest.raises(Exception, match="index out of range"):
+        find(icontract_hypothesis.infer_strategy(take), bool)
 
 
 HARMLESS = """

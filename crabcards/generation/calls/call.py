@@ -1,4 +1,4 @@
-"""One call of a target: its code, whether its preconditions allow it, and making it."""
+"""A target with its arguments, and that call written as code."""
 
 import inspect
 from collections.abc import Mapping
@@ -91,7 +91,7 @@ class Call:
 
 
 def code_of(call: Call, writer: CodeWriter) -> Code:
-    """Write a call as code. Do so before making it, since it may change its arguments."""
+    """Return a call as code. Ask before making the call, since it may change its arguments."""
     target = call.target
     arguments = call.arguments
     parts = [writer.code_of(value) for value in arguments.positional]
@@ -132,5 +132,5 @@ def _is_reached_through_its_instance(call: Call) -> bool:
 
 
 def _finished(code: Code, target: Target) -> Code:
-    """Add what it takes to run the body of a coroutine, a generator or a context manager."""
+    """Return the code with what runs the body of a coroutine, generator or context manager."""
     return composed(_FINISHING[body_of(target)].replace("CALL", code.expression), [code])

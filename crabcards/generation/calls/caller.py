@@ -133,6 +133,7 @@ def _source_of(condition: contracts.Function, parameters: tuple[str, ...]) -> st
 
 
 def _advice(target: Target, clause: contracts.Clause) -> str:
+    """Return how to pass a strategy that meets a precondition which was often false."""
     names = [name for name in clause.parameters if name in parameters_of(target)]
     strategies = ", ".join(f"{name!r}: strategy" for name in names or ["parameter"])
     example = f"strategies={{{target.name!r}: {{{strategies}}}}}"
@@ -150,6 +151,7 @@ def _advice(target: Target, clause: contracts.Clause) -> str:
 
 
 def _run_body(action: Callable[[], Any], body: Body, patience: float) -> Any:
+    """Return what ``action`` returns, after running the body that it may have only set up."""
     result = action()
     if body is Body.CONTEXT:
         with result:

@@ -23,7 +23,6 @@ from typing import NoReturn
 
 import psutil
 
-from crabcards.contracts import ensure
 from crabcards.generation.calls.endings import Returned
 from crabcards.running.boundary import Raised
 from crabcards.running.effects import Guard, guard_to_the_end
@@ -103,12 +102,8 @@ def fork(seconds: float) -> Child | ChildReport:
     return ChildReport(exit_of(os.waitstatus_to_exitcode(status), busy_share), last_call)
 
 
-@ensure(
-    lambda busy_share, result: result is not ChildExit.TOO_SLOW or busy_share > 0,
-    "A child that only waited is never too slow",
-)
 def exit_of(status: int, busy_share: float) -> ChildExit:
-    """Judge the child by its exit status, and by how much of its time its last call computed."""
+    """Return how the child ended, by its status and the share of the limit spent computing."""
     if status == -signal.SIGALRM:
         return ChildExit.TOO_SLOW if busy_share >= _BUSY else ChildExit.BLOCKED
     if status in (_EXIT_OUT_OF_MEMORY, -signal.SIGKILL):

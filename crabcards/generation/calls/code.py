@@ -49,19 +49,19 @@ class Code:
 
 
 def composed(expression: str, parts: Sequence[Code]) -> Code:
-    """Return the code of an expression that is made of these parts."""
+    """Return the code of an expression that contains these parts, with the setup of them all."""
     setup = dict.fromkeys(statement for part in parts for statement in part.setup)
     return Code(expression, tuple(setup))
 
 
 def comma_separated(opening: str, parts: Sequence[Code], closing: str) -> Code:
-    """Put commas between the parts, and brackets or a call around them."""
+    """Return the parts with commas between them, inside ``opening`` and ``closing``."""
     return composed(opening + ", ".join(part.expression for part in parts) + closing, parts)
 
 
 @ensure(lambda code, result: code.expression in "; ".join(result.setup), "It is still run")
 def then_run(code: Code, variable: str) -> Code:
-    """Run ``code`` as a statement, and then go on with the object that it was called on."""
+    """Return the code of ``variable`` after ``code`` has run as a statement, which changes it."""
     # An object's statements stay together as one entry, since the same call may come twice.
     own = [entry for entry in code.setup if entry.startswith(f"{variable} = ")]
     others = [entry for entry in code.setup if entry not in own]
@@ -69,12 +69,12 @@ def then_run(code: Code, variable: str) -> Code:
 
 
 def assigned(variable: str, code: Code) -> Code:
-    """Return the value of ``code`` a name."""
+    """Return the code of ``variable`` after the statement ``variable = code``."""
     return then_run(Code(f"{variable} = {code.expression}", code.setup), variable)
 
 
 class CodeWriter:
-    """Remembers how the values of one example came about."""
+    """Writes the values of one example as code. It is told how each object was built."""
 
     def __init__(self, taken: Iterable[str]) -> None:
         """Never name a variable as one of the ``taken`` names."""
@@ -104,7 +104,7 @@ class CodeWriter:
         return type(value) in _BRACKETS and all(map(self.knows, value))
 
     def code_of(self, value: Any) -> Code:
-        """Write a value without running any of the user's code."""
+        """Return the code of a value. This runs none of the user's code."""
         kind = type(value)
         if kind in LITERALS:
             return Code(_literal(value))

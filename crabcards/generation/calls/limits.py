@@ -1,4 +1,4 @@
-"""Runs the user's code under a time limit, and turns what happens into a value."""
+"""Runs the user's code under a time limit."""
 
 import signal
 import sys
@@ -116,7 +116,7 @@ class Limit:
         "No timer is left to interrupt our own code",
     )
     def run(self, action: Callable[[], Any], call: str) -> Returned | Raised:
-        """Call the user's code. Only what comes out of here is theirs.
+        """Call the user's code, and return how that ended. Only an error in there is theirs.
 
         :param call: what to name, if it cannot be interrupted.
         :raises LimitExceeded: if it passes the limit, or did in the child.

@@ -1,7 +1,7 @@
 """The entry points for Hypothesis and pytest, which load them in every project.
 
-This folder is installed as the top-level package ``_crabcards_hypothesis``, so that it can run
-without importing crabcards or icontract. It has no assertions: PYTEST_DONT_REWRITE
+This folder is installed a second time as the top-level package ``_crabcards_hypothesis``, so that
+it can run without importing crabcards or icontract. It has no assertions: PYTEST_DONT_REWRITE
 """
 
 import sys

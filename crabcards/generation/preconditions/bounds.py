@@ -1,7 +1,6 @@
 """Bounds on a value, and the integers that lie between them."""
 
 import math
-import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,19 +9,14 @@ from crabcards.contracts import ensure, require
 
 #: For each ordering, the one that says the same with the sides swapped.
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
-_HOLDS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
 @dataclass(frozen=True)
 class Bound:
-    """What a constraint says of a value: ``value < 5`` has the operator ``<`` and the operand 5."""
+    """One bound on a value: ``value < 5`` has the operator ``<`` and the operand 5."""
 
     operator: str
     operand: Any
-
-    def admits(self, value: Any) -> bool:
-        """Tell whether ``value`` keeps this bound."""
-        return bool(_HOLDS[self.operator](value, self.operand))
 
 
 @dataclass(frozen=True)
@@ -34,14 +28,14 @@ class Interval:
 
     @property
     def simplest(self) -> int:
-        """The one that is nearest to 0."""
+        """The integer in it that is nearest to 0."""
         return int(max(self.low, min(0, self.high)))
 
     @ensure(lambda self, result: self.low <= result.low and result.high <= self.high, "A part")
     @ensure(lambda self, result: result.simplest == self.simplest, "With the simplest")
     @require(lambda self: self.low <= self.high, "Not empty", enabled=True)
     def within(self, distance: int | None) -> "Interval":
-        """Return the part that is at most so far from the simplest."""
+        """Return the part within ``distance`` of the simplest integer, or all of it for None."""
         if distance is None:
             return self
         return Interval(

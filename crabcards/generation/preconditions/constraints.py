@@ -1,7 +1,7 @@
-"""Constraints: the simple parts of a condition, turned so that they speak of the value being drawn.
+"""Constraints: the simple parts of a precondition, rewritten to speak of the value being drawn.
 
-``all(card > 0 for card in hand)`` is a constraint about the parameter ``hand``. When the third card of
-that list is drawn, it becomes ``_value > 0``. Constraints only guide the drawing. Whether a call is
+``all(card > 0 for card in hand)`` constrains the parameter ``hand``. When the third card of that
+list is drawn, it becomes ``_value > 0``. Constraints only guide the drawing. Whether a call is
 allowed is decided afterwards, by the preconditions themselves.
 """
 
@@ -52,7 +52,7 @@ def evaluate(source: str, scope: Mapping[str, Any]) -> Any:
     "None can be split further",
 )
 def split_up(constraints: Collection[Constraint]) -> list[Constraint]:
-    """Return each conjunct as a constraint of its own."""
+    """Return the constraints with each ``a and b`` split into ``a`` and ``b``."""
     return [
         Constraint(part, constraint.scope)
         for constraint in constraints
@@ -67,7 +67,7 @@ def split_up(constraints: Collection[Constraint]) -> list[Constraint]:
     "No global or default hides a parameter",
 )
 def constraints_of(clause: Clause, parameters: Collection[str]) -> list[Constraint]:
-    """Return the constraints that a clause makes about a function's parameters."""
+    """Return the constraints that a clause puts on a function's parameters."""
     source = contracts.expression_of(clause)
     if source is None:
         # It cannot guide the drawing, but it can still tell a wrong value.
@@ -83,7 +83,7 @@ def constraints_of(clause: Clause, parameters: Collection[str]) -> list[Constrai
 
 
 def _surroundings(clause: Clause) -> dict[str, Any]:
-    """Return what a lambda's names mean, the defaults of its own parameters included."""
+    """Return the value of each global, closure variable and default that a condition can name."""
     condition: Any = clause.condition
     known: dict[str, Any] = vars(builtins) | condition.__globals__
     for name, cell in zip(condition.__code__.co_freevars, condition.__closure__ or (), strict=True):
@@ -101,7 +101,9 @@ def _surroundings(clause: Clause) -> dict[str, Any]:
 def about(
     subject: str, constraints: Iterable[Constraint], known: Mapping[str, Any]
 ) -> list[Constraint]:
-    """Turn the constraints that mention ``subject`` into constraints about the value being drawn.
+    """Return the constraints that mention ``subject``, with ``VALUE`` in its place.
+
+    With the subject ``n`` and ``size`` known to be 3, ``n < size`` comes to mean ``_value < 3``.
 
     :param subject: a parameter, or a part of the value so far, such as ``_value[0]``.
     :param known: the values of other expressions, such as the parameters drawn so far.
@@ -119,7 +121,7 @@ def about(
 
 
 def renamed(constraints: Iterable[Constraint], changes: Mapping[str, str]) -> list[Constraint]:
-    """Respell expressions as names, such as the field ``_value.low`` as the parameter ``low``."""
+    """Return the constraints with expressions replaced, such as ``_value.low`` by ``low``."""
     found = []
     for constraint in constraints:
         scope = {
@@ -130,7 +132,7 @@ def renamed(constraints: Iterable[Constraint], changes: Mapping[str, str]) -> li
 
 
 def for_one_item(constraints: Collection[Constraint], items: Mapping[str, str]) -> list[Constraint]:
-    """Return what the loops among the constraints say of one item.
+    """Return what each ``all(... for ...)`` among the constraints says of one item.
 
     :param items: for each iterable that holds the item, such as ``enumerate(_value)``, the
         expression that it yields then, such as ``(2, _value[2])``.
@@ -148,7 +150,7 @@ def for_one_item(constraints: Collection[Constraint], items: Mapping[str, str]) 
 
 
 def not_refused(constraints: Collection[Constraint], values: Collection[Any]) -> list[Any]:
-    """Return the values of which no constraint is false."""
+    """Return the values that make no constraint false. One that raises is not false."""
     return [
         value
         for value in values

@@ -59,7 +59,7 @@ def conjuncts(source: str) -> tuple[str, ...]:
 
 
 def _links(left: ast.expr, ops: list[ast.cmpop], comparators: list[ast.expr]) -> list[str]:
-    """Split a chain. ``0 <= low < high <= 9`` also bounds ``low`` by 9, so give that too."""
+    """Return the comparisons in a chain. ``0 <= low < high <= 9`` also gives ``low < 9``."""
     terms = [left, *comparators]
     is_ordered = any(all(isinstance(op, kinds) for op in ops) for kinds in (_RISING, _FALLING))
     links = []
@@ -81,6 +81,7 @@ def alternatives(source: str) -> tuple[str, ...]:
 
 
 def _loop_over_all(source: str) -> ast.GeneratorExp | ast.ListComp | None:
+    """Return the comprehension in ``all(... for ...)``, or None for any other condition."""
     match ast.parse(source, mode="eval").body:
         case ast.Call(func=ast.Name(id="all"), args=[ast.GeneratorExp() | ast.ListComp() as loop]):
             return loop
@@ -100,7 +101,7 @@ def iterable_of(source: str) -> str | None:
     "No new name but the item's",
 )
 def for_one_item(source: str, item: str) -> str:
-    """Return what ``all(... for ... in ...)`` says of one item. Of any other condition, nothing.
+    """Return what ``all(... for ...)`` says of one item, or ``"True"`` for another condition.
 
     >>> for_one_item("all(x > i for i, x in enumerate(xs) if i)", "(2, xs[2])")
     'not 2 or xs[2] > 2'
@@ -142,7 +143,7 @@ def _unpacked(target: ast.expr, item: ast.expr) -> dict[str, str]:
     "No new name but those put in",
 )
 def replaced(source: str, changes: tuple[tuple[str, str], ...]) -> str:
-    """Make each change, from an old expression to a new one. The outermost that fits wins.
+    """Return ``source`` with each (old, new) pair replaced. The outermost old part wins.
 
     >>> replaced("len(xs) > xs[0]", (("xs", "ys"), ("len(xs)", "n + 1")))
     'n + 1 > ys[0]'
@@ -181,11 +182,6 @@ def _change_children(node: ast.AST, changes: dict[str, str], hidden: frozenset[s
                     child[place] = _with_changes(part, changes)
 
 
-def mentions(source: str, part: str) -> bool:
-    """Tell whether an expression, such as ``self.low``, is a part of ``source``."""
-    return replaced(source, ((part, "_part"),)) != replaced(source, ())
-
-
 @cached
 def operands(template: str, source: str) -> tuple[str, ...] | None:
     """Return what stands in the template's holes, or None if ``source`` has another form.
@@ -199,7 +195,7 @@ def operands(template: str, source: str) -> tuple[str, ...] | None:
 
 
 def _fits(template: object, part: object, holes: list[str]) -> bool:
-    """Compare two trees, and append what stands in each hole."""
+    """Tell whether a tree fits a template's, and append what stands in each hole to ``holes``."""
     if isinstance(template, ast.Name) and template.id == HOLE and isinstance(part, ast.expr):
         holes.append(ast.unparse(part))
         return not isinstance(part, ast.Starred)

@@ -30,7 +30,7 @@ _NO_MEMBERS = "__init__", "__new__", "__annotate__", "__annotate_func__"
 
 
 def _constructor_named(name: str, cls: type) -> Function | None:
-    """Find ``__init__`` or ``__new__``, looking past any that only passes its arguments on."""
+    """Return the user's ``__init__`` or ``__new__``, past any that only passes arguments on."""
     found = [getattr(base, name) for base in cls.__mro__ if name in vars(base)]
     found = list(filter(is_user_code, found))
     for function in found:
@@ -67,7 +67,10 @@ def constructor_of(cls: type) -> Target:
 
 @cached
 def built_from(target: Target) -> type | None:
-    """Return the built-in base, such as ``int``, whose constructor this is. Of any other, None."""
+    """Return ``int`` for the constructor that a subclass inherits from ``int``, and so on.
+
+    Return None for any other target.
+    """
     if target.owner is None or target.function is not from_a_value:
         return None
     return next(base for base in _BUILT_FROM_A_VALUE if issubclass(target.owner, base))
@@ -83,7 +86,7 @@ def guards_of(target: Target) -> list[Function]:
 
 @require(lambda name: name not in ("__init__", "__new__"), "No constructor", enabled=True)
 def targets_named(name: str, owner: type) -> list[Target]:
-    """Return what an attribute of a class offers to call. A property has up to three sides."""
+    """Return the targets behind one attribute of a class. A property has up to three."""
     member = inspect.getattr_static(owner, name, None)
     sides: dict[TargetKind, Any]
     if isinstance(member, property):
@@ -112,7 +115,7 @@ def overridden_by(target: Target) -> list[Target]:
 
 @cached
 def members_of(cls: type) -> list[Target]:
-    """Return the written methods and properties of a class: first its own, then those it inherits."""
+    """Return the handwritten methods and properties of a class, its own before inherited ones."""
     names = dict.fromkeys(name for base in cls.__mro__ for name in vars(base))
     names = {name: None for name in names if name not in _NO_MEMBERS}
     return [target for name in names for target in targets_named(name, cls)]
@@ -141,7 +144,7 @@ def is_only_a_base(cls: type) -> bool:
     "Subclasses that can be built",
 )
 def concrete_classes(cls: type) -> list[type]:
-    """Return the classes through which instances of ``cls`` are built, which is mostly itself."""
+    """Return ``[cls]``, or its subclasses that can be built if it is only a base."""
     if not is_only_a_base(cls):
         return [cls]
     below = map(concrete_classes, type.__subclasses__(cls))

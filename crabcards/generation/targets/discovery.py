@@ -60,7 +60,7 @@ def _is_checked(target: Target) -> bool:
 
 
 def _is_tested_elsewhere(target: Target, cls: type) -> bool:
-    """Tell whether a subclass can make no difference to a function that it inherits."""
+    """Tell whether ``cls`` inherits this target, and its test in the base class is enough."""
     if target.name == target.defining_name:
         return False
     member = inspect.getattr_static(cls, target.attribute, None)
@@ -77,6 +77,7 @@ def _is_tested_elsewhere(target: Target, cls: type) -> bool:
 
 
 def _targets_in(cls: type) -> list[Target]:
+    """Return the constructors, methods and properties of a class that need a test."""
     if issubclass(cls, Enum):
         constructors = []  # Calling the class only looks up a member.
     else:
@@ -101,7 +102,7 @@ def _targets_in(cls: type) -> list[Target]:
     "Nothing that it only imports",
 )
 def targets_of(module: ModuleType) -> dict[str, Target]:
-    """Give, by the ids of their tests, all that a contract checks when it is called."""
+    """Return each target in a module whose calls a contract checks, by the id of its test."""
     targets = [
         Target(value, name)
         for name, value in vars(module).items()

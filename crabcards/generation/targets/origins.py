@@ -45,8 +45,8 @@ def is_ours(thing: Any) -> bool:
 
 
 def from_nothing(self: object) -> None:
-    """Lend its signature to a class that has no constructor."""
+    """Stand in for the missing constructor of a class that takes no arguments."""
 
 
 def from_a_value(self: object, value: Any, /) -> None:
-    """Lend its signature to a subclass of ``int``, ``list`` or the like that has no constructor."""
+    """Stand in for the missing constructor of a subclass of ``int``, ``list`` or the like."""

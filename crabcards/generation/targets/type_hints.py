@@ -28,7 +28,7 @@ def is_union(hint: Hint) -> bool:
 
 
 def _names_for(target: Target) -> dict[str, Any]:
-    """Return what the names in a target's annotations mean."""
+    """Return the namespace in which a target's annotations are evaluated."""
     body = inspect.unwrap(target.function)
     bases = target.owner.__mro__[::-1] if target.owner else ()
     names: dict[str, Any] = {}
@@ -47,6 +47,7 @@ def _names_for(target: Target) -> dict[str, Any]:
 
 
 def _evaluated(annotation: object, target: Target) -> Hint:
+    """Return an annotation with all quoted names in it looked up."""
     # A class, since only there may an annotation be ``Final``, as a dataclass's field can.
     holder = type("Holder", (), {"__annotations__": {"field": annotation}})
     return typing.get_type_hints(holder, _names_for(target), {})["field"]
@@ -92,7 +93,7 @@ def result_hint_of(target: Target) -> Hint:
 
 
 def filled_in(hint: Hint, meanings: Mapping[Hint, Hint]) -> Hint:
-    """Replace type variables and ``Self``, at any depth."""
+    """Return the hint with its type variables and ``Self`` replaced by their meanings."""
     if isinstance(hint, list):  # The parameters of a ``Callable``.
         return [filled_in(part, meanings) for part in hint]
     if isinstance(hint, TypeVar) or hint is typing.Self:
@@ -105,7 +106,7 @@ def filled_in(hint: Hint, meanings: Mapping[Hint, Hint]) -> Hint:
 
 
 def variables_of(hint: Hint) -> dict[Hint, Hint]:
-    """Return what the type variables of a class and of its bases mean in, say, ``Box[int]``."""
+    """Return ``{T: int}`` for ``Box[int]``, with the type variables of its bases too."""
     cls = class_of(hint)
     variables = getattr(cls, "__parameters__", ()) or getattr(cls, "__type_params__", ())
     pairs = zip(variables, get_args(hint), strict=False)

@@ -26,6 +26,7 @@ class _Definition:
 
 
 def _definitions(node: ast.AST, prefix: str = "") -> Iterator[_Definition]:
+    """Yield each function and class below ``node``, at any depth."""
     for child in ast.iter_child_nodes(node):
         if not isinstance(child, _Node):
             yield from _definitions(child, prefix)
@@ -50,6 +51,7 @@ def _contracts_on(node: _Node, module: ModuleType) -> list[ast.Call]:
 
 
 def _cause(definition: _Definition, decorators: list[ast.Call]) -> str:
+    """Return why no test can call a definition with these contracts."""
     if "<locals>" in definition.name:
         outer = definition.name.partition(".<locals>")[0]
         return f"it is defined inside {outer}, so only the calls that {outer} makes check it"
@@ -67,7 +69,7 @@ def _cause(definition: _Definition, decorators: list[ast.Call]) -> str:
     "No id of a test is used twice",
 )
 def untestable_in(module: ModuleType, targets: Collection[Target]) -> dict[str, str]:
-    """Return the name of each definition that has a contract and is no target, with the cause."""
+    """Return why each contracted definition that is no target cannot be tested, by its name."""
     try:
         tree = ast.parse(inspect.getsource(module))
     except (OSError, TypeError):  # It has no file.

@@ -32,7 +32,7 @@ Keyword = Literal["a", "b", "c", "key", "name"]
 
 @cached
 def _constraint_groups(target: Target) -> list[list[Constraint]]:
-    """Return the groups of constraints of which a call must meet one."""
+    """Return one group of constraints for each inherited alternative of the preconditions."""
     parameters = parameters_of(target)
     own, *others = guards_of(target)
     shared = [clause for function in others for clause in contracts.preconditions(function)]
@@ -54,12 +54,12 @@ def _constraint_groups(target: Target) -> list[list[Constraint]]:
 
 @cached
 def constraints_about_receiver(method: Target) -> list[list[Constraint]]:
-    """Return the groups of constraints about an object, of which one must hold to call this method."""
+    """Return what each group of a method's constraints says of ``self``. One must hold."""
     return [about(str(receiver_of(method)), group, {}) for group in _constraint_groups(method)]
 
 
 def _in_order(target: Target, constraints: Sequence[Constraint]) -> list[str]:
-    """Order the parameters so that most constraints are met by drawing the later to fit the earlier.
+    """Return the parameters in the order in which each can be drawn to fit those before.
 
     A number comes after the container that it indexes, and before one whose length it fixes.
     """
@@ -83,7 +83,7 @@ def _in_order(target: Target, constraints: Sequence[Constraint]) -> list[str]:
 
 
 def _gathered(parameter: inspect.Parameter, hint: Hint) -> Hint:
-    """Return the type of all that a parameter takes: ``tuple[int, ...]`` for ``*numbers: int``."""
+    """Return the type of all that a parameter takes: ``tuple[int, ...]`` for ``*args: int``."""
     if parameter.kind is parameter.VAR_POSITIONAL:
         return tuple[hint, ...]
     if parameter.kind is parameter.VAR_KEYWORD:
@@ -96,7 +96,7 @@ def _is_required(parameter: inspect.Parameter) -> bool:
 
 
 def _jointly_given(example: Example, target: Target, given: Given) -> dict[str, Any]:
-    """Draw from the user's strategy for all arguments at once, if there is one."""
+    """Return arguments from the user's strategy for all of them, or ``{}`` if there is none."""
     if isinstance(given, Mapping):
         return {}
     values = example.draw(given)
@@ -110,6 +110,7 @@ def _jointly_given(example: Example, target: Target, given: Given) -> dict[str, 
 def _draw_given(
     example: Example, strategy: st.SearchStrategy[Any], constraints: Sequence[Constraint]
 ) -> Any:
+    """Draw from the user's strategy, and again a few times while the constraints refuse."""
     for _ in range(_TRIES):
         value = draw_from_strategy(example, strategy)
         if not example.refuses(constraints, value):

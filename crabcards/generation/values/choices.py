@@ -1,4 +1,4 @@
-"""The few values that a constraint such as ``suit in ("C", "D")`` or ``mode == "fast"`` leaves."""
+"""The few values that a constraint such as ``suit in ("C", "D")`` leaves."""
 
 import inspect
 from collections import abc
@@ -9,7 +9,8 @@ from itertools import islice
 from typing import Any
 
 from crabcards.generation.calls.code import LITERALS
-from crabcards.generation.preconditions.constraints import VALUE, Constraint, not_refused
+from crabcards.generation.preconditions import forms
+from crabcards.generation.preconditions.constraints import Constraint, not_refused
 from crabcards.generation.targets.type_hints import Hint, class_of, is_union
 from crabcards.generation.values.example import Example
 from crabcards.generation.values.text import Character
@@ -37,14 +38,13 @@ def choices_for(example: Example, hint: Hint, constraints: Sequence[Constraint])
     if not constraints or is_union(hint):
         return []
     pools = []
-    for container in example.operands(constraints, f"{VALUE} in _"):
+    for container in example.operands(constraints, *forms.ONE_OF):
         gives_bounds = isinstance(container, range) and abs(container.step) == 1
         if not gives_bounds:
             pools.append(example.peek(partial(_items_in, container)) or [])
     if hint is not int:  # For an integer, an equation gives bounds too.
-        for template in f"{VALUE} == _", f"_ == {VALUE}":
-            equals = example.operands(constraints, template)
-            pools += [[value] for value in equals if isinstance(value, _IMMUTABLE)]
+        equals = example.operands(constraints, *forms.EQUAL)
+        pools += [[value] for value in equals if isinstance(value, _IMMUTABLE)]
     for pool in pools:
         fitting = [item for item in pool if _is_of_type(item, hint)]
         allowed = example.peek(partial(not_refused, constraints, fitting))

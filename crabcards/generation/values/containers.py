@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from crabcards.generation.calls.code import comma_separated
 from crabcards.generation.errors import CannotBuild, Rejected
+from crabcards.generation.preconditions import forms
 from crabcards.generation.preconditions.constraints import (
     VALUE,
     Constraint,
@@ -23,7 +24,7 @@ from crabcards.generation.values.lengths import draw_length, lengths_for
 from crabcards.running.boundary import Raised
 
 #: For each kind of container, the types that are drawn for it. A sequence is never text or bytes.
-ROWS: dict[Any, tuple[type, ...]] = {
+SEQUENCES: dict[Any, tuple[type, ...]] = {
     list: (list,),
     tuple: (tuple,),
     deque: (deque,),
@@ -42,35 +43,18 @@ MAPPINGS: dict[Any, type] = {
     OrderedDict: OrderedDict,
 }
 
-#: The ways to constraint that no item comes twice.
-UNIQUE = f"len(set({VALUE})) == len({VALUE})", f"len({VALUE}) == len(set({VALUE}))"
-_IN_SUPERSET = [f"set({VALUE}) <= _", f"{VALUE} <= _", f"set({VALUE}).issubset(_)"]
-_NOT_IN_OTHER = [
-    f"set({VALUE}).isdisjoint(_)",
-    f"{VALUE}.isdisjoint(_)",
-    f"_.isdisjoint({VALUE})",
-    f"not _ & set({VALUE})",
-    f"not set({VALUE}) & _",
-    f"not _.intersection({VALUE})",
-]
 
-
-def _implied_for_each(example: Example, constraints: Sequence[Constraint]) -> list[Constraint]:
-    """Return what constraints about the whole, such as ``0 not in items``, say of every item."""
-    forms = {
-        **dict.fromkeys(_IN_SUPERSET, "in"),
-        **dict.fromkeys(_NOT_IN_OTHER, "not in"),
-        f"_ not in {VALUE}": "!=",
-        f"min({VALUE}) >= _": ">=",
-        f"min({VALUE}) > _": ">",
-        f"max({VALUE}) <= _": "<=",
-        f"max({VALUE}) < _": "<",
-    }
+def _about_every_item(example: Example, constraints: Sequence[Constraint]) -> list[Constraint]:
+    """Return what constraints on the whole, such as ``0 not in items``, say of every item."""
     return [
         Constraint(f"{VALUE} {operator} operand", {"operand": operand})
-        for template, operator in forms.items()
+        for template, operator in forms.EVERY_ITEM.items()
         for operand in example.operands(constraints, template)
     ]
+
+
+def _wants_unique(constraints: Sequence[Constraint]) -> bool:
+    return any(constraint.source in forms.UNIQUE for constraint in constraints)
 
 
 def _about_item(
@@ -98,10 +82,8 @@ def _about_item(
 
 
 def restricts_items(example: Example, constraints: Sequence[Constraint]) -> bool:
-    """Tell whether the constraints say something of the single items, such as a text's characters."""
-    if any(constraint.source in UNIQUE for constraint in constraints) or _implied_for_each(
-        example, constraints
-    ):
+    """Tell whether the constraints say something of single items, such as characters."""
+    if _wants_unique(constraints) or _about_every_item(example, constraints):
         return True
     about_first = _about_item(constraints, items=[], length=4)
     about_last = _about_item(constraints, items=[None] * 3, length=4)
@@ -114,10 +96,10 @@ def draw_items(
     constraints: Sequence[Constraint],
     fixed: Mapping[int, Any],
 ) -> list[Any]:
-    """Draw the items of the container that the constraints are about, but for those that are fixed."""
+    """Draw one item for each hint, but for those that ``fixed`` gives by their places."""
     items: list[Any] = []
-    for_each = _implied_for_each(example, constraints)
-    if any(constraint.source in UNIQUE for constraint in constraints):
+    for_each = _about_every_item(example, constraints)
+    if _wants_unique(constraints):
         for_each.append(Constraint(f"{VALUE} not in earlier", {"earlier": items}))
     with example.inside():
         for place, hint in enumerate(hints):
@@ -136,34 +118,30 @@ def _has_any_length(hint: Hint) -> bool:
 
 
 def _draw_contents(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> list[Any]:
-    """Draw a length and the items. What the container must hold goes to places that are drawn."""
+    """Draw a length and the items. Those that it must hold go to random places."""
     hints = _item_hints(example, hint, constraints)
     free = list(range(len(hints)))
     fixed = {}
-    for member in _members(example, constraints)[: len(hints)]:
+    for member in example.operands(constraints, *forms.HAS_ITEM)[: len(hints)]:
         place = example.one_of(free)
         free.remove(place)
         fixed[place] = member
     return draw_items(example, hints, constraints, fixed)
 
 
-def _members(example: Example, constraints: Sequence[Constraint]) -> list[Any]:
-    """Return the items that the container must hold."""
-    templates = f"_ in {VALUE}", f"_ in {VALUE}.keys()", f"_ in {VALUE}[1:]"
-    return [member for template in templates for member in example.operands(constraints, template)]
-
-
 def _item_hints(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> list[Hint]:
+    """Return the type of each item. The length is drawn, unless the hint fixes it."""
     if not _has_any_length(hint):
         return list(get_args(hint))
-    lengths = lengths_for(example, constraints, at_least=len(_members(example, constraints)))
+    members = example.operands(constraints, *forms.HAS_ITEM)
+    lengths = lengths_for(example, constraints, at_least=len(members))
     length = draw_length(example, lengths, constraints)
     return [(*get_args(hint), Any)[0]] * length
 
 
-def draw_row(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> Any:
+def draw_sequence(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> Any:
     """Draw a list, a tuple or a deque."""
-    kind = example.one_of(ROWS[class_of(hint)])
+    kind = example.one_of(SEQUENCES[class_of(hint)])
     items = _draw_contents(example, hint, constraints)
     if _has_any_length(hint) and example.refuses(constraints, kind(items)):
         # Order is asked for in too many ways to read them, so try whether sorting helps.
@@ -205,7 +183,7 @@ def draw_set(example: Example, hint: Hint, constraints: Sequence[Constraint]) ->
 def _with_distinct_items(constraints: Sequence[Constraint]) -> list[Constraint]:
     """Ask for distinct items where the length matters. Elsewhere, equal ones may merge."""
     if any(f"len({VALUE})" in constraint.source for constraint in constraints):
-        return [*constraints, Constraint(UNIQUE[0], {})]
+        return [*constraints, Constraint(forms.UNIQUE[0], {})]
     return list(constraints)
 
 

@@ -1,4 +1,4 @@
-"""Picks the code that draws a value of a type, and draws again if a constraint refuses the value."""
+"""Picks the code that draws a type, and draws again if a constraint refuses the value."""
 
 import inspect
 import typing
@@ -62,7 +62,7 @@ def draw_value(example: Example, hint: Hint, constraints: Sequence[Constraint]) 
     "No alternatives are left",
 )
 def _with_one_alternative(example: Example, constraints: Sequence[Constraint]) -> list[Constraint]:
-    """Of each ``a or b``, aim for one side."""
+    """Return the constraints with each ``a or b`` replaced by one side, which is drawn."""
     found = []
     for constraint in constraints:
         sides = [
@@ -84,6 +84,7 @@ def _with_one_alternative(example: Example, constraints: Sequence[Constraint]) -
 
 
 def _draw_once(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> Any:
+    """Draw one value with the module for its type."""
     hint = resolved(example, hint)
     cls = class_of(hint)
     choices = choices_for(example, hint, constraints)
@@ -109,8 +110,8 @@ def _draw_once(example: Example, hint: Hint, constraints: Sequence[Constraint]) 
         return example.from_one_of(
             _members(hint), partial(_draw_once, example, constraints=constraints)
         )
-    if cls in containers.ROWS:
-        return containers.draw_row(example, hint, constraints)
+    if cls in containers.SEQUENCES:
+        return containers.draw_sequence(example, hint, constraints)
     if cls in containers.SETS:
         return containers.draw_set(example, hint, constraints)
     if cls in containers.MAPPINGS:
@@ -127,7 +128,7 @@ def _draw_once(example: Example, hint: Hint, constraints: Sequence[Constraint]) 
         return example.one_of(get_args(hint))
     if cls is abc.Iterator:
         return containers.draw_iterator(example, hint, constraints)
-    if _is_ours_to_build(example, cls):
+    if _is_built_by_constructor(example, cls):
         return draw_object(example, hint, constraints)
     return draw_by_hypothesis(example, hint)
 
@@ -140,7 +141,7 @@ def _members(hint: Hint) -> list[Hint]:
     return list(dict.fromkeys([*simple, *containing, *members]))
 
 
-def _is_ours_to_build(example: Example, cls: Any) -> bool:
+def _is_built_by_constructor(example: Example, cls: Any) -> bool:
     """Tell whether this is a class of the user's that Hypothesis has not been told about."""
     if not inspect.isclass(cls) or issubclass(cls, Enum):
         return False

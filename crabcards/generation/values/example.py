@@ -1,9 +1,10 @@
-"""One example in the making: what has been drawn, what it may cost, and how it is written."""
+"""The state that all draws of one example share, and the plan that all examples share."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import product
 from typing import Any, TypeVar
 
 from hypothesis import strategies as st
@@ -22,7 +23,7 @@ from crabcards.generation.values.sizes import DESCRIPTIONS, Size
 
 T = TypeVar("T")
 
-# How often one example may draw a value again, or call one more method, after a constraint refused it.
+# How often one example may draw again, or call one more method, after a constraint refused.
 _RETRIES = 50
 # After so many values there is no retry, since one may be of a whole table.
 _MANY_VALUES = 250
@@ -60,7 +61,7 @@ class Plan:
 
 
 class Example:
-    """The state that the code for each type shares while one call's arguments are drawn."""
+    """Draws the arguments of one call, and keeps track of their size and their code."""
 
     @require(
         lambda plan, limit: limit.seconds in (None, plan.options.time_limit),
@@ -122,7 +123,7 @@ class Example:
         return self._size
 
     def note_size(self, size: Size) -> None:
-        """Note the size of a value that was drawn. One that a constraint forced counts as allowed."""
+        """Note the size of a drawn value. One that a constraint forced counts as allowed."""
         self.largest_drawn = max(self.largest_drawn, min(size, self.plan.largest))
         self.caller.has_large_values = self.largest_drawn > Size.SMALL
 
@@ -149,13 +150,13 @@ class Example:
         ending = self.caller.peek(action)
         return ending.value if isinstance(ending, Returned) else None
 
-    @require(
-        lambda template: expressions.HOLE in expressions.names_in(template), "A hole", enabled=True
-    )
-    def operands(self, constraints: Collection[Constraint], template: str) -> list[Any]:
-        """Return what stands in the one hole of ``template`` in the constraints, where that is known."""
+    def operands(self, constraints: Collection[Constraint], *templates: str) -> list[Any]:
+        """Return the value of each ``_`` where a template fits a constraint, if it is known yet.
+
+        For the template ``_value < _`` and the constraint ``_value < 2 * 3``, that is ``[6]``.
+        """
         found = []
-        for constraint in constraints:
+        for template, constraint in product(templates, constraints):
             for operand in expressions.operands(template, constraint.source) or ():
                 ending = self.caller.peek(partial(evaluate, operand, constraint.scope))
                 if isinstance(ending, Returned):
@@ -163,7 +164,7 @@ class Example:
         return found
 
     def refuses(self, constraints: Collection[Constraint], value: Any) -> bool:
-        """Tell whether a constraint is false of ``value``. One that cannot be evaluated is not."""
+        """Tell whether a constraint is false of ``value``. One that raises is not false."""
         if not constraints or isinstance(value, Iterator):  # A constraint would use an iterator up.
             return False
         allowed = self.peek(partial(not_refused, constraints, [value]))

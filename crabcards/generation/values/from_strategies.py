@@ -1,23 +1,31 @@
-"""Values from strategies that are not ours: the user's, registered ones, and Hypothesis's own."""
+"""Values from strategies: the user's, registered ones, Hypothesis's and icontract-hypothesis's."""
 
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
 from crabcards.contracts import ensure
+from crabcards.generation.cache import cached
 from crabcards.generation.calls.code import Code
 from crabcards.generation.errors import CannotBuild, TooLarge
 from crabcards.generation.hypothesis_internals import as_built
+from crabcards.generation.plugin import workaround
 from crabcards.generation.targets.type_hints import Hint
 from crabcards.generation.values.example import Example
 from crabcards.generation.values.sizes import HARMLESS_LENGTH, Size, size_of_text
 
+_icontract_hypothesis = workaround.import_without_hooks()
+
 
 @ensure(lambda example, value: example.writer.knows(value), "It can be written as code")
 def adopt(example: Example, value: Any) -> None:
-    """Note the code and the size of a value that we did not put together."""
+    """Note the code and the size of a value that a strategy or a precondition supplied.
+
+    :raises TooLarge: if the run allows only smaller values.
+    """
     code = example.writer.code_of(value)
     if not example.writer.knows(value):
         text = example.peek(partial(repr, value))
@@ -52,3 +60,21 @@ def draw_by_hypothesis(example: Example, hint: Hint) -> Any:
             " Pass a strategy for the parameter, or use st.register_type_strategy"
         ) from None
     return draw_from_strategy(example, strategy)
+
+
+@cached
+def inferred(
+    kind: type, conditions: tuple[str, ...], *operands: Any
+) -> st.SearchStrategy[Any] | None:
+    """Return icontract-hypothesis's strategy for some conditions, or None if they contradict.
+
+    For example, ``inferred(int, ("value >= {}",), 5)`` draws the integers from 5 up.
+    """
+    function = workaround.restated(kind, conditions, operands)
+    try:
+        arguments = _icontract_hypothesis.infer_strategy(function)
+        arguments.validate()
+    except (ValueError, TypeError, ArithmeticError, InvalidArgument):
+        return None
+    strategy: st.SearchStrategy[Any] = arguments.map(itemgetter("value"))
+    return strategy

@@ -16,7 +16,7 @@ _LONGEST = 2000
 
 @ensure(lambda at_least, result: at_least <= result.low <= result.high < math.inf, "Some, not many")
 def lengths_for(example: Example, constraints: Sequence[Constraint], at_least: int = 0) -> Interval:
-    """Return the lengths to draw from, for the container or the text that the constraints are about."""
+    """Return the lengths that the constraints, the depth and the example's size allow."""
     if any(constraint.source == VALUE for constraint in constraints):
         at_least = max(at_least, 1)
     interval = interval_of(
@@ -34,7 +34,7 @@ def lengths_for(example: Example, constraints: Sequence[Constraint], at_least: i
 
 
 def about_length(constraints: Sequence[Constraint]) -> list[Constraint]:
-    """Turn the constraints about a container into constraints about its length."""
+    """Return the constraints that mention the value's length, as constraints on that number."""
     return about(f"len({VALUE})", constraints, {})
 
 

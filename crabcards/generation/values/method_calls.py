@@ -47,7 +47,7 @@ _CHANGING = (
 )
 
 
-class Spoilt(Exception):
+class StepRaised(Exception):
     """A method raised, so its object may be half changed. The method's own test reports that."""
 
     def __init__(self, step: Target) -> None:
@@ -61,7 +61,7 @@ class Spoilt(Exception):
     check_on=WHEN_BUILT,
 )
 @dataclass(eq=False, repr=False)
-class History:
+class UsedObject:
     """An object, and what has been done to it."""
 
     instance: Any
@@ -75,7 +75,7 @@ class History:
 def steps_for(example: Example, cls: type) -> list[Target]:
     """Return the methods that may be called to change an instance."""
     options = example.plan.options
-    if cls.__module__ != getattr(options.module, "__name__", None) and not is_contracted(cls):
+    if cls.__module__ != options.module_name and not is_contracted(cls):
         return []
     return [
         member
@@ -90,28 +90,27 @@ def steps_for(example: Example, cls: type) -> list[Target]:
     ]
 
 
-def _is_enabled(example: Example, history: History, method: Target) -> bool:
+def _is_enabled(example: Example, used: UsedObject, method: Target) -> bool:
     """Tell whether the object's state allows a call of this method, for some arguments."""
     groups = constraints_about_receiver(method)
-    return not all(example.refuses(constraints, history.instance) for constraints in groups)
+    return not all(example.refuses(constraints, used.instance) for constraints in groups)
 
 
-@snapshot(lambda history: history.calls, name="calls")
+@snapshot(lambda used: used.calls, name="calls")
 @ensure(
-    lambda example, history, OLD: (
-        history.calls == OLD.calls
-        or example.writer.code_of(history.instance).expression == history.variable
+    lambda example, used, OLD: (
+        used.calls == OLD.calls or example.writer.code_of(used.instance).expression == used.variable
     ),
     "An object that was used is written as its variable",
 )
-def _take_step(example: Example, history: History, methods: list[Target]) -> None:
+def _take_step(example: Example, used: UsedObject, methods: list[Target]) -> None:
     """Call one of the methods, unless its preconditions refuse the arguments that are drawn."""
     writer = example.writer
     step = example.one_of(methods)
     try:
         with example.inside():
-            fixed = {str(receiver_of(step)): history.instance}
-            call = draw_call(example, step, history.hint, fixed)
+            fixed = {str(receiver_of(step)): used.instance}
+            call = draw_call(example, step, used.hint, fixed)
         if example.caller.check_preconditions(call, code_of(call, writer)) is not None:
             return
     except Rejected:
@@ -121,49 +120,49 @@ def _take_step(example: Example, history: History, methods: list[Target]) -> Non
     except CannotBuild as error:
         example.plan.notes.add(f"no state was reached through {step.name}: {error}")
         return
-    if history.variable is None:
-        history.variable = writer.new_variable(type(history.instance))
-        construction = writer.code_of(history.instance)
-        writer.remember(history.instance, assigned(history.variable, construction))
+    if used.variable is None:
+        used.variable = writer.new_variable(type(used.instance))
+        construction = writer.code_of(used.instance)
+        writer.remember(used.instance, assigned(used.variable, construction))
     code = code_of(call, writer)
     ending = example.caller.make(call, code, is_step=True)
     if isinstance(ending, Raised):
-        has_test = has_clauses(step.function) or contracts.invariants(type(history.instance))
+        has_test = has_clauses(step.function) or contracts.invariants(type(used.instance))
         if isinstance(ending.error, ViolationError) and not has_test:
             example.plan.notes.add(f"{step.name} violates a contract of something that it calls")
-        raise Spoilt(step)
-    history.calls += 1
+        raise StepRaised(step)
+    used.calls += 1
     # An immutable class reaches its states through the results of its methods.
-    is_successor = type(ending.value) is type(history.instance)
-    if is_successor and ending.value is not history.instance and example.draw(st.booleans()):
-        history.instance = ending.value
-        writer.remember(history.instance, assigned(history.variable, code))
+    is_successor = type(ending.value) is type(used.instance)
+    if is_successor and ending.value is not used.instance and example.draw(st.booleans()):
+        used.instance = ending.value
+        writer.remember(used.instance, assigned(used.variable, code))
     else:
-        writer.remember(history.instance, then_run(code, history.variable))
+        writer.remember(used.instance, then_run(code, used.variable))
 
 
-def after_some_steps(example: Example, history: History, constraints: Sequence[Constraint]) -> Any:
-    """Call some methods, then more while the constraints refuse the object's state, and give it.
+def after_some_steps(example: Example, used: UsedObject, constraints: Sequence[Constraint]) -> Any:
+    """Return the object after some calls of its methods, and more while it is refused.
 
-    :raises Spoilt: if a method raises.
+    :raises StepRaised: if a method raises.
     """
-    if not history.methods or example.plan.max_steps == 0:
-        return history.instance
+    if not used.methods or example.plan.max_steps == 0:
+        return used.instance
     if example.depth == 0:
         wanted = example.draw(st.integers(0, STEPS[example.size()]))
     else:  # Otherwise objects within objects would multiply the steps.
         wanted = example.draw(st.integers(0, 1)) if example.depth == 1 else 0
     # If all were equally likely, a ``pop`` would mostly undo each ``push``.
-    favourite = example.one_of(history.methods)
+    favourite = example.one_of(used.methods)
     for taken in range(example.plan.max_steps):
         is_extra = taken >= wanted
-        if is_extra and not example.refuses(constraints, history.instance):
+        if is_extra and not example.refuses(constraints, used.instance):
             break
-        methods = [method for method in history.methods if _is_enabled(example, history, method)]
+        methods = [method for method in used.methods if _is_enabled(example, used, method)]
         if not methods or (is_extra and not example.may_retry()):
             break
         if favourite in methods:
             methods += [favourite] * len(methods)
-        example.as_one_draw(partial(_take_step, example, history, methods))
-    example.note_size(size_for(min(wanted, history.calls), STEPS))
-    return history.instance
+        example.as_one_draw(partial(_take_step, example, used, methods))
+    example.note_size(size_for(min(wanted, used.calls), STEPS))
+    return used.instance

@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 
 from crabcards.contracts import ensure, require
 from crabcards.generation.calls.code import Code
+from crabcards.generation.preconditions import forms
 from crabcards.generation.preconditions.bounds import MIRRORED, Bound, Interval, interval_of
-from crabcards.generation.preconditions.constraints import VALUE, Constraint, not_refused
+from crabcards.generation.preconditions.constraints import Constraint, not_refused
 from crabcards.generation.values.example import Example
-from crabcards.generation.values.inference import inferred
+from crabcards.generation.values.from_strategies import inferred
 from crabcards.generation.values.sizes import (
     HARMLESS_NUMBER,
     MAX_DISTANCE,
@@ -34,21 +35,19 @@ SEARCHED = 100
 def _bounds(
     example: Example, constraints: Sequence[Constraint], kinds: tuple[type, ...]
 ) -> list[Bound]:
+    """Return the bounds in the constraints whose operands are of these kinds."""
     if not constraints:
         return []
     found = []
-    for operator, mirrored in MIRRORED.items():
-        operands = example.operands(constraints, f"{VALUE} {operator} _")
-        operands += example.operands(constraints, f"_ {mirrored} {VALUE}")
-        found += [Bound(operator, operand) for operand in operands]
-    for operand in example.operands(constraints, f"{VALUE} == _"):
-        found += [Bound(">=", operand), Bound("<=", operand)]
-    for operand in example.operands(constraints, f"{VALUE} in _"):
+    for template, operators in forms.BOUNDS.items():
+        for operand in example.operands(constraints, template):
+            found += [Bound(operator, operand) for operator in operators]
+    for operand in example.operands(constraints, *forms.ONE_OF):
         if isinstance(operand, range) and operand:
             ends = operand[0], operand[-1]
             found += [Bound(">=", min(ends)), Bound("<=", max(ends))]
-    for operator in "<", "<=":
-        for operand in example.operands(constraints, f"abs({VALUE}) {operator} _"):
+    for template, operator in forms.MAGNITUDES.items():
+        for operand in example.operands(constraints, template):
             if isinstance(operand, int | float | Fraction | Decimal):
                 found += [Bound(operator, operand), Bound(MIRRORED[operator], -operand)]
     return [bound for bound in found if isinstance(bound.operand, kinds)]
@@ -71,7 +70,7 @@ def _is_finite(number: float | Fraction | Decimal) -> bool:
 @ensure(lambda interval, result: interval.low <= result <= interval.high, "Inside the interval")
 @require(lambda interval: interval.low <= interval.high, "Not empty", enabled=True)
 def integer_in(example: Example, interval: Interval, constraints: Sequence[Constraint]) -> int:
-    """Draw from an interval. What else the constraints ask, such as an even number, is searched for."""
+    """Draw from an interval, and search it for what else is asked, such as an even number."""
     ends = {"value >= {}": interval.low, "value <= {}": interval.high}
     ends = {form: end for form, end in ends.items() if isinstance(end, int)}
     strategy = inferred(int, tuple(ends), *ends.values())
@@ -153,7 +152,8 @@ def draw_time(example: Example, kind: type, constraints: Sequence[Constraint]) -
 
 
 def _between(kind: type, bounds: Sequence[Bound]) -> st.SearchStrategy[Any]:
-    forms = tuple(f"value {bound.operator} {{}}" for bound in bounds)
-    strategy = inferred(kind, forms, *(bound.operand for bound in bounds))
+    """Return a strategy for the values of a kind that meet the bounds."""
+    conditions = tuple(f"value {bound.operator} {{}}" for bound in bounds)
+    strategy = inferred(kind, conditions, *(bound.operand for bound in bounds))
     # If no value meets the bounds, any will do, and the precondition will say which.
     return st.from_type(kind) if strategy is None else strategy

@@ -37,7 +37,12 @@ from crabcards.generation.targets.target import Target, parameters_of
 from crabcards.generation.targets.type_hints import Hint, as_subclass, class_of, is_compatible
 from crabcards.generation.values.arguments import draw_call
 from crabcards.generation.values.example import DEEP, Example
-from crabcards.generation.values.method_calls import History, Spoilt, after_some_steps, steps_for
+from crabcards.generation.values.method_calls import (
+    StepRaised,
+    UsedObject,
+    after_some_steps,
+    steps_for,
+)
 from crabcards.running.boundary import Raised
 
 _DEEPEST = 3 * DEEP
@@ -54,7 +59,7 @@ def _invariant_constraints(cls: type) -> list[Constraint]:
 
 
 def about_parameters(constructor: Target, constraints: Sequence[Constraint]) -> list[Constraint]:
-    """Turn the invariants, and other constraints about an instance, to the constructor's parameters.
+    """Return the invariants and other constraints on an instance, in terms of its arguments.
 
     This takes a field to hold the argument of its name, with or without an underscore before it.
     """
@@ -71,6 +76,7 @@ def about_parameters(constructor: Target, constraints: Sequence[Constraint]) -> 
 
 
 def _construct(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> Any:
+    """Draw arguments for the constructor, and return the new instance."""
     cls = class_of(hint)
     constructor = constructor_of(cls)
     advice = (
@@ -111,6 +117,7 @@ def _construct(example: Example, hint: Hint, constraints: Sequence[Constraint]) 
     "It can be written as code",
 )
 def _draw_instance(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> Any:
+    """Build an instance and use it. If a method raises, start again without that method."""
     methods = steps_for(example, class_of(hint))
     while True:
         instance = _construct(example, hint, constraints)
@@ -121,9 +128,9 @@ def _draw_instance(example: Example, hint: Hint, constraints: Sequence[Constrain
             variable = example.writer.new_variable(type(instance))
             example.writer.remember(instance, assigned(variable, example.writer.code_of(instance)))
         try:
-            return after_some_steps(example, History(instance, hint, methods), constraints)
-        except Spoilt as spoilt:
-            methods = [method for method in methods if method != spoilt.step]
+            return after_some_steps(example, UsedObject(instance, hint, methods), constraints)
+        except StepRaised as failed:
+            methods = [method for method in methods if method != failed.step]
 
 
 def _leaves_first(base: type) -> list[type]:

@@ -45,7 +45,7 @@ def size_for(amount: float | Fraction, limits: dict[Size, int]) -> Size:
 
 
 def size_of_text(text: str) -> Size:
-    """Judge a value by its code: how long that is, and how large the numbers in it are."""
+    """Return the size of a value, by the length of its code and the numbers in that."""
     numbers = [
         float(number) for number in re.findall(r"(?a)(?<![.\w])\d+(?:\.\d+)?(?:e[+-]\d+)?\b", text)
     ]

@@ -9,13 +9,12 @@ from typing import Any, NewType
 from hypothesis import strategies as st
 
 from crabcards.contracts import ensure
-from crabcards.generation.preconditions import expressions
+from crabcards.generation.preconditions import expressions, forms
 from crabcards.generation.preconditions.bounds import Interval
-from crabcards.generation.preconditions.constraints import VALUE, Constraint, evaluate
+from crabcards.generation.preconditions.constraints import Constraint, evaluate
 from crabcards.generation.values.containers import draw_items, restricts_items
 from crabcards.generation.values.example import Example
-from crabcards.generation.values.from_strategies import draw_from_strategy
-from crabcards.generation.values.inference import inferred
+from crabcards.generation.values.from_strategies import draw_from_strategy, inferred
 from crabcards.generation.values.lengths import about_length, draw_length, lengths_for, note_length
 from crabcards.generation.values.sizes import Size
 
@@ -24,35 +23,16 @@ Character = NewType("Character", str)
 
 # Small texts are made of few characters, so that two are often equal or share a part.
 _FEW_CHARACTERS = "0a1bA ,-\n"
-# Characters of which a text that meets the method can be made.
-_ALPHABETS = {
-    "isdigit": st.characters(categories=["Nd"]) | st.sampled_from("²①"),
-    "isdecimal": st.characters(categories=["Nd"]),
-    "isnumeric": st.characters(categories=["Nd", "Nl", "No"]),
-    "isalpha": st.characters(categories=["L"]),
-    "isalnum": st.characters(categories=["L", "Nd"]),
-    "islower": st.characters(categories=["Ll"]),
-    "isupper": st.characters(categories=["Lu"]),
-    "isidentifier": st.characters(categories=["Ll", "Lu"], include_characters="_"),
-    "isspace": st.characters(categories=["Zs"], include_characters="\t\n\r"),
-    "isascii": st.characters(codec="ascii"),
-}
 
 
 def _patterns(
     example: Example, constraints: Sequence[Constraint], method: str
 ) -> list[re.Pattern[str]]:
-    """Return the patterns in constraints such as ``re.match(pattern, s)`` and ``PATTERN.match(s)``."""
-    forms = {
-        f"_.{method}({VALUE})": "{0}",
-        f"_.{method}(_, {VALUE})": "({0}).compile({1})",
-        f"_.{method}(_, {VALUE}, _)": "({0}).compile({1}, {2})",
-        f"_.{method}(_, {VALUE}, flags=_)": "({0}).compile({1}, {2})",
-    }
+    """Return the patterns that the constraints pass to one method of ``re``."""
     found = []
     for constraint in constraints:
-        for template, compiled in forms.items():
-            parts = expressions.operands(template, constraint.source)
+        for template, compiled in forms.PATTERNS.items():
+            parts = expressions.operands(template.replace("METHOD", method), constraint.source)
             if parts is not None:
                 source = compiled.format(*parts)
                 found.append(example.peek(partial(_compile, source, constraint)))
@@ -91,11 +71,11 @@ def _by_pattern(
 
 
 def _parts(
-    example: Example, constraints: Sequence[Constraint], template: str, kind: type
+    example: Example, constraints: Sequence[Constraint], templates: list[str], kind: type
 ) -> list[Any]:
-    """Return the texts that the constraints ask for. Of a tuple, as ``startswith`` takes, one is drawn."""
+    """Return the operands of these forms. Of a tuple, as ``startswith`` takes, one is drawn."""
     found = []
-    for operand in example.operands(constraints, template):
+    for operand in example.operands(constraints, *templates):
         if isinstance(operand, tuple) and operand:
             operand = example.one_of(operand)
         if isinstance(operand, kind):
@@ -105,9 +85,8 @@ def _parts(
 
 def _alphabet(example: Example, constraints: Sequence[Constraint]) -> st.SearchStrategy[str] | str:
     for constraint in constraints:
-        method = constraint.source.removeprefix(f"{VALUE}.").removesuffix("()")
-        if method in _ALPHABETS:
-            return _ALPHABETS[method]
+        if constraint.source in forms.ALPHABETS:
+            return forms.ALPHABETS[constraint.source]
     return _FEW_CHARACTERS if example.size() is Size.SMALL else st.characters(codec="utf-8")
 
 
@@ -139,11 +118,9 @@ def draw_text(example: Example, kind: type, constraints: Sequence[Constraint]) -
     by_pattern = _strategies_by_pattern(example, constraints) if kind is str else []
     if by_pattern:
         return _by_pattern(example, example.one_of(by_pattern), constraints)
-    start = max(
-        _parts(example, constraints, f"{VALUE}.startswith(_)", kind), key=len, default=kind()
-    )
-    end = max(_parts(example, constraints, f"{VALUE}.endswith(_)", kind), key=len, default=kind())
-    inner = _parts(example, constraints, f"_ in {VALUE}", kind)
+    start = max(_parts(example, constraints, forms.PREFIX, kind), key=len, default=kind())
+    end = max(_parts(example, constraints, forms.SUFFIX, kind), key=len, default=kind())
+    inner = _parts(example, constraints, forms.SUBSTRING, kind)
     fixed = sum(map(len, [start, *inner, end]))
     lengths = lengths_for(example, constraints, at_least=fixed)
     if kind is str and restricts_items(example, constraints):
