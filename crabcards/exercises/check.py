@@ -39,7 +39,7 @@ def check(
     strict: bool = False,
     in_place: bool = False,
 ) -> tuple[str, ...]:
-    """Hold the specified names that a file defines to the library's clauses, and give the names.
+    """Hold the specified names that a file defines to the library's clauses, and return the names.
 
     The file runs in a child interpreter, in :ref:`a copy <copies>` of its folder unless you pass
     ``in_place``. With ``strict`` it must also raise where a precondition forbids a call.
@@ -57,7 +57,7 @@ def check(
 
 
 def find_file(target: ModuleType | str | os.PathLike[str]) -> Path:
-    """Give the file of a module or a path.
+    """Return the file of a module or a path.
 
     :raises InputError: if there is none.
     """
@@ -80,7 +80,10 @@ def check_file(
     in_place: bool = False,
     from_program: bool = False,
 ) -> Report:
-    """Give the verdict on one file. Only for a program may it import from the present folder."""
+    """Check one file in a worker, and return the report.
+
+    :param from_program: whether the file may import from the present folder, as its caller can.
+    """
     places = import_path(with_present_folder=from_program)
     job = CheckJob((path,), places, timeout=limits.seconds, seed=seed, strict=strict)
     with copy_of(folders_around(path), in_place=in_place) as copy:

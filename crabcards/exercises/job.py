@@ -11,8 +11,8 @@ from crabcards.exercises.interface.operations import Definition
 from crabcards.exercises.interface.submission import Submission
 from crabcards.exercises.messages import Judged
 from crabcards.exercises.scripts.experiment import looks_like_script
-from crabcards.exercises.scripts.items import is_beyond_us
-from crabcards.exercises.scripts.journaled import steer, text_with_helpers
+from crabcards.exercises.scripts.items import is_out_of_scope
+from crabcards.exercises.scripts.judging import steer, text_with_helpers
 from crabcards.exercises.table import DEFINITIONS, SCRIPT_ITEMS
 from crabcards.reports.outcomes import CheckOutcome
 from crabcards.running.boundary import Raised, TheyStopped
@@ -63,7 +63,7 @@ def do_check(job: CheckJob, journal: Journal) -> None:
     if is_script and names in ([], ["suit_of"]):
         outcomes = steer([source], SCRIPT_ITEMS, job.seed, journal)
         # A file with `suit_of` need not be a script that we can judge as well.
-        if not (names and is_beyond_us(outcomes.values())):
+        if not (names and is_out_of_scope(outcomes.values())):
             write_outcomes(outcomes, journal)
 
 
@@ -88,7 +88,7 @@ def examine(
     settings: Settings,
     journal: Journal,
 ) -> list[str]:
-    """Examine those of the definitions that the files have, and give their names."""
+    """Examine those of the definitions that the files have, and return their names."""
     runner = Runner(settings, journal, partial(load, sources, journal), sources[0].prelude())
     found = [definition for definition in definitions if runner.submission.defines(definition.name)]
     for definition in found:

@@ -1,13 +1,21 @@
-"""The one table of the specified interface. The cases, items, audits and headings come from it.
+"""The one table of the specified interface. The cases, items and headings come from it.
 
-Rows are checked, and items are shown, in this order.
+Rows are checked, and items are shown, in this order. ``Operation`` explains the columns.
+
+To add an item for a method, add a row, and a function in ``examples/`` that returns tuples of
+arguments, ``self`` first and the smallest first. The library must have that method, with
+postconditions that accept every right answer and are false on a wrong one without raising. Those of
+``Deck.__hash__`` and ``Deck.__repr__`` do not: they describe only our own answers. Arguments are
+written by their ``repr``, so they must be plain values or our own. An example that a precondition
+forbids tests the refusal. For a script, a row names a function of ``scripts/items.py``.
 """
 
 import copyreg
 
 from crabcards import Deck, Split, Stack, compute_score, parse_lines, play, play_a_round, suit_of
-from crabcards.exercises.conformance.examples import Examples
+from crabcards.exercises.assignments import Assignment
 from crabcards.exercises.examples import combat, decks, stacks
+from crabcards.exercises.examples.example import Examples
 from crabcards.exercises.interface.kinds import (
     DECK,
     INTEGER,
@@ -20,7 +28,7 @@ from crabcards.exercises.interface.kinds import (
     TWO_LISTS,
     TWO_STACKS,
 )
-from crabcards.exercises.interface.operations import Assignment, Item, Operation
+from crabcards.exercises.interface.operations import Item, Operation
 from crabcards.exercises.scripts import items as scripts
 from crabcards.exercises.scripts.items import ScriptItem
 
@@ -121,7 +129,7 @@ SCRIPT_ITEMS = [row for rows in TABLE.values() for row in rows if isinstance(row
 
 
 def operation_at(place: int) -> Operation:
-    """Give an operation back to ``pickle``, which cannot copy the lambdas of its clauses."""
+    """Return an operation by its index. ``pickle`` cannot copy the lambdas of its clauses."""
     return OPERATIONS[place]
 
 

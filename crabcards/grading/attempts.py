@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from crabcards.exercises.interface.operations import Assignment
+from crabcards.exercises.assignments import Assignment
 from crabcards.grading.originals import Originals, originals_of
 from crabcards.grading.parts import parts_in
 from crabcards.grading.uploads import Student

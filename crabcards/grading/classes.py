@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 from crabcards import InputError
 from crabcards.contracts import ensure
+from crabcards.exercises.assignments import Assignment
 from crabcards.exercises.conformance.examiner import cases_for
-from crabcards.exercises.interface.operations import Assignment
 from crabcards.exercises.table import ASSIGNMENTS
 from crabcards.grading.attempts import going_back
 from crabcards.grading.copies import Choice, CopiedCode, copy_code

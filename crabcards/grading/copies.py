@@ -8,7 +8,7 @@ from pathlib import Path
 
 from crabcards import InputError
 from crabcards.contracts import WHEN_BUILT, ensure, invariant
-from crabcards.exercises.interface.operations import Assignment
+from crabcards.exercises.assignments import Assignment
 from crabcards.grading.folders import CODE_SUFFIXES
 from crabcards.grading.notebooks import read_notebook
 from crabcards.grading.originals import Originals

@@ -9,7 +9,7 @@ from crabcards.exercises.conformance.examiner import Cases, cases_for
 from crabcards.exercises.conformance.runner import Settings
 from crabcards.exercises.interface.operations import Definition
 from crabcards.exercises.job import examine, write_outcomes
-from crabcards.exercises.scripts.journaled import steer
+from crabcards.exercises.scripts.judging import steer
 from crabcards.exercises.table import ASSIGNMENTS
 from crabcards.grading.leniency import Leniency
 from crabcards.reports.outcomes import module_missing
@@ -51,8 +51,15 @@ def do_grade(job: GradeJob, journal: Journal) -> None:
         if outcomes:
             write_outcomes(outcomes, journal)
             return
-    settings = Settings(job.timeout, job.seed, by_item=True, settled=job.settled, fatal=job.fatal)
     leniency = Leniency(job.files[0], job.fatal, journal)
+    settings = Settings(
+        job.timeout,
+        job.seed,
+        by_item=True,
+        settled=job.settled,
+        fatal=job.fatal,
+        missing_module=leniency.missing_module,
+    )
     sources = [Source(file, leniency.run, job.top) for file in job.files]
     names = examine(sources, assignment.definitions, partial(_saved_cases, job), settings, journal)
     for definition in assignment.definitions:

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from crabcards import InputError
 from crabcards.contracts import ensure
-from crabcards.exercises.interface.operations import Assignment
+from crabcards.exercises.assignments import Assignment
 from crabcards.grading import platforms
 from crabcards.grading.archives import is_archive
 from crabcards.grading.folders import contents_of, files_below, holds_code, readable

@@ -2,24 +2,14 @@
 
 import ast
 from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from crabcards.contracts import ensure
 from crabcards.exercises.messages import Note
 from crabcards.running.python.errors import early_end_from
 from crabcards.running.python.statements import Statement
 from crabcards.running.python.syntax import defined_names
 from crabcards.running.workers.journal import Activity, Journal
-
-
-@dataclass(frozen=True)
-class Unavailable:
-    """A name of the submission stays undefined, since a module that it needs is not installed."""
-
-    name: str
-    module: str
 
 
 class Leniency:
@@ -45,25 +35,22 @@ class Leniency:
         if not isinstance(raised.error, SyntaxError):
             cause = f"it {cause}"
         self.journal.write(Note(f"{place} was skipped: {cause}"))
-        if module := self._lacking(raised.error):
+        if module := self.missing_module(raised.error):
             for name in _names_bound_by(statement.node):
                 self.unavailable[name] = module
-                self.journal.write(Unavailable(name, module))
 
-    @ensure(
-        lambda error, result: result is None or isinstance(error, ImportError | NameError),
-        "No other error is excused",
-    )
-    def _lacking(self, error: BaseException) -> str | None:
-        """Give the module for want of which a statement has failed, if any."""
+    def missing_module(self, error: BaseException) -> str | None:
+        """Return the module that is not installed, if an exception is due to that.
+
+        A name may be undefined because its import was skipped, also one of ``import *``.
+        """
         if isinstance(error, ModuleNotFoundError):
             return error.name
-        if isinstance(error, NameError):
-            return self.unavailable.get(error.name or "")
+        if type(error) is NameError:
+            return self.unavailable.get(error.name or "") or self.unavailable.get("*")
         return None
 
 
-@ensure(lambda result: not any("." in name for name in result), "`import a.b` binds only a")
 def _names_bound_by(node: ast.stmt) -> set[str]:
     if isinstance(node, ast.Import):
         return {alias.asname or alias.name.partition(".")[0] for alias in node.names}

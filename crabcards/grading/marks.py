@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from crabcards.contracts import WHEN_BUILT, ensure, invariant, require
 from crabcards.display import clipped
 from crabcards.exercises.messages import notes_in, outcomes_in
-from crabcards.grading.leniency import Unavailable
-from crabcards.grading.libraries import excused
 from crabcards.reports.early_ends import EarlyEnd
 from crabcards.reports.outcomes import CheckOutcome, Failed, NotJudged, Passed
 from crabcards.running.workers.journal import SCRIPT, Activity
@@ -101,8 +99,7 @@ class MarkSheet:
 def with_work(sheet: MarkSheet, work: Work) -> MarkSheet:
     """Enter what a worker has found. A hang or a crash costs only the step in which it came."""
     found = {item: outcome for item in sheet.items if (outcome := outcomes_in(work).get(item))}
-    unavailable = {one.name: one.module for one in work.messages_of(Unavailable)}
-    outcomes = {**sheet.outcomes, **excused(found, unavailable)}
+    outcomes = {**sheet.outcomes, **found}
     sheet = replace(sheet, outcomes=outcomes, notes=(*sheet.notes, *notes_in(work)))
     if isinstance(work.early_end, EarlyEnd):
         failure = work.last_step.blamed_for(work.early_end)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from crabcards.exercises.interface.operations import Assignment
+from crabcards.exercises.assignments import Assignment
 from crabcards.grading.folders import CODE_SUFFIXES
 from crabcards.grading.selection import candidate_for, may_count_suits
 from crabcards.grading.sources import MAX_CODE_MEGABYTES, importable, parse, syntax_error_in

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crabcards.contracts import ensure
-from crabcards.exercises.interface.operations import Assignment
+from crabcards.exercises.assignments import Assignment
 from crabcards.exercises.scripts.experiment import uses_chance
 from crabcards.running.python.syntax import defined_names, imported_modules, is_stub
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from crabcards import InputError
 from crabcards.contracts import ensure
-from crabcards.exercises.interface.operations import Assignment
+from crabcards.exercises.assignments import Assignment
 from crabcards.grading.archives import is_archive, unpack
 from crabcards.grading.folders import readable
 from crabcards.grading.layouts import Layout, layout_of, student_for

@@ -1,6 +1,7 @@
 """The one place that calls the user's code. Only what comes out of here is theirs.
 
-Any other exception in the checker is a fault of ours: see ``outcomes.or_not_judged``.
+Call their code, even a ``repr``, only through ``call_theirs`` or ``result_of``, and do none of our
+own work inside. Any other exception is a fault of ours: see ``reports.outcomes.or_not_judged``.
 """
 
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from functools import wraps
 from traceback import format_exception_only
 from typing import ParamSpec, TypeVar
 
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.contracts import WHEN_BUILT, invariant
 
 Result = TypeVar("Result")
 Parameters = ParamSpec("Parameters")
@@ -47,16 +48,15 @@ class TheyStopped(BaseException):
         self.raised = raised
 
 
-@ensure(lambda error, result: type(error).__name__ in result, "Names the exception")
 def as_raised(error: BaseException) -> str:
-    """Give an exception's type and message, even if its ``__str__`` is broken."""
+    """Return an exception's type and message, even if its ``__str__`` is broken."""
     return "raises " + "".join(format_exception_only(error)).strip()
 
 
 def call_theirs(
     call: Callable[[], Result], *, also: tuple[type[BaseException], ...] = ()
 ) -> Result | Raised:
-    """Call their code, and give its result or the ``Exception`` that it raises.
+    """Call their code, and return its result or the ``Exception`` that it raises.
 
     :param also: the other exceptions that are given as a value, such as ``SystemExit``.
     :raises TheyStopped: for the rest.

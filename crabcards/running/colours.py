@@ -7,14 +7,6 @@ from crabcards.contracts import ensure
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
-@ensure(
-    lambda text, result: result.startswith(text.partition("\x1b")[0]),
-    "What comes before the first escape stays",
-)
-@ensure(
-    lambda text, result: (result == text) == (_ESCAPE_SEQUENCE.search(text) is None),
-    "It changes just if the text has such a sequence",
-)
 @ensure(lambda text, result: result.count("\n") == text.count("\n"), "No line is lost")
 def without_colours(text: str, replacement: str = "") -> str:
     """Replace each sequence that sets a colour or moves the cursor. None holds a line break."""

@@ -47,7 +47,7 @@ class Copy:
         "It lies inside the copy",
     )
     def of(self, path: Path) -> Path:
-        """Give the place of a real path in the copy."""
+        """Return the place of a real path in the copy."""
         return self.root / os.path.abspath(path).lstrip("/")
 
     def with_real_paths(self, text: str) -> str:
@@ -68,7 +68,7 @@ class Copy:
         file.write_bytes(data)
 
     def environment(self) -> dict[str, str]:
-        """Give our own environment, with the home folder and the temporary one in the copy."""
+        """Return our own environment, with the home folder and the temporary one in the copy."""
         if self.is_in_place:
             return dict(os.environ)
         kept = {name: text for name, text in os.environ.items() if not name.startswith("XDG_")}
@@ -81,7 +81,7 @@ class Copy:
         }
 
     def writable(self) -> list[Path]:
-        """Give the folders in which the code may write. Dependencies are not among them."""
+        """Return the folders in which the code may write. Dependencies are not among them."""
         return [self.root] if self.is_in_place else [self.scratch, *self.toolchains]
 
     def _add(self, path: Path) -> None:

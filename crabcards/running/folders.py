@@ -62,7 +62,7 @@ def entries_below(folder: Path) -> Iterator[Path]:
 
 
 def own_files(paths: Collection[Path]) -> list[Path]:
-    """Give these files and folders, all that lies below them, and all that their links lead to.
+    """Return these files and folders, all that lies below them, and all that their links lead to.
 
     :raises InputError: if that is too much to copy.
     """
@@ -94,7 +94,7 @@ def is_installed(path: Path) -> bool:
 
 
 def nearby_files(folders: Collection[Path], known: Collection[Path]) -> list[Path]:
-    """Give the nearest of what lies in the folders above these, apart from the ``known`` paths."""
+    """Return the nearest files in the folders above these, apart from the ``known`` paths."""
     above = [parent for folder in folders for parent in folder.parents[:_LEVELS_ABOVE]]
     sizes: dict[Path, int] = {}
     bytes_left = _NEARBY_MEGABYTES * MEGABYTE
@@ -112,7 +112,7 @@ def nearby_files(folders: Collection[Path], known: Collection[Path]) -> list[Pat
 
 
 def may_be_a_project(folder: Path) -> bool:
-    """Rule out the home folder, and such folders as /tmp, which hold unrelated things."""
+    """Return False for the home folder and the like of /tmp, which hold unrelated things."""
     shared = Path.home().resolve(), Path(tempfile.gettempdir()).resolve()
     return len(folder.parts) > 2 and not any(path.is_relative_to(folder) for path in shared)
 

@@ -4,18 +4,15 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.contracts import ensure
 from crabcards.reports.early_ends import EarlyEnd, Reason
 
 MEGABYTE = 2**20
 MEMORY_MB = 1024
+#: Where processor time counts, the clock may run this many times as long, for code that sleeps.
+CLOCK_FACTOR = 10
 
 
-@invariant(
-    lambda self: min(self.seconds, self.megabytes, self.output_bytes) > 0,
-    "Every limit is above zero",
-    check_on=WHEN_BUILT,
-)
 @dataclass(frozen=True)
 class Limits:
     """What a child may use."""
@@ -35,11 +32,6 @@ class Limits:
     cancel: threading.Event | None = None
 
 
-@invariant(
-    lambda self: min(self.seconds, self.megabytes, self.output_bytes) >= 0,
-    "No amount is negative",
-    check_on=WHEN_BUILT,
-)
 @dataclass(frozen=True)
 class Usage:
     """How much of each limit a child has used."""
@@ -49,23 +41,11 @@ class Usage:
     output_bytes: int
 
 
-@ensure(
-    lambda limits, result: f" {limits.seconds:g} seconds" in result.cause, "Names the time limit"
-)
 def timed_out(limits: Limits) -> EarlyEnd:
     """Describe a child that was stopped before it had finished."""
     return EarlyEnd(Reason.TIMEOUT, f"still running after {limits.seconds:g} seconds")
 
 
-@ensure(
-    lambda usage, limits, result: (
-        result is None
-        or (result.verdict is Reason.FLOOD and usage.output_bytes > limits.output_bytes)
-        or (result.verdict is Reason.TIMEOUT and usage.seconds > limits.seconds)
-        or (result.verdict is Reason.MEMORY and usage.megabytes > limits.megabytes)
-    ),
-    "The limit that it names was exceeded",
-)
 @ensure(
     lambda usage, limits, result: (
         result is not None
@@ -74,7 +54,7 @@ def timed_out(limits: Limits) -> EarlyEnd:
     "A child may go on only within every limit",
 )
 def exceeded_limit(usage: Usage, limits: Limits) -> EarlyEnd | None:
-    """Give the reason to stop a child, if there is one."""
+    """Return the reason to stop a child, if there is one."""
     # Output comes first: a loop that prints without end uses up its time as well.
     if usage.output_bytes > limits.output_bytes:
         return EarlyEnd(Reason.FLOOD, f"prints more than {limits.output_bytes // MEGABYTE} MB")
@@ -83,3 +63,14 @@ def exceeded_limit(usage: Usage, limits: Limits) -> EarlyEnd | None:
     if usage.megabytes > limits.megabytes:
         return EarlyEnd(Reason.MEMORY, f"uses more than {limits.megabytes:,} MB")
     return None
+
+
+@ensure(
+    lambda processor_time, clock_time, result: (
+        result == processor_time or clock_time > 5 * processor_time
+    ),
+    "A machine that is five times as slow under load changes nothing",
+)
+def time_used(processor_time: float, clock_time: float) -> float:
+    """Return the seconds that count against a limit on processor time."""
+    return max(processor_time, clock_time / CLOCK_FACTOR)

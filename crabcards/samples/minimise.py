@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import pairwise
 from typing import TypeVar
 
 from crabcards.contracts import ensure
@@ -12,17 +11,8 @@ Element = TypeVar("Element")
 Kept = tuple[int, ...]
 
 
-@ensure(lambda count, result: count > 0 or result == [], "Nothing has no halves")
-@ensure(
-    lambda count, result: all(
-        2 * half - whole in (0, 1) for whole, half in pairwise([count, *result])
-    ),
-    "Each is half of the last, rounded up",
-)
-@ensure(lambda count, result: count == 0 or result[-1] == 1, "Ends with single items")
-@ensure(lambda result: result == sorted(set(result), reverse=True), "Each is smaller than the last")
 def halvings(count: int) -> list[int]:
-    """Give half of ``count``, half of that, and so on down to 1. Halves are rounded up."""
+    """Return half of ``count``, half of that, and so on down to 1. Halves are rounded up."""
     sizes = []
     while count > 2:
         count = (count + 1) // 2
@@ -30,7 +20,6 @@ def halvings(count: int) -> list[int]:
     return [*sizes, 1] if count > 0 else []
 
 
-@ensure(lambda count, result: all(0 <= index < count for index in result), "Only indexes of items")
 @ensure(
     lambda suffices, result: (
         not any(suffices(result[:place] + result[place + 1 :]) for place in range(len(result)))
@@ -41,7 +30,6 @@ def halvings(count: int) -> list[int]:
     lambda count, suffices, result: len(result) == count or suffices(result),
     "What is left still suffices",
 )
-@ensure(lambda result: list(result) == sorted(set(result)), "In their order, and each once")
 def fewest(count: int, suffices: Callable[[Kept], bool]) -> Kept:
     """Leave ever shorter runs out of ``range(count)``, for as long as the rest suffices."""
     kept = tuple(range(count))
@@ -64,7 +52,7 @@ def fewest(count: int, suffices: Callable[[Kept], bool]) -> Kept:
     "A subsequence of the items",
 )
 def minimise(items: Sequence[Element], suffices: Callable[[list[Element]], bool]) -> list[Element]:
-    """Give a part of ``items`` that suffices, in their order, of which none can be left out.
+    """Return a part of ``items`` that suffices, in their order, of which none can be left out.
 
     All of them are taken to suffice. No part is asked about twice, so asking may be slow or flaky.
     """

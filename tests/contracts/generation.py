@@ -38,7 +38,7 @@ from crabcards.combat.steps import play_a_round
 from crabcards.combat.words import pool, position
 from crabcards.contracts.calls import BrokenInvariant, broken_invariant
 from crabcards.contracts.rehearsal import Rehearsal
-from crabcards.exercises.conformance.generated import input_lines
+from crabcards.exercises.examples.combat import input_lines
 from crabcards.generation.calls.call import code_of
 from crabcards.generation.calls.limits import Limit
 from crabcards.generation.errors import Rejected

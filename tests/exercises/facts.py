@@ -8,8 +8,8 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from crabcards import Suit
-from crabcards.exercises.conformance.breaches import Breach
-from crabcards.exercises.conformance.examples import case_of
+from crabcards.exercises.conformance.counterexamples import Counterexample
+from crabcards.exercises.conformance.writing import case_of
 from crabcards.exercises.messages import Judged, Note, Unguarded
 from crabcards.exercises.scripts.experiment import experiment_on
 from crabcards.exercises.scripts.steering import Run, Skipped
@@ -82,8 +82,10 @@ def cases(draw):
     return case_of(DEFINITIONS[operation.name], operation, draw(operation.examples.strategy()))
 
 
-#: A breach in the first call of a case, before which there is no stack.
-BREACHES = st.builds(lambda case, got: Breach("A clause", case[:1], got, {}), cases(), TEXTS)
+#: A counterexample in the first call of a case, before which there is no stack.
+COUNTEREXAMPLES = st.builds(
+    lambda case, got: Counterexample("A clause", case[:1], got, {}), cases(), TEXTS
+)
 
 
 def _crashing_on_52(choose):

@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from crabcards.exercises.conformance.examiner import Cases, Examiner
-from crabcards.exercises.conformance.examples import fixed_cases
 from crabcards.exercises.conformance.runner import Runner, Settings
+from crabcards.exercises.conformance.writing import fixed_cases
 from crabcards.exercises.interface.submission import Submission
 from crabcards.exercises.scripts.steering import Run
 from crabcards.exercises.table import DEFINITIONS

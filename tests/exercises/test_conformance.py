@@ -3,15 +3,19 @@
 import pytest
 
 from crabcards import Stack
+from crabcards.exercises.assignments import Assignment
 from crabcards.exercises.conformance.cases import source_of
-from crabcards.exercises.conformance.examples import Examples, Move, Scenario, case_of
+from crabcards.exercises.conformance.counterexamples import NotRefused, wrong_refusal
 from crabcards.exercises.conformance.reproduction import program_for
 from crabcards.exercises.conformance.shrinking import can_stand_alone
+from crabcards.exercises.conformance.writing import case_of
+from crabcards.exercises.examples.example import Examples, Move, Scenario
 from crabcards.exercises.interface.kinds import TRUTH
-from crabcards.exercises.interface.operations import Assignment, Item, Operation
-from crabcards.exercises.messages import outcomes_in
+from crabcards.exercises.interface.operations import Item, Operation
+from crabcards.exercises.messages import Unguarded, outcomes_in
 from crabcards.exercises.table import DEFINITIONS, TABLE
-from crabcards.reports.outcomes import Failed, Passed
+from crabcards.reports.outcomes import Failed, Passed, module_missing
+from crabcards.running.boundary import Raised
 from tests.exercises.in_process import cases_of, examined
 from tests.gallery.stacks import STACKS
 from tests.gallery.wrong import MISTAKES, PLAIN, changed
@@ -75,12 +79,38 @@ def test_a_mistake_breaks_its_clause(name):
 
 def test_a_missing_guard_fails_only_a_strict_check():
     work = examined(SUIT_OF, "suit_of")
-    assert (outcomes_in(work), work.unguarded) == (
-        {"suit_of": Passed(54)},
-        ["suit_of: From 1 to 52"],
-    )
+    assert outcomes_in(work) == {"suit_of": Passed(54)}
+    assert set(work.messages_of(Unguarded)) == {Unguarded("suit_of", "From 1 to 52")}
     failure = failures(examined(SUIT_OF, "suit_of", strict=True))["suit_of"]
     assert (failure.input, failure.expected) == ("suit_of(0)", "any exception")
+
+
+@pytest.mark.parametrize(
+    ("stated", "raised", "got"),
+    [
+        (None, KeyError("any"), None),
+        (AssertionError("odd"), AssertionError("odd"), None),
+        (AssertionError("odd"), AssertionError("Odd"), "raises AssertionError: Odd"),
+        (AssertionError("odd"), ValueError("odd"), "raises ValueError: odd"),
+        (AssertionError("odd"), None, "no exception"),
+    ],
+)
+def test_a_specified_error_must_have_its_type_and_its_message(stated, raised, got):
+    violation = wrong_refusal("Even", stated, raised and Raised(raised))
+    assert (violation and violation.got) == got
+    assert not isinstance(violation, NotRefused)
+
+
+def test_refusing_every_call_earns_no_point_for_the_refusal():
+    refusing = "def deal(self): raise AssertionError('odd number of cards')\n    def unused("
+    work = examined(changed(PLAIN, "def deal(", refusing), "Stack", by_item=True)
+    assert failures(work)["deal_refusal"].clause == "Refuses only what is forbidden"
+
+
+def test_a_missing_module_excuses_the_items_that_it_keeps_from_running():
+    source = "class Stack:\n    def __init__(self, cards): import no_such_library"
+    work = examined(source, "Stack", by_item=True, missing_module=lambda error: error.name)
+    assert set(outcomes_in(work).values()) == {module_missing("no_such_library")}
 
 
 def test_an_object_of_theirs_that_raises_inside_our_clause_is_their_fault():

@@ -10,9 +10,14 @@ from crabcards import Deck, Split, Stack, Suit, contracts, play
 from crabcards.audit.specified.plans import AUDITED
 from crabcards.cli.arguments import parse_arguments
 from crabcards.exercises.interface import kinds, readers
-from crabcards.exercises.interface.clauses import Broken, cards_in_repr, postconditions_for_others
+from crabcards.exercises.interface.clauses import (
+    Violation,
+    cards_in_repr,
+    postconditions_for_others,
+)
 from crabcards.exercises.interface.kinds import Conventions
 from crabcards.exercises.interface.submission import Submission
+from crabcards.exercises.interface.suits import suit_named
 from crabcards.exercises.messages import outcomes_in
 from crabcards.exercises.table import ASSIGNMENTS, DEFINITIONS, OPERATIONS
 from crabcards.reports.outcomes import Passed
@@ -99,9 +104,14 @@ def test_other_forms_of_a_value_are_read(kind, value, ours):
     ],
 )
 def test_a_value_that_we_cannot_hold_breaks_a_clause(kind, value, label):
-    with pytest.raises(Broken) as caught:
+    with pytest.raises(Violation) as caught:
         kind.read(value, DECKS)
     assert caught.value.label == label
+
+
+def test_a_suit_is_known_by_its_plural_its_singular_and_its_initial():
+    words = "CLUBS", "Diamond", "h", "spade", "sp", "cups", ""
+    assert list(map(suit_named, words)) == [*Suit, None, None, None]
 
 
 def test_what_raises_as_it_is_read_is_theirs():

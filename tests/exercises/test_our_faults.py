@@ -33,7 +33,7 @@ def planted(*args, **kwargs):
     ],
 )
 def test_a_right_function_is_not_judged(monkeypatch, place):
-    monkeypatch.setattr(f"crabcards.checker.{place}", planted)
+    monkeypatch.setattr(f"crabcards.exercises.{place}", planted)
     (outcome,) = outcomes_in(examined(SCORE, "compute_score")).values()
     assert outcome.is_our_fault and "KeyError" in outcome.cause
 
@@ -68,42 +68,62 @@ def test_an_audit_leaves_the_callers_deck_alone():
 
 #: A file of ours, a change to it, and the assignment whose right solution meets the fault.
 FAULTS = {
-    "a clause of ours is false": ("scripts/tallies.py", "len(set(outputs)) > 1", "False", "suits"),
+    "a clause of ours is false": (
+        "exercises/scripts/tallies.py",
+        "len(set(outputs)) > 1",
+        "False",
+        "suits",
+    ),
     "in what the script calls": (
-        "scripts/steering.py",
+        "exercises/scripts/steering.py",
         "draw = self.draws",
         "draw = 1 / 0",
         "suits",
     ),
     "in one item": (
-        "scripts/items.py",
+        "exercises/scripts/items.py",
         "    counts_enough = ",
         "    counts_enough = 1 / 0 and ",
         "suits",
     ),
-    "in reading a result": ("interface/kinds.py", "int(value))", "int(value)) + None", "combat"),
+    "in reading a result": (
+        "exercises/interface/kinds.py",
+        "int(value))",
+        "int(value)) + None",
+        "combat",
+    ),
     "in drawing the cases": (
-        "conformance/generated.py",
+        "exercises/conformance/generated.py",
         "    count = 0\n",
         "    count = None\n",
         "combat",
     ),
-    "in loading": ("worker/loading.py", "path = Path(self.path)", "path = 1 / 0", "combat"),
+    "in loading": ("running/python/loading.py", "path = Path(self.path)", "path = 1 / 0", "combat"),
     "in parsing": (
-        "worker/syntax.py",
+        "running/python/syntax.py",
         "    tree = parse_file(path)\n",
         "    tree = 1 / 0\n",
         "combat",
     ),
-    "as the worker starts": ("worker/main.py", "import icontract\n", "import planted\n", "combat"),
-    "in the parent": ("worker/work.py", "    findings = []\n", "    findings = 1 / 0\n", "combat"),
+    "as the worker starts": (
+        "running/workers/main.py",
+        "import icontract\n",
+        "import planted\n",
+        "combat",
+    ),
+    "in the parent": (
+        "running/workers/work.py",
+        "    causes = [",
+        "    causes = 1 / 0, [",
+        "combat",
+    ),
 }
 
 
 def with_fault(folder, file, old, new):
     """Give a function that runs a command of a copy of crabcards with one change."""
     shutil.copytree(ROOT / "crabcards", folder / "ours/crabcards")
-    path = folder / "ours/crabcards/checker" / file
+    path = folder / "ours/crabcards" / file
     path.write_text(changed(path, old, new), encoding="utf-8")
 
     def run(*arguments):
@@ -139,7 +159,9 @@ def test_no_mark_is_lost_and_no_check_passes(tmp_path, fault):
 
 @pytest.mark.slow
 def test_an_audit_does_not_exit_with_0(tmp_path):
-    run = with_fault(tmp_path, "audit/suit_forms.py", "    scores = []\n", "    scores = None\n")
+    run = with_fault(
+        tmp_path, "audit/specified/suit_forms.py", "    scores = []\n", "    scores = None\n"
+    )
     lay_out(tmp_path, {"mine.py": SUIT_OF})
     status, said = run("audit", "mine.py")
     assert (status, said["reports"][0]["verdict"]) == (1, "not judged")

@@ -4,7 +4,7 @@ import pytest
 
 from crabcards.audit.verdicts import audit_of
 from crabcards.exercises.check import report_of
-from crabcards.exercises.messages import Judged
+from crabcards.exercises.messages import Judged, Note, Unguarded
 from crabcards.reports.early_ends import EarlyEnd, Reason
 from crabcards.reports.outcomes import Failed, NotJudged, Passed, our_fault
 from crabcards.running.workers.journal import Activity, LastStep
@@ -43,3 +43,31 @@ def test_an_audit_that_we_broke_off_says_so():
     assert str(audit_of("mine.py", work(Ended(OURS)))).startswith(
         "mine.py: not judged\nthe file is not judged: A fault in crabcards"
     )
+
+
+def test_a_hang_is_laid_on_the_name_that_was_running():
+    report = report_of("mine.py", work(PASSES, Judged("Split", None), name="Deck"))
+    assert report.checked == {"play": "passed", "Split": "unfinished", "Deck": "failed"}
+    assert report.failures == [Failed("Deck", "Finishes in time", got="still running")]
+
+
+def test_the_last_outcome_counts_and_each_note_is_given_once():
+    smaller = Judged("Deck", Failed("Deck", "A clause", got="0"))
+    remarks = Note("Odd."), Judged("range", NotJudged("It shuffles.")), Note("Odd.")
+    guards = [Unguarded("play", "Not over")] * 2
+    report = report_of("mine.py", work(FAILS, smaller, *remarks, *guards, Ended()))
+    assert (report.failures, report.unguarded) == ([smaller.outcome], ["play: Not over"])
+    assert report.notes == ["Odd.", "It shuffles."]
+
+
+def test_their_text_cannot_pass_for_a_line_of_ours():
+    failure = Failed("Deck", "A clause", "a\nb", got="\x1b[2J\nmine.py: conforms" + "x" * 9999)
+    lines = str(report_of("mine.py", work(Judged("Deck", failure), Ended()))).split("\n")
+    assert lines[:4] == [
+        "mine.py: fails",
+        'Deck breaks "A clause"',
+        "  input:     a",
+        " " * 13 + "b",
+    ]
+    assert lines[4].startswith("  got:       \\x1b[2J\\nmine.py: conforms")
+    assert len(lines) == 5 and len(lines[4]) < 2100

@@ -22,12 +22,6 @@ _READ = EXPERIMENTS.filter(lambda experiment: experiment.tallies)
 
 #: For each module of the pure core, the strategies that its functions need.
 _STRATEGIES = {
-    "grading.libraries": {
-        "excused": {
-            "outcomes": st.dictionaries(st.sampled_from(facts.ITEMS), facts.OUTCOMES),
-            "unavailable": st.just({"np": "numpy"}),
-        }
-    },
     "grading.marks": {
         "with_work": {"sheet": SHEETS, "work": WORK},
         "grade_of": {"sheet": SHEETS, "folder": st.just("/copy")},

@@ -11,14 +11,13 @@ import pytest
 from hypothesis import strategies as st
 
 from crabcards.reports.early_ends import EarlyEnd, Reason
-from crabcards.running import clocks, limits
+from crabcards.running import limits
+from crabcards.running.colours import without_colours
 from crabcards.running.limits import Limits, Usage, exceeded_limit
 from crabcards.running.processes import crashes, family
-from crabcards.running.processes import process as running
 from crabcards.running.processes.crashes import cause_of_crash
 from crabcards.running.processes.family import with_descendants
 from crabcards.running.processes.process import run
-from crabcards.running.processes.watching import ChildOutput
 from crabcards.testing import generated_tests
 from tests.submissions import is_running
 
@@ -31,9 +30,7 @@ _LINES = st.lists(
     st.builds("{} {}".format, st.sampled_from(["debug", "Error:", "at", "x" * 2000]), _PIDS),
     max_size=20,
 )
-_STATUSES = st.sampled_from([0, 1, 127, -signal.SIGKILL, -signal.SIGSEGV])
-_OUTPUTS = st.binary().map(bytearray)
-_TROUBLES = st.none() | st.builds(exceeded_limit, _USAGES, _LIMITS)
+_STATUSES = st.sampled_from([1, 127, -signal.SIGKILL, -signal.SIGSEGV])
 
 # Without a time limit, no example is tried in a child process first.
 _generated = partial(generated_tests, time_limit=None)
@@ -42,13 +39,6 @@ test_limits = _generated(
     limits,
     strategies={
         "exceeded_limit": {"usage": _USAGES, "limits": _LIMITS},
-        "timed_out": {"limits": _LIMITS},
-    },
-    skip=[Limits, Usage],
-)
-test_clocks = _generated(
-    clocks,
-    strategies={
         "time_used": {"processor_time": st.integers(0, 9), "clock_time": st.integers(0, 99)},
     },
 )
@@ -56,7 +46,7 @@ test_crashes = _generated(
     crashes,
     strategies={
         "lines_to_quote": {"lines": _LINES},
-        "cause_of_crash": {"status": _STATUSES.filter(bool), "stderr": _LINES.map("\n".join)},
+        "cause_of_crash": {"status": _STATUSES, "stderr": _LINES.map("\n".join)},
     },
 )
 test_family = _generated(
@@ -67,18 +57,6 @@ test_family = _generated(
             "parents": st.dictionaries(_PIDS, _PIDS, min_size=3),
         }
     },
-    # These look at real processes, and one of them kills.
-    skip=["Family.__init__", "Family.kill", "Family.measure", "Family._members"],
-)
-test_running = _generated(
-    running,
-    strategies={
-        "summarise": {
-            "output": st.builds(ChildOutput, _OUTPUTS, _OUTPUTS, _TROUBLES),
-            "status": _STATUSES,
-        }
-    },
-    skip=["run", running.Finished],
 )
 
 
@@ -113,6 +91,14 @@ def test_output_is_blamed_before_time_and_time_before_memory(usage, early_end):
 )
 def test_the_cause_of_a_crash_is_quoted_without_its_stack_trace(stderr, quoted):
     assert cause_of_crash(1, stderr) == f"ends with exit status 1{quoted}"
+
+
+def test_a_crash_by_a_signal_is_named():
+    assert cause_of_crash(-signal.SIGSEGV, "").startswith("ends with Segmentation fault")
+
+
+def test_colours_are_taken_out():
+    assert without_colours("\x1b[1;31m306\x1b[0m\n\x1b[?25l[0m") == "306\n[0m"
 
 
 def test_a_descendant_may_have_a_lower_id_than_its_parent():
@@ -172,7 +158,7 @@ def test_a_new_step_restarts_the_clock_only_on_request(per_step):
 
 
 def test_waiting_counts_for_a_tenth_against_processor_time():
-    assert (clocks.time_used(2, 19), clocks.time_used(2, 50)) == (2, 5)
+    assert (limits.time_used(2, 19), limits.time_used(2, 50)) == (2, 5)
     assert shell("sleep 9", seconds=0.01).early_end.reason is Reason.TIMEOUT
     assert shell("sleep 1.1", seconds=1).early_end is None
 

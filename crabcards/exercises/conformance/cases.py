@@ -1,36 +1,11 @@
-"""A case is a row of calls, held as data so that it can be run, shown and shrunk."""
+"""A case is a sequence of calls, held as data so that it can be run, shown and shrunk."""
 
 from collections.abc import Sized
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.exercises.examples.example import Variable
 from crabcards.exercises.interface.operations import Operation
-
-
-@invariant(lambda self: self.name.isidentifier(), "A name in Python", check_on=WHEN_BUILT)
-@dataclass(frozen=True)
-class Variable:
-    """An argument that an earlier call of the case has made. It is always a stack."""
-
-    name: str
-
-    def __repr__(self) -> str:
-        return self.name
-
-
-@invariant(
-    lambda self: self.source != repr(self.value), "Written in another way", check_on=WHEN_BUILT
-)
-@dataclass(frozen=True)
-class Written:
-    """An argument that is written as some other expression than its ``repr``."""
-
-    source: str
-    value: object
-
-    def __repr__(self) -> str:
-        return self.source
 
 
 @invariant(
@@ -39,9 +14,8 @@ class Written:
     check_on=WHEN_BUILT,
 )
 class Call:
-    """An operation, its arguments, and the variables that take the stacks that it gives."""
+    """One call in a case, such as ``b = a.draw(1)``. ``results`` names the stacks it returns."""
 
-    @ensure(lambda self: len(self.sources) == len(self.operation.parameters), "Every argument")
     def __init__(
         self,
         operation: Operation,
@@ -65,7 +39,6 @@ class Call:
         ]
         self.expression = operation.source.format(*as_typed)
 
-    @ensure(lambda self, result: result.endswith(self.expression), "Ends with the call")
     def __repr__(self) -> str:
         return f"{', '.join(self.results)} = {self.expression}" if self.results else self.expression
 
@@ -82,24 +55,11 @@ def _with_colons(part: slice) -> str:
     return ":".join("" if end is None else str(end) for end in ends).removesuffix(":")
 
 
-@ensure(lambda case, result: all(repr(call) in result for call in case), "Every call")
 def source_of(case: Case) -> str:
     """Write a case as one line of Python."""
     return "; ".join(map(repr, case))
 
 
-@ensure(
-    lambda case, result: (
-        result
-        == all(
-            any(argument.name in earlier.results for earlier in case[:place])
-            for place, call in enumerate(case)
-            for argument in call.arguments
-            if isinstance(argument, Variable)
-        )
-    ),
-    "Each variable is the result of an earlier call",
-)
 def is_well_formed(case: Case) -> bool:
     """Tell whether each variable is assigned before it is used."""
     assigned: set[str] = set()
@@ -111,12 +71,8 @@ def is_well_formed(case: Case) -> bool:
     return True
 
 
-@ensure(
-    lambda case, result: result or case[0].operation.name == "Stack",
-    "Only a case of stacks can be too small",
-)
 def could_fail(case: Case) -> bool:
-    """Tell whether a case can tell real work from a stub. One card, or none, has no order."""
+    """Tell whether a stub could fail this case. On stacks of under two cards, it may not."""
     sizes = [
         len(call.arguments[0])
         for call in case

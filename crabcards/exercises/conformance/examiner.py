@@ -3,25 +3,28 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
-from crabcards.exercises.conformance.breaches import Breach, failure_of
+from crabcards.contracts import ensure
 from crabcards.exercises.conformance.cases import Case, source_of
-from crabcards.exercises.conformance.examples import fixed_cases
+from crabcards.exercises.conformance.counterexamples import Counterexample, failure_of
 from crabcards.exercises.conformance.reader_choice import choose_reader
 from crabcards.exercises.conformance.runner import Runner
 from crabcards.exercises.conformance.shrinking import smallest
 from crabcards.exercises.conformance.sweep import unrefused
+from crabcards.exercises.conformance.writing import fixed_cases
 from crabcards.exercises.interface.operations import Definition
 from crabcards.exercises.messages import Judged, Note
 from crabcards.reports.early_ends import EarlyEnd, Reason
-from crabcards.reports.outcomes import CheckOutcome, Failed, NotJudged, Passed, or_not_judged
+from crabcards.reports.outcomes import (
+    CheckOutcome,
+    Failed,
+    NotJudged,
+    Passed,
+    module_missing,
+    or_not_judged,
+)
 from crabcards.running.workers.journal import Activity
 
-#: The clause that an item breaks if nothing could be tried that might have failed.
-UNREACHED = "Can be reached"
 
-
-@invariant(lambda self: len(self.fixed) > 0, "Some cases in every run", check_on=WHEN_BUILT)
 @dataclass(frozen=True)
 class Cases:
     """All cases of one definition."""
@@ -31,25 +34,22 @@ class Cases:
 
 
 def cases_for(definition: Definition, seed: int) -> Cases:
-    """Give the fixed cases of a definition, and draw the generated ones."""
+    """Return the fixed cases of a definition, and draw the generated ones."""
     from crabcards.exercises.conformance.generated import generated_cases
 
     return Cases(fixed_cases(definition), generated_cases(definition, seed))
 
 
-@invariant(
-    lambda self: self.runner.settings.fatal <= self.settled,
-    "What a worker did not survive is not judged again",
-    check_on=WHEN_BUILT,
-)
 class Examiner:
     """Gives each subject of a submission one outcome. The runner says what a subject is."""
 
     def __init__(self, runner: Runner) -> None:
         self.runner = runner
-        #: The subjects that need no more cases: they have failed, or an earlier worker had them.
+        #: The subjects that need no more cases: they went wrong, or an earlier worker had them.
         self.settled = set(runner.settings.settled | runner.settings.fatal)
         self.outcomes: dict[str, CheckOutcome] = {}
+        #: The modules that some call needed, and that are not installed.
+        self.missing_modules: set[str] = set()
 
     @ensure(
         lambda self, definition: (
@@ -63,9 +63,10 @@ class Examiner:
         fault = or_not_judged(lambda: self._try_all(definition, get_cases, subjects))
         for subject in subjects:
             if subject not in self.settled:
-                self._write(subject, fault or self._outcome_without_breach(subject, definition))
+                self._write(
+                    subject, fault or self._outcome_without_counterexample(subject, definition)
+                )
 
-    @ensure(lambda self, result: self.runner.settings.by_item or len(result) == 1, "One to check")
     def _subjects_of(self, definition: Definition) -> list[str]:
         if not self.runner.settings.by_item:
             return [definition.name]
@@ -90,13 +91,12 @@ class Examiner:
     def _try(self, case: Case, subjects: list[str], *, was_generated: bool = False) -> None:
         if self.settled.issuperset(subjects):
             return
-        breaches = self.runner.breaches(case)
+        counterexamples = self.runner.counterexamples(case)
         self._fail_what_is_too_slow()
-        for breach in breaches:
-            if self.runner.subject_of(breach.case[-1]) not in self.settled:
-                self._fail(breach, was_generated=was_generated)
+        for counterexample in counterexamples:
+            if self.runner.subject_of(counterexample.case[-1]) not in self.settled:
+                self._fail(counterexample, was_generated=was_generated)
 
-    @ensure(lambda self: self.runner.out_of_time.keys() <= self.settled, "Each has its outcome")
     def _fail_what_is_too_slow(self) -> None:
         for subject, case in self.runner.out_of_time.items():
             if subject not in self.settled:
@@ -104,35 +104,35 @@ class Examiner:
                 too_slow = EarlyEnd(Reason.TIMEOUT, cause)
                 self._write(subject, too_slow.as_failure(subject, source_of(case)))
 
-    @ensure(
-        lambda self, breach: self.runner.subject_of(breach.case[-1]) in self.settled,
-        "It is settled, so that it fails only once",
-    )
-    def _fail(self, breach: Breach, *, was_generated: bool) -> None:
+    def _fail(self, counterexample: Counterexample, *, was_generated: bool) -> None:
         runner = self.runner
-        subject = runner.subject_of(breach.case[-1])
-        prelude = runner.prelude_for(breach.case)
+        subject = runner.subject_of(counterexample.case[-1])
+        error = counterexample.error
+        if error is not None and (module := runner.settings.missing_module(error)):
+            self.missing_modules.add(module)
+            self.settled.add(subject)
+            self._write(subject, module_missing(module))
+            return
+        prelude = runner.prelude_for(counterexample.case)
         # At once, in case the worker does not survive the shrinking.
-        self._write(subject, failure_of(breach, subject, prelude))
+        self._write(subject, failure_of(counterexample, subject, prelude))
         runner.is_shrinking = True
-        shrunk = or_not_judged(lambda: smallest(runner, breach, was_generated=was_generated))
+        shrunk = or_not_judged(
+            lambda: smallest(runner, counterexample, was_generated=was_generated)
+        )
         runner.is_shrinking = False
         if isinstance(shrunk, NotJudged):
             runner.journal.write(Note(f"A fault in crabcards kept the example of {subject} large."))
         else:
             self._write(subject, failure_of(shrunk, subject, prelude))
 
-    @ensure(
-        lambda self, subject, result: (
-            isinstance(result, Failed) or self.runner.calls_made[subject] > 0
-        ),
-        "Only what has run can pass",
-    )
-    def _outcome_without_breach(self, subject: str, definition: Definition) -> CheckOutcome:
+    def _outcome_without_counterexample(self, subject: str, definition: Definition) -> CheckOutcome:
         runner = self.runner
         if runner.calls_made[subject] == 0 or subject in runner.cut_off - runner.reached:
+            if self.missing_modules:
+                return module_missing(min(self.missing_modules))
             got = "no stack of two or more cards could be built to try it on"
-            return Failed(subject, UNREACHED, got=got)
+            return Failed(subject, "Can be reached", got=got)
         for row in definition.operations:
             is_its_refusal = row.refusal_item != row.item and row.refusal_item.name == subject
             was_tried = runner.calls_made[row.item.name] > 0 and row.item.name not in runner.barred

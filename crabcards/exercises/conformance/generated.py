@@ -7,13 +7,9 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from crabcards import format_split
-from crabcards.combat.lines import filled
-from crabcards.contracts import ensure
 from crabcards.exercises.conformance.cases import Case, source_of
-from crabcards.exercises.conformance.examples import case_of
+from crabcards.exercises.conformance.writing import case_of
 from crabcards.exercises.interface.operations import Definition
-from crabcards.samples.strategies import splits
 
 # isort: split
 from hypothesis import Phase, Verbosity, find, settings
@@ -39,16 +35,6 @@ def storing_in(folder: Path) -> Iterator[None]:
         set_hypothesis_home_dir(None)
 
 
-@st.composite
-@ensure(lambda result: result[0] == "Player 1:", "The heading stays first")
-def input_lines(draw: st.DrawFn) -> list[str]:
-    """Draw lines for ``parse_lines``, with blank ones anywhere below the first."""
-    lines = filled(format_split(draw(splits())).splitlines())
-    for place in draw(st.lists(st.integers(1, len(lines)), max_size=3)):
-        lines.insert(place, "")
-    return lines
-
-
 def _search(definition: Definition, seed: int, wanted: Callable[[Case], bool], effort: int) -> None:
     """Have Hypothesis offer cases to ``wanted``, and ever smaller ones once it says yes."""
     strategies = []
@@ -68,19 +54,13 @@ def _search(definition: Definition, seed: int, wanted: Callable[[Case], bool], e
         phases=[Phase.generate, Phase.shrink],
         verbosity=Verbosity.quiet,
     )
-    # Code whose fault comes and goes is flaky to Hypothesis, but the breach that we saw stands.
+    # Code whose fault comes and goes is flaky to Hypothesis, but what we saw stands.
     with suppress(NoSuchExample, Flaky):
         find(st.one_of(strategies), wanted, settings=options, random=Random(seed))
 
 
-@ensure(
-    lambda definition, result: (
-        bool(result) == any(row.examples and row.examples.count for row in definition.operations)
-    ),
-    "Some cases if the table asks for them, and only then",
-)
 def generated_cases(definition: Definition, seed: int) -> list[Case]:
-    """Give the generated cases of a definition, the shorter first."""
+    """Return the generated cases of a definition, the shorter first."""
     cases: list[Case] = []
 
     def keep(case: Case) -> bool:

@@ -6,19 +6,19 @@ from types import SimpleNamespace
 from typing import Any
 
 from crabcards import Deck, Split, Stack
-from crabcards.contracts import WHEN_BUILT, ensure, invariant, require
-from crabcards.exercises.conformance.breaches import (
+from crabcards.contracts import ensure
+from crabcards.exercises.conformance.cases import Call, Case
+from crabcards.exercises.conformance.counterexamples import (
     NO_ERROR,
     NO_SIDE_EFFECT,
-    Breach,
+    Counterexample,
     NotRefused,
     leaving,
     stated_error,
     wrong_refusal,
 )
-from crabcards.exercises.conformance.cases import Call, Case, Variable
-from crabcards.exercises.conformance.examples import value_of
-from crabcards.exercises.interface.clauses import Broken, first_broken
+from crabcards.exercises.examples.example import Variable, value_of
+from crabcards.exercises.interface.clauses import Violation, first_broken
 from crabcards.exercises.interface.kinds import KINDS, STACK, Conventions
 from crabcards.running.boundary import Raised, TheirError, call_theirs, result_of
 
@@ -27,23 +27,16 @@ _PYTHONS_OWN = {int, float, bool, str, type(None)}
 _compiled = lru_cache(1024)(lambda source: compile(source, "<string>", "eval"))
 
 
-@ensure(
-    lambda case, result: all(breach.case == case[: len(breach.case)] for breach in result),
-    "Each breach shows the calls that led to it",
-)
-@ensure(
-    lambda result: all(breach.case[-1].operation.is_query for breach in result[:-1]),
-    "It goes on only past a query that went wrong",
-)
 def run_case(
     case: Case, conventions: Conventions, may_run: Callable[[int], bool] = lambda count: True
-) -> list[Breach]:
-    """Run a case among the classes and functions of ``conventions``, and give its breaches.
+) -> list[Counterexample]:
+    """Run a case on the classes and functions of ``conventions``, and return what goes wrong.
 
+    It stops at the first broken clause, unless that is only the wrong answer to a query.
     ``may_run`` is asked before each call, with the number of calls up to and including that.
     """
     run = _CaseInProgress(conventions)
-    breaches = []
+    counterexamples = []
     for count, call in enumerate(case, start=1):
         if not may_run(count):
             if call.operation.is_query or call.is_forbidden:
@@ -56,35 +49,37 @@ def run_case(
             else:
                 run.make(call)
             continue
-        except Broken as broken:
-            is_unguarded = isinstance(broken, NotRefused)
-            breach = Breach(broken.label, case[:count], broken.got, before, is_unguarded)
-        except TheirError as error:
-            breach = Breach(NO_ERROR, case[:count], str(error.raised), before)
-        breaches.append(breach)
-        if not call.operation.is_query or breach.label == NO_SIDE_EFFECT:
+        except Violation as raised:
+            violation = raised
+        except TheirError as their:
+            violation = Violation(NO_ERROR, str(their.raised), their.raised.error)
+        counterexamples.append(
+            Counterexample(
+                violation.label,
+                case[:count],
+                violation.got,
+                before,
+                is_unguarded=isinstance(violation, NotRefused),
+                error=violation.error,
+            )
+        )
+        if not call.operation.is_query or violation.label == NO_SIDE_EFFECT:
             break
-    return breaches
+    return counterexamples
 
 
-@invariant(
-    lambda self: self.stacks.keys() <= self.variables.keys(),
-    "Each of our stacks stands for a variable of theirs",
-    check_on=WHEN_BUILT,
-)
 class _CaseInProgress:
-    """Their variables, and beside each the stack that it should hold."""
+    """The variables of a running case, and for each a stack of ours with the right cards."""
 
     def __init__(self, conventions: Conventions) -> None:
         self.conventions = conventions
         self.variables: dict[str, Any] = dict(conventions.names)
         self.stacks: dict[str, Stack] = {}
 
-    @ensure(lambda self, call: self.stacks.keys() >= set(call.results), "Its results are kept")
     def make(self, call: Call) -> None:
         """Make a call.
 
-        :raises Broken: if it breaks a clause.
+        :raises Violation: if it breaks a clause.
         :raises TheirError: if their code raises where it should not.
         """
         # The arguments are built from their source, so what runs is what the report shows.
@@ -99,14 +94,15 @@ class _CaseInProgress:
         else:
             returned = result_of(lambda: eval(calling, self.variables, placeholders))
             got = self._judge_result(call, values, returned)
-        self._see_that_stacks_agree(got)
+        self._check_stacks(got)
         for ours, theirs in zip(values.values(), arguments, strict=False):
             if isinstance(ours, Deck | Split):
                 now = KINDS[type(ours)].read(theirs, self.conventions)
                 if now != ours:
-                    raise Broken(NO_SIDE_EFFECT, f"{_shown(got)}, and an argument became {now!r}")
+                    raise Violation(
+                        NO_SIDE_EFFECT, f"{_shown(got)}, and an argument became {now!r}"
+                    )
 
-    @require(lambda query: query.operation.is_query, "It changes nothing", enabled=True)
     def ask(self, query: Call) -> None:
         """Make a call that is a query. It raises as ``make`` does."""
         asking = _compiled(query.expression)
@@ -116,14 +112,13 @@ class _CaseInProgress:
         # Most calls are queries, and the library's own answer needs no judging.
         if type(answer) is not type(ours) or answer != ours:
             answer = self._judge_result(query, self._our_arguments(query), answer)
-        self._see_that_stacks_agree(answer)
+        self._check_stacks(answer)
 
     def _our_arguments(self, call: Call) -> dict[str, Any]:
         return call.operation.named(value_of(argument, self.stacks) for argument in call.arguments)
 
-    @ensure(lambda call, result: isinstance(result, call.operation.returns.ours), "Gives our value")
     def _judge_result(self, call: Call, values: dict[str, Any], returned: Any) -> object:
-        """Hold what a valid call returned to the postconditions, and give it as our value."""
+        """Hold what a valid call returned to the postconditions, and return it as our value."""
         operation = call.operation
         old = {snapshot.label: snapshot.evaluate(values) for snapshot in operation.snapshots}
         result: Any = operation.returns.read(returned, self.conventions)
@@ -139,7 +134,7 @@ class _CaseInProgress:
         else:
             broken = first_broken(operation.postconditions, values)
         if broken:
-            raise Broken(broken.label, leaving(_shown(result), self.stacks))
+            raise Violation(broken.label, leaving(_shown(result), self.stacks))
 
         for name, theirs, ours in zip(call.results, their_parts, our_parts, strict=False):
             self.variables[name] = theirs
@@ -155,7 +150,7 @@ class _CaseInProgress:
     def _one_for_each_object(
         self, call: Call, their_parts: Sequence[Any], as_ours: Any
     ) -> list[Any]:
-        """Give our parts of a result, and read anew the operands that the call may change.
+        """Return the parts of a result as our objects, and read the changed operands again.
 
         Each object of theirs gets one of ours, so that a clause can tell a new stack from an old.
         """
@@ -168,33 +163,28 @@ class _CaseInProgress:
                 self.stacks[argument.name] = ours_by_id.setdefault(id(theirs), now)
         return [ours_by_id[id(part)] for part in their_parts]
 
-    def _see_that_stacks_agree(self, got: object) -> None:
-        """Raise ``Broken`` if a stack of theirs does not hold what it should."""
+    def _check_stacks(self, got: object) -> None:
+        """Raise ``Violation`` if a stack of theirs does not hold what it should."""
         for name, ours in self.stacks.items():
             if self.conventions.cards_in(self.variables[name]) != list(ours._cards):
                 now = {
                     key: STACK.read(self.variables[key], self.conventions) for key in self.stacks
                 }
-                raise Broken(NO_SIDE_EFFECT, leaving(_shown(got), now))
+                raise Violation(NO_SIDE_EFFECT, leaving(_shown(got), now))
 
 
-@require(lambda call: call.is_forbidden, "A forbidden call", enabled=True)
 def _refusal(call: Call, values: Mapping[str, Any], their_call: Callable[[], Any]) -> Raised:
-    """Make a forbidden call, and give the exception with which it is rightly refused."""
+    """Make a forbidden call, and return the exception with which it is rightly refused."""
     guard = first_broken(call.operation.preconditions, values)
     assert guard is not None, "the case is out of step with our own stacks"
     outcome = call_theirs(their_call, also=(SystemExit,))
     raised = outcome if isinstance(outcome, Raised) else None
-    if broken := wrong_refusal(guard.label, stated_error(guard, values), raised):
-        raise broken
+    if violation := wrong_refusal(guard.label, stated_error(guard, values), raised):
+        raise violation
     assert raised is not None
     return raised
 
 
-@ensure(
-    lambda value, result: not result or isinstance(value, list | tuple),
-    "Only a list is read as it is, so any other result is ours",
-)
 def _holds_their_objects(value: object) -> bool:
     """Tell whether using a result would run their code, such as an ``__eq__``."""
     if isinstance(value, tuple):

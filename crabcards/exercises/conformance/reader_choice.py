@@ -1,12 +1,15 @@
-"""Finds out how to see the cards of a submission's decks and stacks, so that a fault costs once."""
+"""Finds a way to read the cards of their decks and stacks that works.
+
+Otherwise a wrong ``str`` would fail every item whose result is read through it.
+"""
 
 from collections.abc import Collection
 
 from crabcards import Stack
-from crabcards.contracts import ensure
-from crabcards.exercises.conformance.cases import Call, Variable
+from crabcards.exercises.conformance.cases import Call
 from crabcards.exercises.conformance.reproduction import CaseReplay
 from crabcards.exercises.conformance.runner import Runner
+from crabcards.exercises.examples.example import Variable
 from crabcards.exercises.interface import readers
 from crabcards.exercises.interface.operations import Definition
 from crabcards.exercises.interface.readers import Reader
@@ -29,12 +32,11 @@ _STACK_READERS: dict[Reader, Call | None] = {
 }
 
 
-@ensure(
-    lambda definition, result: definition.name != "Deck" or result is readers.by_iterating,
-    "A deck itself is judged by what iterating gives",
-)
 def choose_reader(runner: Runner, definition: Definition, suspect: Collection[str]) -> Reader:
-    """Give the reader for the results of a definition. ``suspect`` has what may have failed."""
+    """Return the reader for the results of a definition.
+
+    :param suspect: the items or names that have failed so far, or that were judged earlier.
+    """
     if definition.name == "Stack":
         return readers.by_vote(_stack_readers(runner))
     # If iterating is broken, that is the deck's fault and nobody else's.
@@ -54,9 +56,8 @@ def choose_reader(runner: Runner, definition: Definition, suspect: Collection[st
     return readers.by_iterating
 
 
-@ensure(lambda result: len(result) > 0, "At least one, if only to show the fault")
 def _stack_readers(runner: Runner) -> list[Reader]:
-    """Give the readers that show a new stack rightly, or else one that shows any cards."""
+    """Return the readers that show a new stack rightly, or else one that shows any cards."""
     right = []
     showing_cards = []
     for reader, call in _STACK_READERS.items():
@@ -72,7 +73,7 @@ def _stack_readers(runner: Runner) -> list[Reader]:
 
 
 def _readings(runner: Runner, reader: Reader, cards: list[str]) -> list[list[str]]:
-    """Read a new stack twice, since reading must not change it. Give nothing if that raises."""
+    """Read a new stack twice, since reading must not change it. Return nothing if that raises."""
     building = Call(_CONSTRUCTOR, (cards,), (_A.name,))
     reading = _STACK_READERS[reader]
     case = (building, reading) if reading else (building,)

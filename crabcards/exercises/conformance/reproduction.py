@@ -13,7 +13,7 @@ _MUST_RAISE = "__import__('unittest').TestCase().assertRaises(Exception, lambda:
 
 @ensure(lambda result: compile(result, "the program", "exec"), "Valid Python")
 def program_for(prelude: str, case: Case) -> str:
-    """Give one line of Python that runs ``prelude`` and the case, and prints what that gives."""
+    """Return one line of Python that runs ``prelude`` and the case, and prints what that gives."""
     if not case:
         return prelude
     *earlier, last = case

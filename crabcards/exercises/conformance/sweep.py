@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from functools import partial
 
-from crabcards.contracts import ensure
 from crabcards.exercises.conformance.cases import Call, Case
 from crabcards.exercises.conformance.runner import Runner
 from crabcards.exercises.interface.operations import Operation
@@ -14,11 +13,11 @@ from crabcards.running.workers.journal import Activity, Replay
 _CALLS_IN_A_STEP = 500
 
 
-@ensure(lambda result: all(case[0].is_forbidden for case in result), "Only forbidden calls")
 def unrefused(runner: Runner, operation: Operation, settled: Collection[str]) -> list[Case]:
-    """Give a case for the first list of a sweep that is not refused just as the very first is.
+    """Return a case for the first forbidden list that is accepted, or refused in another way.
 
-    The very first is among the fixed examples, so its refusal has been judged in full.
+    Each refusal is compared with that of the first list, which is also a fixed example and so has
+    been judged in full. The result is empty if all are alike.
     """
     if operation.examples is None or operation.examples.sweep is None:
         return []

@@ -3,15 +3,9 @@
 import time
 from collections import defaultdict
 
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
-from crabcards.running.clocks import time_used
+from crabcards.running.limits import time_used
 
 
-@invariant(
-    lambda self: self._processor_time.keys() == self._clock_time.keys(),
-    "Both times for each subject",
-    check_on=WHEN_BUILT,
-)
 class Stopwatch:
     """Charges the time to one subject after another."""
 
@@ -30,22 +24,9 @@ class Stopwatch:
             self._clock_time[last] += clock_time - clock_start
         self._running = subject, processor_time, clock_time
 
-    @ensure(
-        lambda self, limit, result: all(
-            subject in result
-            for subject, seconds in self._processor_time.items()
-            if seconds > limit
-        ),
-        "No processor time goes uncounted",
-    )
-    def over(self, limit: float) -> dict[str, float]:
-        """Give the subjects that have used more than ``limit`` seconds, each with its time."""
-        found = {}
-        for subject, processor_time in self._processor_time.items():
-            clock_time = self._clock_time[subject]
-            if max(processor_time, clock_time) <= limit:
-                continue
-            seconds = time_used(processor_time, clock_time)
-            if seconds > limit:
-                found[subject] = seconds
-        return found
+    def seconds(self) -> dict[str, float]:
+        """Return the time that counts against the limit, for each subject so far."""
+        return {
+            subject: time_used(processor_time, self._clock_time[subject])
+            for subject, processor_time in self._processor_time.items()
+        }

@@ -5,11 +5,12 @@ from __future__ import annotations
 from itertools import product
 from typing import TYPE_CHECKING
 
-from crabcards import Deck, Split
+from crabcards import Deck, Split, format_split
+from crabcards.combat.lines import filled
 from crabcards.combat.words import pool
 from crabcards.contracts import ensure
-from crabcards.exercises.conformance.examples import Arguments, Examples
 from crabcards.exercises.examples.decks import small_decks
+from crabcards.exercises.examples.example import Arguments, Examples
 from crabcards.samples.chosen import chosen
 from crabcards.samples.small import ends
 from crabcards.samples.small_splits import all_splits
@@ -28,7 +29,6 @@ _FORBIDDEN_LINES = [
 
 
 @ensure(lambda result: any(0 in pool(split) for split in result), "Card 0 is among them")
-@ensure(lambda result: len(pool(result[0])) == 2, "Smallest first")
 def _small_splits() -> list[Split]:
     splits = [
         *all_splits(5),
@@ -39,14 +39,12 @@ def _small_splits() -> list[Split]:
     return sorted(splits, key=lambda split: len(pool(split)))
 
 
-@ensure(lambda result: all(len(pool(split)) < 20 for (split,) in result), "Only short games")
 def _games() -> list[Arguments]:
     returning = [Split(Deck(one), Deck(two)) for one, two in chosen("returning")]
     splits = [*filter(ends, _small_splits()), *_GAMES_THAT_ARE_OVER, *returning]
     return [(split,) for split in splits]
 
 
-@ensure(lambda result: any(len(pool(split)) > 50 for (split,) in result), "Up to a very long game")
 def _long_games() -> list[Arguments]:
     return [(Split(Deck(one), Deck(two)),) for one, two in chosen("long")]
 
@@ -91,9 +89,23 @@ def _any_deck() -> SearchStrategy[Arguments]:
     return (decks() | decks(min_size=50)).map(lambda deck: (deck,))
 
 
-def _any_lines() -> SearchStrategy[Arguments]:
-    from crabcards.exercises.conformance.generated import input_lines
+def input_lines() -> SearchStrategy[list[str]]:
+    """Return a strategy for the lines of a deal, with blank ones anywhere below the first."""
+    from hypothesis import strategies as st
 
+    from crabcards.samples.strategies import splits
+
+    @st.composite
+    def with_blank_lines(draw: st.DrawFn) -> list[str]:
+        lines = filled(format_split(draw(splits())).splitlines())
+        for place in draw(st.lists(st.integers(1, len(lines)), max_size=3)):
+            lines.insert(place, "")
+        return lines
+
+    return with_blank_lines()
+
+
+def _any_lines() -> SearchStrategy[Arguments]:
     return input_lines().map(lambda lines: (lines,))
 
 

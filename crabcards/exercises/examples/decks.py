@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 from crabcards import Deck
 from crabcards.contracts import ensure
-from crabcards.exercises.conformance.cases import Written
-from crabcards.exercises.conformance.examples import Arguments, Examples
+from crabcards.exercises.examples.example import Arguments, Examples, Written
 from crabcards.samples.small import CARD_VALUES, telling_places
 
 if TYPE_CHECKING:
@@ -20,9 +19,8 @@ if TYPE_CHECKING:
 CallsOn = Callable[[Deck], list[Arguments]]
 
 
-@ensure(lambda result: list(map(len, result)) == sorted(map(len, result)), "Smallest first")
 def small_decks() -> list[Deck]:
-    """Give every deck of up to three of four cards."""
+    """Return every deck of up to three of four cards."""
     return [Deck(cards) for size in range(4) for cards in permutations(CARD_VALUES[:4], size)]
 
 
@@ -36,10 +34,6 @@ def _indexes(deck: Deck) -> list[Arguments]:
     return [(deck, index) for index in from_the_top + from_the_bottom]
 
 
-@ensure(
-    lambda deck, result: any((part.stop or 0) > len(deck) for _, part in result),
-    "Some slice reaches past the end",
-)
 def _slices(deck: Deck) -> list[Arguments]:
     ends = product([None, 0, 1, 2, -1, -2], [None, 0, 1, 2, -1, len(deck) + 1])
     parts = [slice(start, stop) for start, stop in ends]

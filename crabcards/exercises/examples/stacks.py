@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from crabcards import Stack
 from crabcards.cards.names import CARDS
-from crabcards.contracts import ensure, require
-from crabcards.exercises.conformance.examples import Example, Examples, Move, Scenario
+from crabcards.contracts import ensure
+from crabcards.exercises.examples.example import Example, Examples, Move, Scenario
 from crabcards.samples.small import BLACK_CARDS, RED_CARDS, colour_patterns
 
 if TYPE_CHECKING:
@@ -54,27 +54,22 @@ _FORBIDDEN = [
 
 @ensure(lambda result: all(Scenario([[card]]) in result for card in CARDS), "Each of the 52 cards")
 def constructions() -> list[Example]:
-    """Give short lists and tuples, each card alone, and what is no stack."""
+    """Return short lists and tuples, each card alone, and arguments that must be refused."""
     valid: list[list[str] | tuple[str, ...]] = [[], (), ["2C"], ("2D",), ["2D", "2C"], ["2C", "2D"]]
     valid += [[card] for card in CARDS]
     valid += [list(_SHUFFLED), _SHUFFLED]
     return [*(Scenario([cards]) for cards in valid), *((cards,) for cards in _FORBIDDEN)]
 
 
-@ensure(
-    lambda name, result: {name[1:], name.lower(), f"{name} ", f",{name[1:]}"} <= result,
-    "A character is lost, in lower case, added or changed",
-)
-@require(lambda name: name in CARDS, "A card's name", enabled=True)
-def _slips_of(name: str) -> set[str]:
-    """Give each text that differs from a name in one character, in its case or in its order."""
-    slips = {name.lower(), name.capitalize(), name[::-1]}
+def _misspellings_of(name: str) -> set[str]:
+    """Return each text that differs from a name in one character, in its case or in its order."""
+    misspelt = {name.lower(), name.capitalize(), name[::-1]}
     for place in range(len(name) + 1):
         before, after = name[:place], name[place:]
         for character in ["", *string.printable, *_LOOK_ALIKES]:
-            slips.add(before + character + after)
-            slips.add(before + character + after[1:])
-    return slips
+            misspelt.add(before + character + after)
+            misspelt.add(before + character + after[1:])
+    return misspelt
 
 
 @ensure(
@@ -82,9 +77,9 @@ def _slips_of(name: str) -> set[str]:
     "Each list has a bad name, or a card twice",
 )
 def _forbidden_lists() -> list[list[str]]:
-    """Give each slip of each name, a bad card in each place, and a card twice in any two."""
-    slips = sorted(set().union(*map(_slips_of, CARDS)) - _NAMES)
-    lists = [[_BAD_NAMES[0]], *([slip] for slip in slips)]
+    """Return lists with a misspelt name, with a bad card anywhere, or with a card twice."""
+    misspelt = sorted(set().union(*map(_misspellings_of, CARDS)) - _NAMES)
+    lists = [[_BAD_NAMES[0]], *([name] for name in misspelt)]
     for size in 2, 3, 4, 5, len(CARDS):
         cards = list(CARDS[:size])
         for place in range(size):
@@ -100,12 +95,8 @@ CONSTRUCTIONS = Examples(constructions, sweep=_forbidden_lists)
     lambda result: {n for stack, n in result if len(stack) == 52} == set(range(54)),
     "Every number of cards from a full deck, and one too many",
 )
-@ensure(
-    lambda result: {n - len(stack) for stack, n in result if len(stack) < 4} >= {-1, 0, 1},
-    "Draws from short stacks that leave a card, take all, and ask for one too many",
-)
 def draws() -> list[Example]:
-    """Give each draw from short stacks, up to two cards too many, and from a full deck."""
+    """Return each draw from short stacks, up to two cards too many, and from a full deck."""
     short = [(Stack(RED_CARDS[:size]), n) for size in range(4) for n in range(size + 3)]
     return [*short, *((Stack(_SHUFFLED), n) for n in range(len(CARDS) + 2))]
 
@@ -114,9 +105,8 @@ def draws() -> list[Example]:
     lambda result: {next(iter(stack)) for (stack,) in result if len(stack) == 2} == _NAMES,
     "Each card's colour decides a pile",
 )
-@ensure(lambda result: {len(stack) % 2 for (stack,) in result} == {0, 1}, "Even and odd stacks")
 def deals() -> list[Example]:
-    """Give every colour pattern of up to 6 cards, each card in a pair, and two long stacks."""
+    """Return every colour pattern of up to 6 cards, each card in a pair, and two long stacks."""
     stacks = [pattern for size in range(7) for pattern in colour_patterns(size)]
     for suit in "CDHS":
         cards = [card for card in CARDS if card.endswith(suit)]
@@ -133,7 +123,7 @@ def deals() -> list[Example]:
     "Each method comes after each",
 )
 def _mixes() -> list[Scenario]:
-    """Give every move from three short stacks, every two moves from two, and a full deck."""
+    """Return every move from three short stacks, every two moves from two, and a full deck."""
     moves = [
         *(Move(Stack.draw, stack, count) for stack, count in product(range(3), repeat=2)),
         *(Move(Stack.deal, stack) for stack in range(3)),

@@ -15,20 +15,19 @@ _BY_ENGINE = Clause(
 _LEFT_OUT = {"NotImplemented", replayed.__name__}
 
 
-class Broken(Exception):
-    """What their code did breaks a clause."""
+class Violation(Exception):
+    """What their code did breaks the clause with this label."""
 
-    def __init__(self, label: str, got: str) -> None:
+    def __init__(self, label: str, got: str, error: BaseException | None = None) -> None:
         self.label = label
+        #: What their code did, in words.
         self.got = got
+        #: The exception of theirs that breaks the clause, if it is one that does.
+        self.error = error
 
 
-@ensure(
-    lambda text, result: result is None or ("Stack" in text and "[" in text),
-    "Only a list, and no tuple",
-)
 def cards_in_repr(text: str) -> list[object] | None:
-    """Give the list from which an expression builds a stack, or None if it does not."""
+    """Return the list from which an expression builds a stack, or None if it does not."""
     try:
         call = ast.parse(text, mode="eval").body
         if not isinstance(call, ast.Call) or ast.unparse(call.func) != "Stack":
@@ -53,7 +52,7 @@ _ANY_REPR = Clause(
     "At most one clause is left out",
 )
 def postconditions_for_others(function: Function) -> list[Clause]:
-    """Give the postconditions that somebody else's version of our function must meet."""
+    """Return the postconditions that somebody else's version of our function must meet."""
     if function is Stack.__repr__:
         return [_ANY_REPR]
     clauses = [
@@ -66,9 +65,8 @@ def postconditions_for_others(function: Function) -> list[Clause]:
     return clauses
 
 
-@ensure(lambda values, result: result is None or not result.evaluate(values), "It does not hold")
 def first_broken(clauses: Sequence[Clause], values: Mapping[str, object]) -> Clause | None:
-    """Evaluate the clauses in turn, and give the first that does not hold."""
+    """Evaluate the clauses in turn, and return the first that does not hold."""
     for clause in clauses:
         if not clause.evaluate(values):
             return clause

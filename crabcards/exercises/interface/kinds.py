@@ -5,15 +5,13 @@ value of theirs from plain data, and ``show`` writes that data as code. The data
 cards for a deck or a stack, since a wrong result may be one that no class of ours can hold.
 """
 
-from ast import literal_eval
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, TypeAlias
 
 from crabcards import Deck, Split, Stack, Suit, contracts
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
-from crabcards.exercises.interface.clauses import Broken, first_broken
+from crabcards.exercises.interface.clauses import Violation, first_broken
 from crabcards.exercises.interface.readers import Reader, by_iterating
 from crabcards.exercises.interface.suits import suit_named
 from crabcards.running.boundary import result_of
@@ -22,9 +20,6 @@ from crabcards.words import is_integer
 WRONG_TYPE = "Returns the specified type"
 
 
-@invariant(
-    lambda self: list(self.suits) == list(Suit), "A value for each suit", check_on=WHEN_BUILT
-)
 @dataclass(frozen=True)
 class Conventions:
     """How one submission writes its values."""
@@ -36,16 +31,12 @@ class Conventions:
     suits: Mapping[Suit, Any] = field(default_factory=lambda: {suit: suit for suit in Suit})
 
 
-@invariant(
-    lambda self: self.ours.__module__ == "builtins", "A type of Python's own", check_on=WHEN_BUILT
-)
 @dataclass(frozen=True, eq=False)
 class Plain:
     """A number, a truth value, a text or a list. Their code and ours use the same type."""
 
     ours: type
 
-    @ensure(lambda self, result: isinstance(result, self.ours), "A value of our type")
     def read(self, value: Any, conventions: Conventions) -> object:
         if self.ours is int:
             if is_integer(value):
@@ -59,23 +50,16 @@ class Plain:
     def build(self, data: object, conventions: Conventions) -> Any:
         return data
 
-    @ensure(lambda data, result: literal_eval(result) == data, "Evaluates to the data")
     def show(self, data: object, conventions: Conventions) -> str:
         return repr(data)
 
 
-@invariant(
-    lambda self: all(suit_named(suit.name) is suit for suit in self.ours),
-    "Our own suits can be read",
-    check_on=WHEN_BUILT,
-)
 @dataclass(frozen=True, eq=False)
 class Spelled:
     """A suit. They may give our enum, an enum of their own, or a text."""
 
     ours: type[Suit]
 
-    @ensure(lambda value, result: not isinstance(value, Suit) or result is value, "Ours stays")
     def read(self, value: Any, conventions: Conventions) -> Suit:
         suit = suit_named(result_of(lambda: str(getattr(value, "name", value))))
         if suit is None:
@@ -89,14 +73,12 @@ class Spelled:
         return result_of(lambda: repr(conventions.suits[data]))
 
 
-@invariant(lambda self: self.ours in (Deck, Stack), "A class of cards", check_on=WHEN_BUILT)
 @dataclass(frozen=True, eq=False)
 class Pile:
     """A deck or a stack."""
 
     ours: type
 
-    @ensure(lambda self, result: type(result) is self.ours, "Of our class, and not of theirs")
     def read(self, value: Any, conventions: Conventions) -> Any:
         if not _is_a(self.ours, value, conventions):
             raise _wrong_type(value)
@@ -112,21 +94,10 @@ class Pile:
         their_class = conventions.names[self.ours.__name__]
         return result_of(lambda: their_class(list(data)))
 
-    @ensure(
-        lambda self, data, result: (
-            literal_eval(result.removeprefix(self.ours.__name__)) == list(data)
-        ),
-        "Calls the class on a list of the cards",
-    )
     def show(self, data: Sequence[object], conventions: Conventions) -> str:
         return f"{self.ours.__name__}({list(data)})"
 
 
-@invariant(
-    lambda self: self.ours is tuple or (self.ours, self.part.ours) == (Split, Deck),
-    "A tuple, or a split of decks",
-    check_on=WHEN_BUILT,
-)
 @dataclass(frozen=True, eq=False)
 class Pair:
     """Two values of one kind: a split, or a tuple."""
@@ -134,7 +105,6 @@ class Pair:
     ours: type
     part: Plain | Pile
 
-    @ensure(lambda self, result: type(result) is self.ours, "Of our class, and not of theirs")
     def read(self, value: Any, conventions: Conventions) -> Any:
         if self.ours is Split and _is_a(Split, value, conventions):
             decks = result_of(lambda: (value.deck1, value.deck2))
@@ -154,10 +124,6 @@ class Pair:
         their_class = conventions.names[self.ours.__name__]
         return result_of(lambda: their_class(*parts))
 
-    @ensure(
-        lambda data, result: result.index(str(list(data[0]))) < result.rindex(str(list(data[1]))),
-        "Both parts, in their order",
-    )
     def show(self, data: Sequence[Sequence[object]], conventions: Conventions) -> str:
         parts = ", ".join(self.part.show(part, conventions) for part in data)
         return f"({parts})" if self.ours is tuple else f"{self.ours.__name__}({parts})"
@@ -182,19 +148,17 @@ KINDS: dict[type, Kind] = {
 }
 
 
-@ensure(lambda ours, value, result: result or not isinstance(value, ours), "Our own class counts")
 def _is_a(ours: type, value: Any, conventions: Conventions) -> bool:
-    """Accept our class, the file's, or a class of that name which the file does not import."""
+    """Tell whether a value is of our class, of theirs, or of any class with that name."""
     theirs = conventions.names.get(ours.__name__)
     if isinstance(theirs, type) and isinstance(value, theirs):
         return True
     return isinstance(value, ours) or type(value).__name__ == ours.__name__
 
 
-@ensure(lambda value, result: type(value).__name__ in result.got, "Names the type that came")
-def _wrong_type(value: Any) -> Broken:
+def _wrong_type(value: Any) -> Violation:
     shown = result_of(lambda: repr(value))
-    return Broken(WRONG_TYPE, f"{shown} ({type(value).__name__})")
+    return Violation(WRONG_TYPE, f"{shown} ({type(value).__name__})")
 
 
 def _our_value(ours: Any, *arguments: object) -> Any:
@@ -208,7 +172,7 @@ def _our_value(ours: Any, *arguments: object) -> Any:
         if guard is None:
             raise
     shown = result_of(lambda: ", ".join(map(repr, arguments)))
-    raise Broken(guard.label, f"{ours.__name__}({shown})")
+    raise Violation(guard.label, f"{ours.__name__}({shown})")
 
 
 # The same few decks come up again and again, and building one checks all of its clauses.

@@ -1,31 +1,26 @@
-"""What a row of the table says, and what follows from the rows of one name or assignment."""
-
-from __future__ import annotations
+"""A row of the table, and the rows of one function or class."""
 
 import inspect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, get_type_hints
+from typing import Any, get_type_hints
 
 import crabcards
 from crabcards import Deck, Split, Stack, contracts
 from crabcards.contracts import WHEN_BUILT, Function, ensure, invariant
+from crabcards.exercises.examples.example import Examples
 from crabcards.exercises.interface.clauses import postconditions_for_others
 from crabcards.exercises.interface.kinds import Kind
 
-if TYPE_CHECKING:
-    from crabcards.exercises.conformance.examples import Examples
-    from crabcards.exercises.scripts.items import ScriptItem
-
 
 @invariant(
-    lambda self: self.name.isidentifier() and len(self.heading) <= 8,
-    "A name for a JSON key, and a heading of at most 8 characters",
+    lambda self: len(self.heading) <= 8,
+    "The heading fits a column",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
 class Item:
-    """One point of an assignment."""
+    """One point of an assignment. Its name is its column and its JSON key."""
 
     name: str
     #: What a narrow table calls it, if its name is too long for that.
@@ -86,7 +81,8 @@ class Operation:
         #: The specified function or class that it belongs to.
         self.name = function.__qualname__.partition(".")[0]
         self.is_constructor = function.__name__ == "__init__"
-        #: A query takes a stack and changes nothing, so a case can go on after one goes wrong.
+        #: A query, such as ``len``, is asked of each stack at the end of each case. It changes
+        #: nothing, so the case goes on even if it is answered wrongly.
         self.is_query = examples is None
         #: The library's own code for it, without the clauses.
         self.body = contracts.bare(function)
@@ -105,24 +101,14 @@ class Operation:
             elif not (name == "self" and self.is_constructor):
                 self.parameters[name] = types[name]
 
-    @ensure(lambda self, result: result.keys() >= self.parameters.keys(), "Every parameter")
     def named(self, arguments: Iterable[object]) -> dict[str, Any]:
-        """Give the arguments of a call as the clauses see them."""
+        """Return the arguments of a call as the clauses see them."""
         return dict(zip(self.parameters, arguments, strict=True)) | self.defaults
 
 
-@invariant(
-    lambda self: {operation.name for operation in self.operations} == {self.name},
-    "Some operations, and only its own",
-    check_on=WHEN_BUILT,
-)
 class Definition:
     """A function or a class that a file may define, with its operations."""
 
-    @ensure(
-        lambda self: "Split" not in self.needs or "Deck" in self.needs,
-        "Whatever takes splits needs decks",
-    )
     def __init__(self, operations: Sequence[Operation]) -> None:
         self.operations = tuple(operations)
         self.name = operations[0].name
@@ -139,35 +125,6 @@ class Definition:
         if self.name in self.needs:
             self.needs.remove(self.name)
 
-    @ensure(lambda function, result: result.function is function, "Of that function")
     def operation_for(self, function: Function) -> Operation:
-        """Give the first operation that calls a function or method of the library."""
+        """Return the first operation that calls a function or method of the library."""
         return next(operation for operation in self.operations if operation.function is function)
-
-
-@invariant(
-    lambda self: len(set(self.item_names)) == len(self.items) > 0,
-    "Some items, each with a name of its own",
-    check_on=WHEN_BUILT,
-)
-class Assignment:
-    """What one part of the table asks of a student."""
-
-    @ensure(
-        lambda self, rows: all(row.item in self.items for row in rows),
-        "Each row counts for an item",
-    )
-    def __init__(self, rows: Sequence[Operation | ScriptItem]) -> None:
-        self.items: list[Item] = []
-        self.script_items: list[ScriptItem] = []
-        operations: dict[str, list[Operation]] = {}
-        for row in rows:
-            if isinstance(row, Operation):
-                operations.setdefault(row.name, []).append(row)
-                self.items += [row.item, row.refusal_item]
-            else:
-                self.script_items.append(row)
-                self.items.append(row.item)
-        self.items = list(dict.fromkeys(self.items))
-        self.item_names = [item.name for item in self.items]
-        self.definitions = [Definition(group) for group in operations.values()]

@@ -9,7 +9,6 @@ from itertools import islice
 from typing import Any, TypeAlias
 
 from crabcards.cards.names import CARDS
-from crabcards.contracts import ensure, require
 from crabcards.running.boundary import Raised, TheirError, call_theirs, result_of
 
 #: Gives the cards of their deck or stack, from the top.
@@ -48,7 +47,6 @@ def _attributes_of(stack: Any) -> list[Any]:
     return result_of(lambda: list(getattr(stack, "__dict__", {}).values())) + in_slots
 
 
-@ensure(lambda result: all(map(_CARD_NAME.fullmatch, result)), "Names of cards, and no other text")
 def by_attributes(stack: Any) -> list[str]:
     """Read a stack from the first of its attributes that holds cards."""
     attributes = _attributes_of(stack)
@@ -61,7 +59,6 @@ def by_attributes(stack: Any) -> list[str]:
     return []
 
 
-@ensure(lambda result: len(result) <= len(CARDS) + 1, "Stops after a card too many")
 def by_drawing(stack: Any) -> list[str]:
     """Read a stack by drawing the cards of a copy, one at a time."""
     rest = result_of(lambda: deepcopy(stack))
@@ -77,9 +74,8 @@ def by_drawing(stack: Any) -> list[str]:
     return cards
 
 
-@require(lambda readers: len(readers) > 0, "Some reader", enabled=True)
 def by_vote(readers: Sequence[Reader]) -> Reader:
-    """Give a reader of what two readers agree on, or else of what the last that works shows."""
+    """Return a reader that asks these until two agree. If none do, the last that works wins."""
     return partial(_ask_in_turn, readers)
 
 

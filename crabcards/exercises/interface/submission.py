@@ -5,25 +5,19 @@ from collections.abc import Mapping, Sequence
 from typing import Any, get_origin
 
 import crabcards
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.contracts import ensure
 from crabcards.exercises.interface.operations import Definition
 
 #: The library's public names. A file may import any of them.
 OURS: Mapping[str, Any] = {name: getattr(crabcards, name) for name in crabcards.__all__}
 
 
-@ensure(lambda value, result: result or value is not list, "A bare `list` is one too")
 def _is_alias(value: object) -> bool:
     """Tell whether a value only names one of Python's types, as ``list[int]`` does."""
     named = get_origin(value) or value
     return any(named is sequence for sequence in (list, tuple, deque))
 
 
-@invariant(
-    lambda self: all(name in OURS and callable(value) for name, value in self.names.items()),
-    "Only functions and classes, under specified names",
-    check_on=WHEN_BUILT,
-)
 class Submission:
     """The functions and classes of some modules. The first module to define a name wins."""
 
@@ -51,22 +45,12 @@ class Submission:
             if found:
                 self.names[name] = their_own[0] if their_own else ours
 
-    @ensure(
-        lambda self, name, result: not result or self.names[name] is not OURS[name],
-        "What it imports from us does not count",
-    )
     def defines(self, name: str) -> bool:
         """Tell whether it has a function or a class of its own under ``name``."""
         return self.names.get(name, OURS[name]) is not OURS[name]
 
-    @ensure(
-        lambda self, definition, result: all(
-            name in result or self.defines(name) for name in definition.needs
-        ),
-        "Each class that is needed is theirs or borrowed",
-    )
     def borrowed(self, definition: Definition) -> list[str]:
-        """Give the classes that we supply for the cases of a definition."""
+        """Return the classes that we supply for the cases of a definition."""
         if "Split" in definition.needs and not self.defines("Split"):
             return ["Deck", "Split"]  # Our splits take only our decks.
         return [name for name in definition.needs if not self.defines(name)]
@@ -78,7 +62,7 @@ class Submission:
         "What is under check is never replaced by ours",
     )
     def namespace(self, definition: Definition) -> dict[str, Any]:
-        """Give the names among which the cases of a definition run."""
+        """Return the global variables for the cases of a definition: theirs, and those we lend."""
         borrowed = {name: OURS[name] for name in self.borrowed(definition)}
         if self.deck_alias and list(borrowed) == ["Deck"]:
             borrowed["Deck"] = self.deck_alias

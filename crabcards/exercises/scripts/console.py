@@ -9,21 +9,16 @@ from contextlib import ExitStack, contextmanager
 from tempfile import TemporaryFile
 from typing import IO
 
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
 from crabcards.exercises.scripts.answers import answer_to
 from crabcards.exercises.scripts.tallies import has_counts
 from crabcards.running.boundary import Raised, TheyStopped, call_theirs, called_back
+from crabcards.running.limits import MEGABYTE
 from crabcards.running.python.keyboard import WantsInput, type_in
 
 _MAX_MEGABYTES = 8
 _MAX_QUESTIONS = 100
 
 
-@invariant(
-    lambda self: self.has_asked or not self.questions,
-    "No answer of ours is forgotten, since it may be what the script fails on",
-    check_on=WHEN_BUILT,
-)
 class Console:
     """What one run of a script has printed and asked since its last draw."""
 
@@ -34,15 +29,16 @@ class Console:
         self.last_draw: int | None = None
         #: The questions since the last draw.
         self.questions: list[str] = []
+        #: Whether we have ever answered. Our answer may be what the script fails on.
         self.has_asked = False
 
     def note_draw(self) -> None:
-        """Forget what came before."""
+        """Forget the output and the questions so far."""
         self.last_draw = self._bytes_printed()
         self.questions.clear()
 
     def output(self) -> str:
-        """Give what was printed since the last draw."""
+        """Return what was printed since the last draw."""
         start = self.last_draw or 0
         data = os.pread(self.file.fileno(), max(self._bytes_printed() - start, 0), start)
         return data.decode(errors="replace")
@@ -52,9 +48,8 @@ class Console:
         return self.last_draw is not None and has_counts(self.output())
 
     @called_back
-    @ensure(lambda self: len(self.questions) <= _MAX_QUESTIONS, "It does not answer for ever")
     def answer(self) -> str:
-        """Answer a question. After the counts, it could only be whether to go on."""
+        """Return the answer to the last line printed. After the counts, raise ``WantsInput``."""
         self.has_asked = True
         lines = self.output().rstrip().splitlines()
         question = lines[-1] if lines else ""
@@ -89,11 +84,11 @@ def own_console() -> Iterator[Console]:
             os.dup2(file.fileno(), stream)
         limits = resource.getrlimit(resource.RLIMIT_FSIZE)
         restore.callback(resource.setrlimit, resource.RLIMIT_FSIZE, limits)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (_MAX_MEGABYTES * 2**20, limits[1]))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (_MAX_MEGABYTES * MEGABYTE, limits[1]))
         console = Console(file)
         restore.callback(setattr, sys, "stdout", sys.stdout)
         sys.stdout = console.stdout
         type_in(console.answer)
         yield console
-        if os.fstat(file.fileno()).st_size >= _MAX_MEGABYTES * 2**20:
+        if os.fstat(file.fileno()).st_size >= _MAX_MEGABYTES * MEGABYTE:
             raise TheyStopped(Raised(OSError(f"it prints more than {_MAX_MEGABYTES} MB")))

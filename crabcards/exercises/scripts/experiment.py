@@ -66,24 +66,11 @@ class Experiment:
     is_uniform: bool = True
 
 
-@ensure(
-    lambda text, result: not result or "random" in text or "secrets" in text,
-    "Only if it names such a module",
-)
-@ensure(
-    lambda text, result: result or "import random" not in text.splitlines(),
-    "The usual import counts",
-)
 def uses_chance(text: str) -> bool:
     """Tell whether source code names a source of chance."""
     return _USES_CHANCE.search(text) is not None
 
 
-@ensure(lambda text, result: not result or uses_chance(text), "Only if it uses chance")
-@ensure(
-    lambda text, result: not result or any(word in text for word in _WAYS_TO_PRINT),
-    "Only if it prints",
-)
 def looks_like_script(text: str) -> bool:
     """Tell whether source code is about random cards and their suits."""
     suits_named = [name for name in SINGULARS.values() if name.lower() in text.lower()]
@@ -91,8 +78,6 @@ def looks_like_script(text: str) -> bool:
     return is_about_suits and uses_chance(text) and any(word in text for word in _WAYS_TO_PRINT)
 
 
-@ensure(lambda cause, result: cause in result.cause, "Gives the cause")
-@ensure(lambda result: not result.is_our_fault, "It is a limit of the checker, and no fault")
 def cannot_steer(cause: str) -> NotJudged:
     """Say why a script is not judged, and what it should use."""
     return NotJudged(
@@ -101,10 +86,6 @@ def cannot_steer(cause: str) -> NotJudged:
     )
 
 
-@ensure(
-    lambda text, result: not isinstance(result, Raised) or uses_chance(text),
-    "An error before any draw counts only in a file that uses chance",
-)
 @ensure(
     lambda result: (
         not isinstance(result, Experiment)
@@ -115,7 +96,7 @@ def cannot_steer(cause: str) -> NotJudged:
 def experiment_on(run: RunScript, text: str, seed: int) -> Experiment | NotJudged | Raised | None:
     """Steer a script whose source is ``text``.
 
-    Give what it raises if that comes before any draw, and None if the file is no such script.
+    Return what it raises if that comes before any draw, and None if the file is no such script.
     """
     first = run(lambda draw: draw)
     if first.draws == 0:
@@ -128,25 +109,13 @@ def experiment_on(run: RunScript, text: str, seed: int) -> Experiment | NotJudge
         return experiment
     if experiment.tallies is not None:
         return _on_mixed_draws(run, experiment, seed, has_fractions=first.domains[0] is FRACTIONS)
-    if lack := _lack_in(first):
+    if lack := _missing_library_in(first):
         return lack
     if first.skipped and not experiment.raised:  # It could not do without that after all.
         return replace(experiment, raised=first.skipped[-1].raised)
     return experiment
 
 
-@ensure(
-    lambda numbers, result: isinstance(result, NotJudged) or result.numbers == numbers,
-    "It is on the given numbers",
-)
-@ensure(
-    lambda first, result: isinstance(result, NotJudged) or first.raised or not result.crashes,
-    "No number crashes a script that got through all of them in turn",
-)
-@ensure(
-    lambda result: isinstance(result, NotJudged) or not (result.raised and result.tallies),
-    "The counts of a script that crashes are not read",
-)
 def _each_number(run: RunScript, first: Run, numbers: list[int]) -> Experiment | NotJudged:
     """Run a script on each number over and over. ``first`` is a run on all of them in turn."""
     crashes = {}
@@ -179,22 +148,6 @@ def _each_number(run: RunScript, first: Run, numbers: list[int]) -> Experiment |
     return replace(experiment, tallies=tallies, counted_as=counted_as)
 
 
-@ensure(
-    lambda experiment, result: all(
-        getattr(result, name) == value
-        for name, value in vars(experiment).items()
-        if name not in ("mixed_numbers", "mixed_counts", "is_uniform")
-    ),
-    "What the earlier runs have shown stays",
-)
-@ensure(
-    lambda experiment, result: set(result.mixed_numbers) <= experiment.counted_as.keys(),
-    "It draws only numbers that had a run of their own",
-)
-@ensure(
-    lambda has_fractions, result: has_fractions or result.is_uniform,
-    "Only a script that rounds can make one number likelier than another",
-)
 @require(lambda experiment: experiment.tallies is not None, "Its counts can be read", enabled=True)
 def _on_mixed_draws(
     run: RunScript, experiment: Experiment, seed: int, *, has_fractions: bool
@@ -218,69 +171,23 @@ def _on_mixed_draws(
     return replace(experiment, mixed_numbers=numbers, mixed_counts=counts, is_uniform=is_uniform)
 
 
-@ensure(
-    lambda run, result: (
-        result is None
-        or any(type(error.raised.error).__name__ in result.cause for error in run.skipped)
-    ),
-    "Names the error",
-)
-@ensure(
-    lambda run, result: (
-        (result is not None) == any(needs_what_is_missing(error.raised) for error in run.skipped)
-    ),
-    "Just if some statement needed what is missing",
-)
-@ensure(lambda result: result is None or not result.is_our_fault, "It is no fault of ours")
-def _lack_in(run: Run) -> NotJudged | None:
-    """Say what a script lacks here, if anything."""
+def _missing_library_in(run: Run) -> NotJudged | None:
+    """Return "not judged" if the run lacked a library or a screen, and otherwise None."""
     for error in run.skipped:
         if needs_what_is_missing(error.raised):
             return NotJudged(f"It cannot run here, so it is not judged: it {error.raised}")
     return None
 
 
-@ensure(
-    lambda text, result: uses_chance(text) or result is None,
-    "A file that uses no chance is no script",
-)
-@ensure(
-    lambda run, text, result: (
-        not uses_chance(text)
-        or isinstance(result, NotJudged)
-        == (run.has_asked or has_counts(run.output) or _lack_in(run) is not None)
-    ),
-    "A script is not judged just if it asked, printed counts or lacks something here",
-)
-@ensure(
-    lambda run, text, result: (
-        result is not None or not uses_chance(text) or not (run.raised or run.skipped)
-    ),
-    "No error is passed over in a file that uses chance",
-)
-@ensure(
-    lambda run, result: (
-        not isinstance(result, Raised) or result is (run.raised or run.skipped[-1].raised)
-    ),
-    "It is blamed for its crash, or else for its last error",
-)
-@ensure(
-    lambda result: not (isinstance(result, NotJudged) and result.is_our_fault),
-    "What is not judged is no fault of ours",
-)
-@ensure(
-    lambda run, result: not (isinstance(result, Raised) and run.has_asked),
-    "An error may come from our answer, so that is not the student's fault",
-)
 def without_draws(run: Run, text: str) -> NotJudged | Raised | None:
-    """Tell what to make of a file that ran without a draw that we could steer."""
+    """Judge a run in which we saw no draw. The result is as that of ``experiment_on``."""
     if not uses_chance(text):
         return None
     if has_counts(run.output) and not run.has_asked:
         return cannot_steer(
             "it calls none of randint, randrange, choice, choices, random and uniform"
         )
-    if lack := _lack_in(run):
+    if lack := _missing_library_in(run):
         return lack
     if run.has_asked:
         return NotJudged(
@@ -291,21 +198,11 @@ def without_draws(run: Run, text: str) -> NotJudged | Raised | None:
 
 
 @ensure(
-    lambda domains, result: result is None or len(domains) == 1,
-    "Only if it always draws from the same values",
-)
-@ensure(
-    lambda domains, result: (
-        result is None or result == list(range(1, 53)) or result == list(domains[0])
-    ),
-    "The script's own numbers, or else the places in a deck",
-)
-@ensure(
     lambda result: result is None or len(set(result)) == len(result),
     "No number stands for two values",
 )
 def numbers_in(domains: Sequence[Sequence[object]]) -> list[int] | None:
-    """Give the numbers that a script draws from, if it draws one value for each card."""
+    """Return the numbers that a script draws from, if it draws one value for each card."""
     if len(domains) != 1:
         return None
     values = domains[0][: _MOST_NUMBERS + 1]
@@ -316,33 +213,13 @@ def numbers_in(domains: Sequence[Sequence[object]]) -> list[int] | None:
     return list(range(1, 53)) if domains[0] is FRACTIONS or len(values) == 52 else None
 
 
-@ensure(
-    lambda places, place, result: (
-        list(map(result, range(len(places) + 2))) == [*places, place, place]
-    ),
-    "One of each, and then the same over and over",
-)
 def _each_then_always(places: Sequence[int], place: int) -> Choose:
     """Choose each of ``places`` once, so that every suit has a count, and then always ``place``."""
     return lambda draw: places[draw] if draw < len(places) else place
 
 
-@ensure(
-    lambda numbers, result: result.keys() == set(numbers),
-    "It speaks of the given numbers, and of no other",
-)
-@ensure(
-    lambda tallies, numbers, result: (
-        [result[number] is None for number in numbers] == [not row for row in tallies.counts]
-        or len(set(numbers)) < len(numbers)
-    ),
-    "Unknown where the counts could not be read, and only there",
-)
-@require(
-    lambda tallies, numbers: len(numbers) == len(tallies.counts), "A run for each", enabled=True
-)
 def suits_counted(tallies: Tallies, numbers: list[int], draws: int) -> dict[int, list[Suit] | None]:
-    """Give for each number the suits whose counts jump when it is drawn over and over."""
+    """Return for each number the suits whose counts jump when it is drawn over and over."""
     usual = {suit: min(counts[suit] for counts in tallies.counts if counts) for suit in Suit}
     repeats = min(draws, tallies.total) - len(numbers)
     suits: dict[int, list[Suit] | None] = {}

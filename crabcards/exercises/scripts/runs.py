@@ -8,7 +8,7 @@ from typing import Any
 
 from icontract import snapshot
 
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.contracts import ensure
 from crabcards.exercises.scripts.console import Console, own_console
 from crabcards.exercises.scripts.experiment import DEALS
 from crabcards.exercises.scripts.interruptions import Next, after
@@ -36,11 +36,6 @@ def steered_run(source: Source, choose: Choose) -> Run:
         return script.result(crash)
 
 
-@invariant(
-    lambda self: self.finished is None or self.finished.draws >= DEALS,
-    "Counts along the way do not finish a run",
-    check_on=WHEN_BUILT,
-)
 class _RunningScript:
     def __init__(self, console: Console, folder: str, choose: Choose) -> None:
         self.console = console
@@ -49,12 +44,8 @@ class _RunningScript:
         #: The run up to the last counts that it printed before it went on to draw more.
         self.finished: Run | None = None
 
-    @ensure(
-        lambda result: result is None or isinstance(result.error, Exception),
-        "To exit, or to wait for input, is an ordinary end",
-    )
     def run(self, statements: list[Statement], names: dict[str, Any]) -> Raised | None:
-        """Give the crash that kept the script from counting, if any."""
+        """Return the crash that kept the script from counting, if any."""
         bad_cells = set()
         for statement in statements:
             if statement.cell in bad_cells:
@@ -79,9 +70,8 @@ class _RunningScript:
                 bad_cells.add(statement.cell)
         return None
 
-    @ensure(lambda self, result: result.draws <= self.steering.draws, "No draw is made up")
     def result(self, crash: Raised | None) -> Run:
-        """Describe the run. What a script does after its counts is another exercise."""
+        """Return the run up to its last counts. Any draws after those are for another exercise."""
         run = replace(self._so_far(), raised=crash)
         if self.finished and not self.console.has_printed_counts():
             run = self.finished

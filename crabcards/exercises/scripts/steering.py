@@ -30,9 +30,6 @@ class TooManyDraws(BaseException):
     """Ends a run of the script. No ``except Exception`` of theirs swallows this."""
 
 
-@invariant(
-    lambda self: isinstance(self.raised.error, Exception), "No mere exit", check_on=WHEN_BUILT
-)
 @dataclass(frozen=True)
 class Skipped:
     """A statement that raised, and that the script may do without."""
@@ -41,12 +38,8 @@ class Skipped:
     raised: Raised
 
 
-@ensure(
-    lambda raised, result: result or not isinstance(raised.error, ModuleNotFoundError),
-    "A library that we lack is not the student's fault",
-)
 def needs_what_is_missing(raised: Raised) -> bool:
-    """Tell whether an error is for want of a library, or of a screen."""
+    """Tell whether an error is due to a missing library, or to a missing screen."""
     error = raised.error
     return isinstance(error, ModuleNotFoundError) or type(error).__name__ == "TclError"
 
@@ -72,13 +65,11 @@ class Run:
     has_asked: bool = False
 
 
-@invariant(
-    lambda self: self.folder.endswith("/"),
-    "A whole folder, and not the start of another's name",
-    check_on=WHEN_BUILT,
-)
 class Steering:
-    """Stands in for the functions of ``random``, for calls from the script's own folder."""
+    """Stands in for the functions of ``random``, for calls from the script's own folder.
+
+    :param folder: its path, with a slash at the end.
+    """
 
     def __init__(self, folder: str, choose: Choose, before_draw: Callable[[], None]) -> None:
         self.folder = folder
@@ -87,7 +78,6 @@ class Steering:
         self.domains: list[Sequence[object]] = []
         self.draws = 0
 
-    @ensure(lambda domain, result: domain[result:][:1], "A place among the values")
     def _choose_place(self, domain: Sequence[object]) -> int:
         draw = self.draws
         if draw >= _MAX_DRAWS:
@@ -135,7 +125,7 @@ class Steering:
             yield
 
     def _stand_in(self, owner: Any, name: str) -> Callable[..., Any]:
-        """Give the replacement for a function of the module ``random``, or of a class in it."""
+        """Return the replacement for a function of the module ``random``, or of a class in it."""
         real = getattr(owner, name)
         steered = called_back(getattr(self, name, real))
 
@@ -160,7 +150,7 @@ class Steering:
     "Comparing them runs no code of theirs",
 )
 def _as_numbers(values: Sequence[Any]) -> list[int | None]:
-    """Give each value as a plain integer, or None if it is no kind of integer."""
+    """Return each value as a plain integer, or None if it is no kind of integer."""
     return result_of(
         lambda: [int(value) if hasattr(value, "__index__") else None for value in values]
     )

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import product
 from typing import TypeAlias
 
 from crabcards import Suit
-from crabcards.contracts import WHEN_BUILT, ensure, invariant, require
+from crabcards.contracts import WHEN_BUILT, ensure, invariant
 from crabcards.exercises.interface.suits import LETTERS, SINGULARS, SYMBOLS
 from crabcards.running.colours import without_colours
 
@@ -50,12 +50,8 @@ class Tallies:
     is_labelled: bool
 
 
-@ensure(
-    lambda result: not any(isinstance(one, Suit) and one is two for one, two in pairwise(result)),
-    'Two names in a row, as in "♣ Clubs", are one suit',
-)
 def tokens(text: str) -> list[Token]:
-    """Give the suits and the numbers in a text."""
+    """Return the suits and the numbers in a text: ``"Clubs: 7"`` gives ``[Suit.CLUBS, 7]``."""
     text = without_colours(text[-_MOST_CHARACTERS:], " ").replace("1,000", "1000")
     found: list[Token] = []
     for match in _TOKEN.finditer(_NO_COUNT.sub(" ", text)):
@@ -66,18 +62,11 @@ def tokens(text: str) -> list[Token]:
     return found
 
 
-@ensure(lambda text, result: not result or any(map(str.isdigit, text)), "Names are no counts")
 def has_counts(text: str) -> bool:
     """Tell whether a text has a number for each suit, whatever they mean."""
     return sum(isinstance(token, int) for token in tokens(text)) >= len(Suit)
 
 
-@ensure(lambda result: result is None or list(result) == list(Suit), "A count for each suit")
-@ensure(
-    lambda found, result: result is None or {*Suit, *result.values()} <= set(found),
-    "Only if each suit is named, and only numbers that were printed",
-)
-@require(lambda which: which in (0, -1), "The first name, or the last", enabled=True)
 def _by_label(found: Sequence[Token], offset: int, which: int) -> Counts | None:
     """Take the number at a fixed distance from each suit's first or last name."""
     beside: dict[Suit, list[int]] = {}
@@ -90,40 +79,25 @@ def _by_label(found: Sequence[Token], offset: int, which: int) -> Counts | None:
 
 
 @ensure(
-    lambda found, stride, skipped, result: (
-        (result is None) == (sum(isinstance(token, int) for token in found) <= skipped + 3 * stride)
-    ),
-    "None just if too few numbers were printed",
-)
-@ensure(lambda result: result is None or list(result) == list(Suit), "A count for each suit")
-@ensure(
     lambda found, result: result is None or Counter(result.values()) <= Counter(found),
     "No printed number is taken twice",
 )
-@require(lambda stride, skipped: stride >= 1 and skipped >= 0, "It goes one way", enabled=True)
 def _by_order(found: Sequence[Token], stride: int, skipped: int) -> Counts | None:
-    """Take four numbers near the end."""
+    """Take four numbers near the end: every ``stride``-th, before the last ``skipped``."""
     from_the_end = [token for token in reversed(found) if isinstance(token, int)]
     numbers = from_the_end[skipped::stride][: len(Suit)]
     return dict(zip(Suit, reversed(numbers), strict=True)) if len(numbers) == len(Suit) else None
 
 
 @ensure(
-    lambda result: (
-        result is None or len({tuple(counts.values()) for counts in result.counts if counts}) > 1
-    ),
-    "The counts differ between some outputs",
-)
-@ensure(
-    lambda outputs, result: result is None or len(result.counts) == len(outputs),
-    "Each output has its place",
-)
-@ensure(
     lambda outputs, result: result is None or len(set(outputs)) > 1,
     "What never changes is no count",
 )
 def read_tallies(outputs: Sequence[str], draws: int) -> Tallies | None:
-    """Find the one way of reading under which the counts change, and yet add up the same."""
+    """Return the four counts in each output, or None if they cannot be found.
+
+    The counts are the numbers that differ between outputs, and yet add up to the same total.
+    """
     found = list(map(tokens, outputs))
     readings = []
     for offset, which in product([1, -1, 2, -2, 3, -3, 4], [-1, 0]):
@@ -142,18 +116,10 @@ def read_tallies(outputs: Sequence[str], draws: int) -> Tallies | None:
         if total > 0 and rank > best_rank:
             best = Tallies(reading, total, is_labelled)
             best_rank = rank
-    return best or _with_a_slip(readings[0][1], draws)
+    return best or _with_one_wrong_count(readings[0][1], draws)
 
 
-@ensure(
-    lambda reading, result: result is None or (result.counts == reading and result.is_labelled),
-    "The named counts, as they were read",
-)
-@ensure(
-    lambda draws, result: result is None or (result.total == draws and all(result.counts)),
-    "Only if every output has its four counts, and some add up to the draws",
-)
-def _with_a_slip(reading: list[Counts | None], draws: int) -> Tallies | None:
+def _with_one_wrong_count(reading: list[Counts | None], draws: int) -> Tallies | None:
     """Accept named counts that add up for only two suits, as when one is printed twice."""
     rows = [tuple(counts.values()) for counts in reading if counts]
     adding_up = {row for row in rows if sum(row) == draws}

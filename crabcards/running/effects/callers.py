@@ -24,7 +24,7 @@ _EXCUSED_CALLERS = {
 
 
 def callers_of(frame: FrameType) -> list[FrameType]:
-    """Give the frames from this one outwards, up to where crabcards handed over control."""
+    """Return the frames from this one outwards, up to where crabcards handed over control."""
     frames: list[FrameType] = []
     for caller, _ in traceback.walk_stack(frame):
         module = module_of(caller)

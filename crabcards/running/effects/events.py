@@ -73,7 +73,7 @@ def may_be_an_effect(event: str, arguments: tuple[Any, ...]) -> bool:
 
 
 def change_outside(folders: Collection[Path], event: str, arguments: tuple[Any, ...]) -> str | None:
-    """Describe one of the ``FILE_EVENTS``, or give None if it changes nothing outside the folders.
+    """Describe one of the ``FILE_EVENTS``, or return None if it stays inside the folders.
 
     >>> change_outside([], "os.remove", ("notes.txt", -1))
     "delete 'notes.txt'"

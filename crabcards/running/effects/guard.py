@@ -57,7 +57,7 @@ class Guard:
             self.is_lifted = before
 
     def take_stopped(self) -> Effect | None:
-        """Give the first effect since the last call, even if their code has swallowed it."""
+        """Return the first effect since the last call, even if their code has swallowed it."""
         effect = self._stopped
         self._stopped = None
         return effect
@@ -87,7 +87,7 @@ def _temporary_directory() -> "tempfile.TemporaryDirectory[str]":
 
 
 def temporary_folder() -> Path:
-    """Give the folder in which guarded code may write.
+    """Return the folder in which guarded code may write.
 
     It lasts until the process ends, since that code may remember a path from one test to the next.
     """

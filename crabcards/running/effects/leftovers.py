@@ -23,7 +23,7 @@ class Leftovers:
     finalisers: set[object] = field(default_factory=set)
 
     def present(self) -> set[object]:
-        """Give the threads and the finalisers that there are now."""
+        """Return the threads and the finalisers that there are now."""
         return {*threading.enumerate(), *_pending_finalisers()}
 
     def add(self, older: set[object], module: str) -> None:

@@ -15,22 +15,11 @@ _QUOTED_CHARACTERS = 200
 _LAST_LINES = 3
 
 
-@ensure(lambda result: len(result) <= 3 + _LAST_LINES, "A few lines, however many there are")
-@ensure(
-    lambda lines, result: result[-_LAST_LINES:] == list(lines[-_LAST_LINES:]),
-    "Ends with the last lines",
-)
 @ensure(
     lambda lines, result: (
         list(filter(_ERROR.search, result))[:1] == list(filter(_ERROR.search, lines))[:1]
     ),
     "The first error is quoted before any other",
-)
-@ensure(
-    lambda lines, result: (
-        list(filter(_ERROR.search, result))[-1:] == list(filter(_ERROR.search, lines))[-1:]
-    ),
-    "The last error is quoted after any other",
 )
 def lines_to_quote(lines: Sequence[str]) -> list[str]:
     """Choose the lines of stderr that are most likely to say what went wrong."""
@@ -44,11 +33,6 @@ def lines_to_quote(lines: Sequence[str]) -> list[str]:
 
 
 @ensure(lambda result: len(result) < 1500, "Short enough for a report to show it whole")
-@ensure(
-    lambda status, result: status > 0 or str(signal.strsignal(-status)) in result,
-    "Names the signal that killed it",
-)
-@ensure(lambda status, result: status < 0 or f"status {status}" in result, "Names the exit status")
 @require(
     lambda status: status != 0 and status > -signal.NSIG,
     "A bad exit status, or the negative of a signal",

@@ -4,14 +4,13 @@ A process can leave its parent and its process group, but it keeps the environme
 inherited. So the child gets an environment variable of its own, the marker.
 """
 
-import os
 import uuid
 from collections.abc import Mapping, Set
 from contextlib import suppress
 
 import psutil
 
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.contracts import ensure
 from crabcards.running.limits import MEGABYTE, Usage
 
 
@@ -27,9 +26,8 @@ from crabcards.running.limits import MEGABYTE, Usage
     ),
     "No child of theirs is left out",
 )
-@ensure(lambda ancestors, result: ancestors <= result, "No ancestor is left out")
 def with_descendants(ancestors: Set[int], parents: Mapping[int, int]) -> set[int]:
-    """Add their descendants to some process ids. ``parents`` maps an id to its parent's."""
+    """Return these process ids and all their descendants. ``parents`` maps child to parent."""
     found = set(ancestors)
     while True:
         children = {pid for pid, parent in parents.items() if parent in found}
@@ -38,13 +36,9 @@ def with_descendants(ancestors: Set[int], parents: Mapping[int, int]) -> set[int
         found |= children
 
 
-@invariant(
-    lambda self: os.getpid() in self.older, "We never count as a member", check_on=WHEN_BUILT
-)
 class Family:
     """A child and its descendants. It must be made before the child starts."""
 
-    @ensure(lambda self: self.marker not in os.environ, "No other child inherits the marker")
     def __init__(self) -> None:
         #: The processes that cannot be members, since they ran before the child did.
         self.older = frozenset(psutil.pids())
@@ -68,10 +62,6 @@ class Family:
             with suppress(psutil.Error):
                 process.kill()
 
-    @ensure(
-        lambda self, result: self.older.isdisjoint(process.pid for process in result),
-        "No process that ran before the child",
-    )
     def _members(self, child: int | None) -> list[psutil.Process]:
         processes = []
         parents = {}

@@ -16,7 +16,7 @@ from crabcards.running.limits import Limits
 from crabcards.running.processes.confinement import confined
 from crabcards.running.processes.crashes import cause_of_crash
 from crabcards.running.processes.family import Family
-from crabcards.running.processes.watching import ChildOutput, watch
+from crabcards.running.processes.watching import watch
 
 # It leads the child's process group, and kills that group if we vanish, even by SIGKILL.
 _WATCHDOG = ["/bin/sh", "-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"]
@@ -28,6 +28,7 @@ _BYTES_KEPT_OF_FLOOD = 2**16
 class Finished:
     """How a child ended, and what it wrote since its last step."""
 
+    #: None if it ended by itself, with status 0.
     early_end: EarlyEnd | None
     status: int
     stdout: str
@@ -84,16 +85,11 @@ def run(
             family.kill()
         # The child shares our position in the file.
         read_stdin = source.tell() > 0
-    return summarise(output, child.returncode, read_stdin)
-
-
-def summarise(output: ChildOutput, status: int, read_stdin: bool) -> Finished:
-    """Decode the output of a child that has ended, and decide whether it crashed."""
     early_end = output.early_end
     is_flood = early_end is not None and early_end.reason is Reason.FLOOD
-    start = -_BYTES_KEPT_OF_FLOOD if is_flood else 0
-    stdout = output.stdout[start:].decode(errors="replace")
-    stderr = output.stderr[start:].decode(errors="replace")
-    if early_end is None and status != 0:
-        early_end = EarlyEnd(Reason.CRASH, cause_of_crash(status, stderr))
-    return Finished(early_end, status, stdout, stderr, output.seconds, read_stdin)
+    kept = slice(-_BYTES_KEPT_OF_FLOOD if is_flood else 0, None)
+    stdout = output.stdout[kept].decode(errors="replace")
+    stderr = output.stderr[kept].decode(errors="replace")
+    if early_end is None and child.returncode != 0:
+        early_end = EarlyEnd(Reason.CRASH, cause_of_crash(child.returncode, stderr))
+    return Finished(early_end, child.returncode, stdout, stderr, output.seconds, read_stdin)

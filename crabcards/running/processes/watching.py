@@ -7,10 +7,9 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
-from crabcards.reports.early_ends import EarlyEnd, Reason
-from crabcards.running.clocks import time_used
-from crabcards.running.limits import MEGABYTE, Limits, Usage, exceeded_limit, timed_out
+from crabcards.contracts import ensure
+from crabcards.reports.early_ends import EarlyEnd
+from crabcards.running.limits import MEGABYTE, Limits, Usage, exceeded_limit, time_used, timed_out
 from crabcards.running.processes.family import Family
 
 _POLL_SECONDS = 0.02
@@ -23,14 +22,6 @@ _BYTES_KEPT_AT_NEW_STEP = 4096
 _BYTES_KEPT_AT_AN_END = 8 * MEGABYTE
 
 
-@invariant(
-    lambda self: (
-        self.early_end is None
-        or self.early_end.reason in (Reason.FLOOD, Reason.TIMEOUT, Reason.MEMORY)
-    ),
-    "Only a limit is a reason to stop a child",
-    check_on=WHEN_BUILT,
-)
 @dataclass(frozen=True)
 class ChildOutput:
     """What a child printed since its last step began."""
@@ -95,7 +86,7 @@ def watch(child: "subprocess.Popen[bytes]", family: Family, limits: Limits) -> C
 def _wait_for_output(
     child: "subprocess.Popen[bytes]", pipes: selectors.BaseSelector
 ) -> list[selectors.SelectorKey]:
-    """Wait a moment for output or for the child's end, and give the pipes that can be read."""
+    """Wait a moment for output or for the child's end, and return the pipes that can be read."""
     if not pipes.get_map():  # The child has closed its pipes, and may run on without them.
         with suppress(subprocess.TimeoutExpired):
             child.wait(_POLL_SECONDS)

@@ -7,7 +7,7 @@ from typing import Any
 
 
 def jupyter_names() -> dict[str, Any]:
-    """Give ``display``, and the shell that IPython's transformer has turned each magic into."""
+    """Return ``display``, and the shell that IPython's transformer has turned each magic into."""
     shell = SimpleNamespace(
         run_line_magic=_run_line_magic,
         # What is left of these is no Python, or would start another program.

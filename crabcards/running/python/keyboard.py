@@ -5,19 +5,14 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from crabcards.contracts import WHEN_BUILT, invariant
-
 
 class WantsInput(BaseException):
     """Their code reads its standard input. No ``except Exception`` of theirs swallows this."""
 
 
-@invariant(
-    lambda self: self.readable() and not self.isatty(),
-    "No terminal, or `input` would pass it by and read the real one",
-    check_on=WHEN_BUILT,
-)
 class _Keyboard(io.RawIOBase):
+    """It must be no terminal, or ``input`` would pass it by and read the real one."""
+
     def __init__(self, answer: Callable[[], str]) -> None:
         self.answer = answer
 

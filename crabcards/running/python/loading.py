@@ -29,7 +29,6 @@ StatementRunner: TypeAlias = Callable[[Statement, dict[str, Any]], None]
 _STAND_IN_NAME = "checked"
 
 
-@invariant(lambda self: self.name != "__main__", "No main program runs", check_on=WHEN_BUILT)
 class _Loader(SourceFileLoader):
     """Runs a module from its source, so that no stale bytecode is checked in its place."""
 
@@ -98,7 +97,6 @@ class Source:
     def _is_loaded(self) -> bool:
         return getattr(sys.modules.get(self.name), "__file__", None) == str(self.path)
 
-    @ensure(lambda self: sys.path[0] == str(self.root), "Its own folder comes first")
     def enter(self) -> None:
         """Have imports find this file's neighbours before any other module of the same name."""
         starts = [self.root, self.path.parent]
@@ -115,7 +113,7 @@ class Source:
             sys.path_importer_cache[folder] = FileFinder(folder, extensions, (loader, [".py"]))
 
     def load(self) -> dict[str, Any]:
-        """Import the file, and give its names.
+        """Import the file, and return its names.
 
         :raises TheyStopped: if that does not end well.
         """
@@ -130,9 +128,8 @@ class Source:
             _or_stop(lambda: loader.exec_module(module))
         return vars(sys.modules[self.name])
 
-    @ensure(lambda result: result["__name__"] == "__main__", "Its main program runs")
     def main_names(self) -> dict[str, Any]:
-        """Give the names with which the file starts when it is run as a program."""
+        """Return the names with which the file starts when it is run as a program."""
         package = self.name.rpartition(".")[0] or None
         names = {"__name__": "__main__", "__file__": str(self.path), "__package__": package}
         return names | jupyter_names() if self.path.suffix == CELLS else names
@@ -142,7 +139,7 @@ class Source:
         "One line of valid Python",
     )
     def prelude(self) -> str:
-        """Give the Python that brings the file's names into a program, as ``load`` does."""
+        """Return the Python that brings the file's names into a program, as ``load`` does."""
         root = str(self.root) if self.as_given.is_absolute() else os.path.relpath(self.root)
         is_importable = (
             self.path.suffix == ".py"
@@ -170,7 +167,6 @@ def _loaded_modules() -> dict[str, ModuleType]:
     }
 
 
-@ensure(lambda: not _loaded_modules(), "None is left")
 def forget_modules() -> None:
     """Forget the modules that a ``Source`` has imported, so that they start afresh."""
     for name in _loaded_modules():

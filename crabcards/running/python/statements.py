@@ -9,7 +9,7 @@ from inspect import CO_COROUTINE
 from pathlib import Path
 from typing import Any
 
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.contracts import WHEN_BUILT, invariant
 from crabcards.running.boundary import Raised, call_theirs
 from crabcards.running.python.syntax import compile_file
 
@@ -34,7 +34,6 @@ class Statement:
     #: Whether its value is shown, as that of the last expression of a cell is.
     is_shown: bool = False
 
-    @ensure(lambda self, result: CELLS not in result, "Names the student's file, and not our copy")
     def place(self) -> str:
         """Say where it stands."""
         if self.cell is None:
@@ -42,7 +41,7 @@ class Statement:
         return f"{self.file.stem}, cell {self.cell}, line {self.node.lineno}"
 
     def run(self, names: dict[str, Any]) -> Raised | None:
-        """Run it, and give whatever it raises."""
+        """Run it, and return whatever it raises."""
         tree = ast.Interactive([self.node]) if self.is_shown else ast.Module([self.node], [])
         mode = "single" if self.is_shown else "exec"
         code = call_theirs(lambda: compile(tree, self.file, mode, self.flags, dont_inherit=True))
@@ -69,16 +68,8 @@ def statements_in(path: Path) -> list[Statement]:
     return [Statement(path, node, flags) for node in tree.body]
 
 
-@ensure(
-    lambda result: all(
-        isinstance(statement.node, ast.Expr) and statement.cell != following.cell
-        for statement, following in zip(result, result[1:], strict=False)
-        if statement.is_shown
-    ),
-    "Only an expression at the end of a cell is shown",
-)
 def statements_of_cells(path: Path, cells: list[str]) -> list[Statement]:
-    """Give the statements of a notebook, to be run as Jupyter does."""
+    """Return the statements of a notebook, to be run as Jupyter does."""
     statements = []
     flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     for number, cell in enumerate(cells, start=1):

@@ -90,17 +90,17 @@ class Journal:
     def begin_step(
         self, activity: Activity, name: str = "", calls: int = 0, time_factor: int = 1
     ) -> None:
-        """Note what is about to run. ``calls`` counts those of the case, up to and with this."""
+        """Note what is about to run. ``calls`` is its number within the case, from 1."""
         self.activity = activity
         note = f"{next(self._step_numbers)} {time_factor} {activity.value} {calls} {name}"
         os.pwrite(self._step, note.encode(errors="replace")[:_STEP_BYTES].ljust(_STEP_BYTES), 0)
 
     def progress(self) -> bytes:
-        """Give a value that changes with each step."""
+        """Return a value that changes with each step."""
         return os.pread(self._step, _STEP_BYTES, 0)
 
     def time_factor(self) -> int:
-        """Tell how many times the time limit the step in progress may take."""
+        """Return the factor by which the present step may exceed the time limit."""
         note = self.progress().split()
         return int(note[1]) if note else 1
 

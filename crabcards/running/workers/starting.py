@@ -30,7 +30,7 @@ _MAX_OUTPUT = 8 * MEGABYTE
 
 
 def import_path(*, with_present_folder: bool) -> ImportPath:
-    """Give our own ``sys.path``, for a submission to import from after its own folder."""
+    """Return our own ``sys.path``, for a submission to import from after its own folder."""
     places = [os.path.abspath(place) for place in sys.path]
     was_asked_for = os.getcwd() in os.environ.get("PYTHONPATH", "").split(os.pathsep)
     if with_present_folder or was_asked_for:
@@ -39,7 +39,7 @@ def import_path(*, with_present_folder: bool) -> ImportPath:
 
 
 def folders_around(file: Path) -> list[Path]:
-    """Give the folder or the package of a file, and the present folder if the file lies in that."""
+    """Return the folder or package of a file, and the present folder if the file lies in that."""
     folder = file.parent.resolve()
     while (folder / "__init__.py").is_file() and (folder.parent / "__init__.py").is_file():
         folder = folder.parent
@@ -84,7 +84,7 @@ def _environment(job: Job, copy: Copy, scratch: str) -> dict[str, str]:
 
 
 def work_on(job: Job, limits: Limits, copy: Copy, folder: Path | None = None) -> Work:
-    """Run a worker in the copy, and give what it found, whatever the submission does.
+    """Run a worker in the copy, and return what it found, whatever the submission does.
 
     :param folder: where it starts. By default, that is the copy of the present folder.
     """
@@ -130,7 +130,7 @@ def in_parallel(
     limits: Limits,
     progress: Callable[[int], None],
 ) -> list[Result]:
-    """Do the work on each task, and give the results in order. Ctrl-C ends the children."""
+    """Call ``work`` on each task, and return the results in order. Ctrl-C ends the children."""
     cancel = threading.Event()
     limits = replace(limits, cancel=cancel)
     # No more children than cores, or they would use up each other's time.

@@ -1,5 +1,7 @@
 """Mutants that give the same results as the real code: the reason, the function, the new line."""
 
+# ruff: noqa: E501
+
 _REASONS = {
     "No two cards are equal.": {
         "crabcards/combat/cycles.py:turn_over": ["if card1 >= card2:"],

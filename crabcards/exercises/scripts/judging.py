@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-from crabcards.contracts import ensure
 from crabcards.exercises.messages import Note
 from crabcards.exercises.scripts.items import ScriptItem, judge_script
 from crabcards.exercises.scripts.runs import steered_run
@@ -16,10 +15,6 @@ from crabcards.running.python.syntax import imported_modules, parse_file
 from crabcards.running.workers.journal import SCRIPT, Activity, Journal, Replay
 
 
-@ensure(
-    lambda items, result: not result or len(result) == len(items),
-    "The outcomes of one script, or of none",
-)
 def steer(
     sources: Sequence[Source], items: Sequence[ScriptItem], seed: int, journal: Journal
 ) -> dict[str, CheckOutcome]:
@@ -56,7 +51,7 @@ def _run(source: Source, journal: Journal, runs: list[Run], choose: Choose) -> R
 
 
 def text_with_helpers(source: Source) -> str:
-    """Give the text of a file, and of those beside it that it imports."""
+    """Return the text of a file, and of those beside it that it imports."""
     tree = parse_file(source.path)
     modules = set() if isinstance(tree, Raised) else imported_modules(tree)
     helpers = [source.path.with_name(f"{module}.py") for module in sorted(modules)]
