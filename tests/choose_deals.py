@@ -14,7 +14,7 @@ from crabcards.combat import engine
 from crabcards.combat.meter import Meter
 from crabcards.samples.chosen import chosen
 from crabcards.solver.diagnosis import Suspect, no_evidence
-from crabcards.solver.mistakes import GIVES_UP, RULES, Part, Slip
+from crabcards.solver.mistakes import GIVES_UP, RULES, Deviation, Part
 from crabcards.solver.scores import has_sub_game
 from crabcards.solver.simulation import play_as
 from tests.solver import choose_long_deals
@@ -43,7 +43,7 @@ def shuffled(rng, size, lean):
 
 
 def sample(rng, sizes, leans, is_wanted, number):
-    """Give so many random deals that are wanted."""
+    """Return so many random deals that are wanted."""
     deals = []
     while len(deals) < number:
         deal = shuffled(rng, rng.choice(sizes), rng.choice(leans))
@@ -59,11 +59,11 @@ def ends_like_a_real_deal(deal):
 
 
 def goals_met_by(deal, suspects):
-    """Give the suspects that are wrong on the deal, and the pairs of them that it tells apart."""
+    """Return the suspects that are wrong on the deal, and the pairs of them that it tells apart."""
     scores = {}
     for suspect in suspects:
         score = play_as(suspect.variant, deal, suspect.part).score
-        if score is not None or Slip.NO_HISTORY in suspect.variant:
+        if score is not None or Deviation.NO_HISTORY in suspect.variant:
             scores[suspect] = score
     goals = set()
     for suspect, score in scores.items():
@@ -102,7 +102,7 @@ def cover(kept, deals):
     return sorted(picked, key=lambda deal: len(deal[0]))
 
 
-def is_probe(deal, winner, parts_differ):
+def is_trial_deal(deal, winner, parts_differ):
     """Tell whether the deal ends soon whatever the mistake, and ends in the way that is given."""
     classic, recursive = (play_as(RULES, deal, part) for part in Part)
     if not ends_like_a_real_deal(deal) or recursive.step_count > 200 or recursive.winner != winner:
@@ -113,16 +113,16 @@ def is_probe(deal, winner, parts_differ):
     games = (
         play_as(suspect.variant, deal, suspect.part)
         for suspect in SUSPECTS
-        if Slip.AS_TEXT not in suspect.variant
+        if Deviation.AS_TEXT not in suspect.variant
     )
     return all(game.score is not None and game.step_count < 3000 for game in games)
 
 
-def probes(rng):
-    """Give full-size deals to connect to a solver: two with no sub-game, and three with."""
+def trials(rng):
+    """Return full-size deals to connect to a solver: two with no sub-game, and three with."""
     deals = []
     for winner, parts_differ in (2, False), (1, False), (2, True), (1, True), (2, True):
-        is_wanted = partial(is_probe, winner=winner, parts_differ=parts_differ)
+        is_wanted = partial(is_trial_deal, winner=winner, parts_differ=parts_differ)
         deals += sample(rng, [50], [1, 2, 3], is_wanted, 1)
     return deals
 
@@ -133,23 +133,23 @@ def ends_just_after(least, deal):
 
 
 def long_games(rng):
-    """Give classic games that end after about the rounds in ``LONG_GAMES``."""
+    """Return classic games that end after about the rounds in ``LONG_GAMES``."""
     deals = []
     for least, size in LONG_GAMES.items():
         deals += sample(rng, [size], [0], partial(ends_just_after, least), 1)
     return deals
 
 
-def spoils_part_1(slip, deal):
+def spoils_part_1(deviation, deal):
     right = play_as(RULES, deal, Part.ONE).score
-    return right is not None and play_as(frozenset({slip}), deal, Part.ONE).score != right
+    return right is not None and play_as(frozenset({deviation}), deal, Part.ONE).score != right
 
 
 def returning_decks(rng):
-    """Give classic games that end, though one deck comes back, or each does at its own time."""
+    """Return classic games that end, though one deck comes back, or each does at its own time."""
     deals = []
-    for slip in Slip.DECK_1_ONLY, Slip.DECK_2_ONLY, Slip.UNORDERED:
-        deals += sample(rng, [10], [0], partial(spoils_part_1, slip), 2)
+    for deviation in Deviation.DECK_1_ONLY, Deviation.DECK_2_ONLY, Deviation.UNORDERED:
+        deals += sample(rng, [10], [0], partial(spoils_part_1, deviation), 2)
     return deals
 
 
@@ -164,19 +164,19 @@ def full_deals(rng):
 
 
 SEARCHES = {
-    "probe": probes,
+    "trial": trials,
     "small": small_deals,
     "full": full_deals,
     "returning": returning_decks,
     "long": long_games,
-    "ladder": choose_long_deals.ladder,
+    "realistic": choose_long_deals.realistic,
     "capped": choose_long_deals.capped,
 }
 
 
 def line_of(group, deal):
     line = f"{group}: " + " / ".join(" ".join(map(str, cards)) for cards in deal)
-    if group in ("ladder", "capped"):
+    if group in ("realistic", "capped"):
         line += " = " + " ".join(map(str, choose_long_deals.scores_and_rounds(deal)))
     return line
 

@@ -2,32 +2,62 @@
 
 ``tests/choose_deals.py`` writes ``chosen.txt``. Its groups are:
 
-- ``probe``: full-size deals that end soon under every known mistake, to connect to a solver.
+- ``trial``: full-size deals that end soon under every known mistake, for a solver's first runs.
 - ``small``, ``full``: deals on which each known mistake shows, and no two agree.
 - ``returning``, ``long``: classic games in which one deck comes back, and very long ones.
-- ``ladder``, ``capped``: deals of real length, which ``solver/scores.py`` reads.
+- ``realistic``: ever longer recursive games, up to the length of real puzzle inputs.
+- ``capped``: deals on which a limit on the rounds changes the score.
+
+A line is ``group: deck / deck``. The last two groups take long to play, so their lines go on with
+``=``, the scores of both parts, and the rounds of both parts.
 """
 
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Literal
 
-from crabcards import parse_split
-from crabcards.combat.words import Position, position
-from crabcards.contracts import ensure
+from crabcards.combat.words import Position
 
-Group = Literal["probe", "small", "full", "returning", "long"]
+Group = Literal["trial", "small", "full", "returning", "long", "realistic", "capped"]
+
+
+@dataclass(frozen=True)
+class StoredResult:
+    """The score and the rounds of a long deal, by the number of the part."""
+
+    scores: dict[int, int]
+    #: As a solver without shortcuts plays them, sub-games included.
+    rounds: dict[int, int]
+
+
+def chosen(group: Group) -> tuple[Position, ...]:
+    """Return the deals of a group."""
+    groups, _ = _read_file()
+    return tuple(groups[group])
+
+
+def stored_result(deal: Position) -> StoredResult | None:
+    """Return the result of a deal of the groups ``realistic`` and ``capped``, or else None."""
+    _, results = _read_file()
+    return results.get(deal)
 
 
 @cache
-@ensure(lambda result: len(set(result)) == len(result), "No deal comes twice")
-@ensure(lambda result: len(result) > 0, "The group has deals")
-def chosen(group: Group) -> tuple[Position, ...]:
-    """Give the deals of a group."""
-    text = files("crabcards.samples").joinpath("chosen.txt").read_text("ascii")
-    deals = []
-    for line in text.splitlines():
-        name, _, decks = line.partition(": ")
-        if name == group:
-            deals.append(position(parse_split(decks.replace("/", "\n"))))
-    return tuple(deals)
+def _read_file() -> tuple[dict[str, list[Position]], dict[Position, StoredResult]]:
+    groups: dict[str, list[Position]] = {}
+    results = {}
+    for line in files("crabcards.samples").joinpath("chosen.txt").read_text("ascii").splitlines():
+        group, _, entry = line.partition(":")
+        decks, _, result = entry.partition("=")
+        one, two = decks.split("/")
+        deal = _numbers(one), _numbers(two)
+        groups.setdefault(group, []).append(deal)
+        if result:
+            score_1, score_2, rounds_1, rounds_2 = _numbers(result)
+            results[deal] = StoredResult({1: score_1, 2: score_2}, {1: rounds_1, 2: rounds_2})
+    return groups, results
+
+
+def _numbers(text: str) -> tuple[int, ...]:
+    return tuple(map(int, text.split()))

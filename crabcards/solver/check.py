@@ -80,27 +80,29 @@ def _check_in_a_copy(
     with copy_of(paths_to_copy(command), in_place=request.in_place) as copy:
         runner = Runner(copy, limits)
         connection = connect(command, runner, request.input_file)
-        probes = connection.probes
+        trials = connection.trials
         if was_denied(connection.first_run) and not request.in_place:
             return _denied(request, connection.first_run)
-        if not probes:
+        if not trials:
             return reporting.not_connected(command, parts, connection)
         if request.answers:
-            findings = answers_at(request.answers, probes, request.part)
+            answers = answers_at(request.answers, trials, request.part)
         else:
-            findings = find_answers(probes, request.part)
+            answers = find_answers(trials, request.part)
         # With a part that we cannot read, we cannot tell whose hang or crash it is.
-        for probe in probes:
-            if probe.run.early_end and list(findings.places) != parts:
-                return reporting.ended_badly(command, parts, connection.feed, probe.deal, probe.run)
-        if not findings.places:
-            return reporting.without_answers(command, parts, connection, findings)
-        examination = Examination(runner, connection.feed, findings.places, request.seed)
+        for trial in trials:
+            if trial.run.early_end and list(answers.locations) != parts:
+                return reporting.ended_badly(
+                    command, parts, connection.method, trial.deal, trial.run
+                )
+        if not answers.locations:
+            return reporting.without_answers(command, parts, connection, answers)
+        examination = Examination(runner, connection.method, answers.locations, request.seed)
         results = examination.results(request.any_deal, progress)
     for example in results.counterexamples:
         if was_denied(example.run) and not request.in_place:
             return _denied(request, example.run)
-    return reporting.report_of(command, parts, connection.feed, findings, results)
+    return reporting.report_of(command, parts, connection.method, answers, results)
 
 
 def _denied(request: Request, run: Finished) -> SolverReport:

@@ -1,4 +1,4 @@
-"""Tries one feed after another, until a deal reaches the solver."""
+"""Tries one input method after another, until a deal reaches the solver."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -12,13 +12,13 @@ from crabcards.running.folders import entries_below
 from crabcards.running.processes.process import Finished
 from crabcards.samples.chosen import chosen
 from crabcards.samples.minimise import minimise
-from crabcards.solver.answers import Probe, could_be_a_score, probe_of
-from crabcards.solver.feeds import (
+from crabcards.solver.answers import Trial, could_be_a_score, trial_of
+from crabcards.solver.input_methods import (
     EXAMPLE,
     PATH_MARK,
     PUZZLE,
     WITHOUT_FINAL_NEWLINE,
-    Feed,
+    InputMethod,
     deal_in,
     layout_of,
     with_a_path,
@@ -35,43 +35,45 @@ _MAX_DEAL_BYTES = 2_000
 
 @dataclass(frozen=True)
 class Connection:
-    """The feed that reaches a solver. If none does, the first that was tried, and no probes."""
+    """The method that reaches a solver. If none does, the first that was tried, and no trials."""
 
-    feed: Feed
-    #: Its run on the first probe.
+    method: InputMethod
+    #: Its run on the first trial deal.
     first_run: Finished
-    probes: list[Probe]
+    trials: list[Trial]
 
 
 def connect(command: str, runner: Runner, input_file: Path | None) -> Connection:
-    """Take the first feed on which the solver prints a score of the deal, right or mistaken.
+    """Return the first input method with which the solver prints a score of the deal.
 
-    Failing that, take the first on which its numbers depend on the deal.
+    The score may be that of a known mistake. Failing that, return the first method with which
+    its numbers depend on the deal.
 
     :raises InputError: if the shell cannot run the command.
     """
-    deal = chosen("probe")[0]
-    tried: list[tuple[Feed, Finished]] = []
-    for feed in _feeds(command, runner.copy, input_file):
-        run = runner.run(feed, deal)
+    deal = chosen("trial")[0]
+    tried: list[tuple[InputMethod, Finished]] = []
+    for method in _methods_to_try(command, runner.copy, input_file):
+        run = runner.run(method, deal)
         if run.early_end and run.status in _NOT_RUNNABLE and not tried:
             raise InputError(f"--command cannot be run: it {run.early_end.cause}")
         if run.early_end is None and _has_a_known_score(run, deal):
-            return _connection(runner, feed)
-        tried.append((feed, run))
-    for feed, run in tried:
-        if _has_a_known_score(run, deal) or _depends_on_the_deal(runner, feed, run):
-            return _connection(runner, feed)
-    feed, run = tried[0]
-    return Connection(replace(feed, files={}), run, probes=[])
+            return _connection(runner, method)
+        tried.append((method, run))
+    for method, run in tried:
+        if _has_a_known_score(run, deal) or _depends_on_the_deal(runner, method, run):
+            return _connection(runner, method)
+    method, run = tried[0]
+    return Connection(replace(method, files={}), run, trials=[])
 
 
-def _feeds(command: str, copy: Copy, input_file: Path | None) -> Iterator[Feed]:
+def _methods_to_try(command: str, copy: Copy, input_file: Path | None) -> Iterator[InputMethod]:
+    """Yield the input methods in the order that the manual gives."""
     if input_file:
         layout = layout_of(_text_of(input_file))
-        yield Feed(command, files={input_file: layout})
+        yield InputMethod(command, files={input_file: layout})
         if layout == PUZZLE:
-            yield Feed(command, files={input_file: WITHOUT_FINAL_NEWLINE})
+            yield InputMethod(command, files={input_file: WITHOUT_FINAL_NEWLINE})
         return
     if PATH_MARK in command:
         yield with_a_path(command, PUZZLE)
@@ -80,17 +82,17 @@ def _feeds(command: str, copy: Copy, input_file: Path | None) -> Iterator[Feed]:
     # A solver may test itself on the example first, so that is replaced only in a second try.
     real = {path: layouts[path] for path, text in texts.items() if deal_in(text) != EXAMPLE}
     # Files and standard input go together, so that no run is spent on a long, real input.
-    yield Feed(command, files=real)
+    yield InputMethod(command, files=real)
     if layouts != real:
-        yield Feed(command, files=layouts)
+        yield InputMethod(command, files=layouts)
     if PATH_MARK not in command:
         yield with_a_path(command, PUZZLE)
-    yield Feed(command, layout=WITHOUT_FINAL_NEWLINE, files=real)
+    yield InputMethod(command, layout=WITHOUT_FINAL_NEWLINE, files=real)
     yield with_a_path(command, WITHOUT_FINAL_NEWLINE)
 
 
 def _files_with_a_deal(copy: Copy) -> dict[Path, str]:
-    """Give the text of each of the user's files that is in the copy and holds a deal."""
+    """Return the text of each of the user's files that is in the copy and holds a deal."""
     copied = [path for path in entries_below(copy.root) if not path.is_symlink()]
     originals = [Path("/", path.relative_to(copy.root)) for path in copied]
     texts = {path: _text_of(path) for path in originals}
@@ -113,52 +115,52 @@ def _has_a_known_score(run: Finished, deal: Position) -> bool:
     return not known.isdisjoint(_values_in(run) - {0})
 
 
-def _depends_on_the_deal(runner: Runner, feed: Feed, run: Finished) -> bool:
+def _depends_on_the_deal(runner: Runner, method: InputMethod, run: Finished) -> bool:
     """Tell whether the solver prints some number for one deal each time, and not for another.
 
-    :param run: its run on the first probe, which player 2 wins. Player 1 wins the second.
+    :param run: its run on the first trial deal, which player 2 wins. Player 1 wins the second.
     """
-    deal, other_deal = chosen("probe")[:2]
+    deal, other_deal = chosen("trial")[:2]
     if run.early_end and run.early_end.reason is not Reason.CRASH:
         return False
-    other = runner.run(feed, other_deal)
+    other = runner.run(method, other_deal)
     if _has_a_known_score(other, other_deal):
         return True
     # A small number may be a timing that happens to come twice.
     own = {value for value in _values_in(run) - _values_in(other) if abs(value) >= LARGE}
     if run.early_end or other.early_end or not own:
         return False
-    return not own.isdisjoint(_values_in(runner.run(feed, deal)))
+    return not own.isdisjoint(_values_in(runner.run(method, deal)))
 
 
-def _connection(runner: Runner, feed: Feed) -> Connection:
-    """Run the solver twice on each probe."""
-    if feed.files:
-        feed = _with_only_the_files_it_reads(runner, feed)
-    probes: list[Probe] = []
-    for deal in chosen("probe"):
+def _connection(runner: Runner, method: InputMethod) -> Connection:
+    """Run the solver twice on each trial deal."""
+    if method.files:
+        method = _with_only_the_files_it_reads(runner, method)
+    trials: list[Trial] = []
+    for deal in chosen("trial"):
         # One hang has shown what there is to see, so wait less for the others.
-        has_had_trouble = any(probe.run.early_end for probe in probes)
-        run = runner.run(feed, deal, runner.short_limits() if has_had_trouble else None)
-        again = run if run.early_end else runner.run(feed, deal)
-        probes.append(probe_of(deal, run, again))
-    return Connection(feed, probes[0].run, probes)
+        has_had_trouble = any(trial.run.early_end for trial in trials)
+        run = runner.run(method, deal, runner.short_limits() if has_had_trouble else None)
+        again = run if run.early_end else runner.run(method, deal)
+        trials.append(trial_of(deal, run, again))
+    return Connection(method, trials[0].run, trials)
 
 
-def _with_only_the_files_it_reads(runner: Runner, feed: Feed) -> Feed:
+def _with_only_the_files_it_reads(runner: Runner, method: InputMethod) -> InputMethod:
     """Leave out each file without which the solver still prints the same scores."""
-    deal = chosen("probe")[2]  # The two parts differ on it.
+    deal = chosen("trial")[2]  # The two parts differ on it.
 
-    def through(paths: list[Path]) -> Feed:
-        return replace(feed, files={path: feed.files[path] for path in paths})
+    def through(paths: list[Path]) -> InputMethod:
+        return replace(method, files={path: method.files[path] for path in paths})
 
     def scores_with(paths: list[Path]) -> set[int]:
         values = _values_in(runner.run(through(paths), deal, runner.short_limits()))
         return {value for value in values if could_be_a_score(value, deal)}
 
-    paths = list(feed.files)
-    run = runner.run(feed, deal, runner.short_limits())
+    paths = list(method.files)
+    run = runner.run(method, deal, runner.short_limits())
     scores = scores_with(paths) & _values_in(run)
     if not scores:
-        return through([]) if run.read_stdin else feed
+        return through([]) if run.read_stdin else method
     return through(minimise(paths, lambda kept: scores <= scores_with(kept)))

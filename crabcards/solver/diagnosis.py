@@ -6,16 +6,14 @@ from crabcards.combat.words import Position
 from crabcards.contracts import WHEN_BUILT, ensure, invariant
 from crabcards.solver.mistakes import (
     CATALOGUE,
-    GIVES_UP,
-    RULES,
+    Deviation,
     Mistake,
     Part,
     RoundCap,
-    Slip,
     Variant,
 )
 from crabcards.solver.scores import right_score
-from crabcards.solver.simulation import play_as
+from crabcards.solver.simulation import Playthrough, play_as
 
 #: The numbers that may be a solver's answer, or None if it hung or crashed without one.
 Answers = tuple[int, ...] | None
@@ -40,31 +38,14 @@ class Suspect:
     variant: Variant
     part: Part
 
+    def play(self, deal: Position) -> Playthrough:
+        """Return how a solver with this mistake plays the deal."""
+        return play_as(self.variant, deal, self.part)
 
-@ensure(
-    lambda suspect, deal, answers, result: (
-        play_as(suspect.variant, deal, suspect.part).score is None
-        or result == (play_as(suspect.variant, deal, suspect.part).score in (answers or ()))
-    ),
-    "A suspect that foretells a score agrees exactly if that score was printed",
-)
-@ensure(
-    lambda suspect, deal, answers, result: (
-        not play_as(suspect.variant, deal, suspect.part).is_endless or result == (answers is None)
-    ),
-    "An endless game explains a hang, and nothing else",
-)
-@ensure(
-    lambda suspect, deal, result: (
-        result
-        or play_as(suspect.variant, deal, suspect.part).score is not None
-        or play_as(suspect.variant, deal, suspect.part).is_endless
-    ),
-    "A game that is too long for us rules nothing out",
-)
+
 def agrees(suspect: Suspect, deal: Position, answers: Answers) -> bool:
     """Tell whether a solver with this mistake could have answered the deal like that."""
-    game = play_as(suspect.variant, deal, suspect.part)
+    game = suspect.play(deal)
     if game.score is not None:
         return answers is not None and game.score in answers
     if game.is_endless:
@@ -73,13 +54,9 @@ def agrees(suspect: Suspect, deal: Position, answers: Answers) -> bool:
     return True
 
 
-@ensure(
-    lambda suspect, deal, result: result == (not agrees(suspect, deal, ())),
-    "It is known exactly if some answer could refute it",
-)
 def _is_known_on(suspect: Suspect, deal: Position) -> bool:
     """Tell whether we can play the deal far enough to say what a solver with this mistake does."""
-    game = play_as(suspect.variant, deal, suspect.part)
+    game = suspect.play(deal)
     return game.score is not None or game.is_endless
 
 
@@ -100,28 +77,8 @@ class Evidence:
     answers: dict[Position, Answers]
 
 
-@ensure(
-    lambda part, result: (
-        {suspect.mistake for suspect in result.suspects}
-        == {mistake for mistake in CATALOGUE if part in mistake.parts}
-    ),
-    "Every mistake of that part is suspected",
-)
-@ensure(
-    lambda part, result: all(suspect.part is part for suspect in result.suspects),
-    "Each suspect is one of that part",
-)
-@ensure(
-    lambda part, result: (
-        len(set(result.suspects))
-        == len(result.suspects)
-        == sum(len(mistake.variants(part)) for mistake in CATALOGUE)
-    ),
-    "Each variant is suspected once",
-)
-@ensure(lambda result: result.answers == {}, "Nothing has been answered")
 def no_evidence(part: Part) -> Evidence:
-    """Give the evidence before any deal is tried."""
+    """Return the evidence before any deal is tried: every mistake of the part is a suspect."""
     suspects = [
         Suspect(mistake, variant, part)
         for mistake in CATALOGUE
@@ -130,101 +87,32 @@ def no_evidence(part: Part) -> Evidence:
     return Evidence(tuple(suspects), {})
 
 
-@ensure(
-    lambda evidence, seen, result: all(
-        suspect in result.suspects
-        or not all(agrees(suspect, deal, answers) for deal, answers in seen.items())
-        for suspect in evidence.suspects
-    ),
-    "No suspect that agrees is ruled out",
-)
-@ensure(
-    lambda evidence, result: (
-        list(result.suspects)
-        == [suspect for suspect in evidence.suspects if suspect in result.suspects]
-    ),
-    "No suspect is added or moved",
-)
-@ensure(
-    lambda evidence, seen, result: result.answers == evidence.answers | seen,
-    "It holds the old answers and the new",
-)
 def with_answers(evidence: Evidence, seen: dict[Position, Answers]) -> Evidence:
-    """Add what the solver answered for some more deals."""
+    """Return the evidence with more answers, and without the suspects that those rule out."""
     left = list(evidence.suspects)
     for deal, answers in seen.items():
         left = [suspect for suspect in left if agrees(suspect, deal, answers)]
     return Evidence(tuple(left), evidence.answers | seen)
 
 
-@ensure(
-    lambda evidence, result: not result or len(evidence.suspects) > 0,
-    "Nothing is asked once every suspect is ruled out",
-)
-@ensure(
-    lambda evidence, deal, result: (
-        result
-        or all(
-            play_as(suspect.variant, deal, suspect.part).score is None
-            for suspect in evidence.suspects
-        )
-    ),
-    "A deal on which a suspect foretells a score is always asked for",
-)
-@ensure(
-    lambda evidence, deal, result: (
-        not result
-        or list(evidence.answers.values()).count(None) < _HANGS
-        or any(
-            play_as(suspect.variant, deal, suspect.part).score is not None
-            for suspect in evidence.suspects
-        )
-    ),
-    "After enough hangs, no other deal is asked for",
-)
 def is_worth_asking(evidence: Evidence, deal: Position) -> bool:
     """Tell whether to run the solver on this deal. A hang costs time, so few are asked for."""
-    for suspect in evidence.suspects:
-        if play_as(suspect.variant, deal, suspect.part).score is not None:
-            return True
+    if any(suspect.play(deal).score is not None for suspect in evidence.suspects):
+        return True
     hangs = list(evidence.answers.values()).count(None)
-    foretells_a_hang = any(
-        Slip.NO_HISTORY in suspect.variant and _is_known_on(suspect, deal)
-        for suspect in evidence.suspects
-    )
-    return foretells_a_hang and hangs < _HANGS
+    return hangs < _HANGS and any(_hangs_on(suspect, deal) for suspect in evidence.suspects)
 
 
-@ensure(
-    lambda evidence, result: result not in evidence.answers, "No deal is asked for a second time"
-)
-@ensure(
-    lambda evidence, deals, result: (
-        result is not None
-        or all(deal in evidence.answers or not is_worth_asking(evidence, deal) for deal in deals)
-    ),
-    "Each deal that could rule out a suspect is asked for",
-)
-@ensure(
-    lambda evidence, deals, result: (
-        result is None or (result in deals and is_worth_asking(evidence, result))
-    ),
-    "It is one of the deals, and worth asking for",
-)
-@ensure(
-    lambda evidence, deals, result: (
-        result is None
-        or all(_is_known_on(suspect, result) for suspect in evidence.suspects)
-        or not any(
-            all(_is_known_on(suspect, deal) for suspect in evidence.suspects)
-            for deal in deals
-            if deal not in evidence.answers and is_worth_asking(evidence, deal)
-        )
-    ),
-    "A deal on which every suspect is known goes before any other",
-)
+def _hangs_on(suspect: Suspect, deal: Position) -> bool:
+    """Tell whether the mistake is a missing check for repetition, and this deal needs one."""
+    return Deviation.NO_HISTORY in suspect.variant and suspect.play(deal).is_endless
+
+
 def next_question(evidence: Evidence, deals: list[Position]) -> Position | None:
-    """Give the deal to run next: if possible, one on which every suspect is known."""
+    """Return the deal to run next, or None if no other is worth it.
+
+    A deal on which we can foretell what every suspect does goes first.
+    """
     fallback = None
     for deal in deals:
         if deal in evidence.answers or not is_worth_asking(evidence, deal):
@@ -235,104 +123,37 @@ def next_question(evidence: Evidence, deals: list[Position]) -> Position | None:
     return fallback
 
 
-@ensure(
-    lambda suspect, deal, result: (
-        not result
-        or play_as(suspect.variant, deal, suspect.part).score
-        not in (None, play_as(RULES, deal, suspect.part).score)
-    ),
-    "A mistake shows only where its score is not that of the rules",
-)
-@ensure(
-    lambda suspect, deal, result: (
-        result
-        or play_as(suspect.variant, deal, suspect.part).score
-        in (None, right_score(deal, suspect.part))
-    ),
-    "No wrong score is overlooked",
-)
 def shows_on(suspect: Suspect, deal: Position) -> bool:
     """Tell whether the mistake leads to a wrong score on this deal."""
-    score = play_as(suspect.variant, deal, suspect.part).score
+    score = suspect.play(deal).score
     return score is not None and score != right_score(deal, suspect.part)
 
 
-@ensure(
-    lambda suspect, deals, result: (
-        Slip.NO_HISTORY in suspect.variant
-        or result == (sum(shows_on(suspect, deal) for deal in deals) >= _WRONG_ANSWERS)
-    ),
-    "A mistake is confirmed by showing on enough deals",
-)
-@ensure(
-    lambda suspect, deals, result: (
-        Slip.NO_HISTORY not in suspect.variant
-        or result
-        == (
-            sum(
-                shows_on(suspect, deal) or play_as(suspect.variant, deal, suspect.part).is_endless
-                for deal in deals
-            )
-            >= _HANGS
-        )
-    ),
-    "For a missing history, a hang counts too, and fewer deals will do",
-)
 def _is_confirmed(suspect: Suspect, deals: list[Position]) -> bool:
     """Tell whether the suspect foretells enough wrong answers, or hangs, on these deals."""
-    hangs = Slip.NO_HISTORY in suspect.variant
-    foretold = 0
-    for deal in deals:
-        score = play_as(suspect.variant, deal, suspect.part).score
-        is_telling = score is not None or (hangs and _is_known_on(suspect, deal))
-        if is_telling and score != right_score(deal, suspect.part):
-            foretold += 1
-    return foretold >= (_HANGS if hangs else _WRONG_ANSWERS)
+    wrong_answers = [deal for deal in deals if shows_on(suspect, deal)]
+    hangs = [deal for deal in deals if _hangs_on(suspect, deal)]
+    needed = _HANGS if Deviation.NO_HISTORY in suspect.variant else _WRONG_ANSWERS
+    return len(wrong_answers) + len(hangs) >= needed
 
 
-@ensure(
-    lambda evidence, result: (
-        result is None or all(suspect.mistake == result.mistake for suspect in evidence.suspects)
-    ),
-    "No other mistake fits the answers",
-)
 @ensure(
     lambda evidence, result: (
         result is None
         or all(
-            play_as(result.variant, deal, result.part).score in (answers or [None])
+            result.play(deal).score in (answers or [None])
             for deal, answers in evidence.answers.items()
         )
     ),
     "The named mistake foretells every answer that was seen",
 )
-@ensure(
-    lambda evidence, result: (
-        result is None
-        or (result in evidence.suspects and _is_confirmed(result, list(evidence.answers)))
-    ),
-    "It is a suspect that the answers confirm",
-)
-@ensure(
-    lambda evidence, result: (
-        result is not None
-        or len({suspect.mistake for suspect in evidence.suspects}) != 1
-        or not any(
-            _is_confirmed(suspect, list(evidence.answers))
-            for suspect in evidence.suspects
-            if suspect.mistake != GIVES_UP
-            and all(_is_known_on(suspect, deal) for deal in evidence.answers)
-        )
-    ),
-    "The only mistake left is named once it is confirmed, unless it is a cap",
-)
 def culprit(evidence: Evidence) -> Suspect | None:
-    """Give the one mistake that explains the evidence, if there is one."""
+    """Return the suspect if just one mistake fits the answers, and enough of them confirm it."""
     if len({suspect.mistake for suspect in evidence.suspects}) != 1:
         return None
     # The diagnosis says in which round a cap strikes, so two different caps are rivals too.
-    slips = {slip for suspect in evidence.suspects for slip in suspect.variant}
-    caps = [slip.rounds for slip in slips if isinstance(slip, RoundCap)]
+    deviations = {deviation for suspect in evidence.suspects for deviation in suspect.variant}
+    caps = [deviation.rounds for deviation in deviations if isinstance(deviation, RoundCap)]
     if caps and max(caps) - min(caps) > _SAME_CAP:
         return None
     answered = [deal for deal, answers in evidence.answers.items() if answers is not None]

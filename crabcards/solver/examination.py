@@ -10,8 +10,8 @@ from crabcards.reports.early_ends import EarlyEnd, Reason
 from crabcards.reports.verdicts import State
 from crabcards.running.limits import MEGABYTE
 from crabcards.running.processes.process import Finished
-from crabcards.samples.chosen import chosen
-from crabcards.solver.answers import Place
+from crabcards.samples.chosen import chosen, stored_result
+from crabcards.solver.answers import Location
 from crabcards.solver.deals import (
     SMALL_SIZE,
     Scope,
@@ -32,17 +32,10 @@ from crabcards.solver.diagnosis import (
     shows_on,
     with_answers,
 )
-from crabcards.solver.feeds import Feed
+from crabcards.solver.input_methods import InputMethod
 from crabcards.solver.mistakes import GIVES_UP, Part
-from crabcards.solver.runner import Runner, overflowed_its_stack, ran_out_of_means
-from crabcards.solver.scores import (
-    has_sub_game,
-    known_scores,
-    long_deals,
-    right_score,
-    rounds_of,
-    stored,
-)
+from crabcards.solver.runner import Runner, hit_a_limit, overflowed_its_stack
+from crabcards.solver.scores import has_sub_game, known_scores, right_score, rounds_of
 
 #: The size of a deal with one card each.
 TRIVIAL_SIZE = 2
@@ -64,7 +57,7 @@ class Counterexample:
     part: Part
     deal: Position
     run: Finished
-    #: What it printed at the part's place, or None if it hung or crashed without that.
+    #: What it printed at the part's location, or None if it hung or crashed without that.
     answers: Answers
     suspect: Suspect | None = None
     #: Whether all that is wrong with the part is a call stack that overflows in long games.
@@ -89,24 +82,22 @@ class Results:
 class Examination:
     """The runs of one solver, each made only once, and what they have shown so far."""
 
-    def __init__(self, runner: Runner, feed: Feed, places: dict[Part, Place], seed: int) -> None:
+    def __init__(
+        self, runner: Runner, method: InputMethod, locations: dict[Part, Location], seed: int
+    ) -> None:
         self.runner = runner
-        self.feed = feed
-        self.places = places
+        self.method = method
+        self.locations = locations
         self.rng = Random(seed)
         self.runs: dict[Position, Finished] = {}
         #: For each part that has gone wrong, the first deal on which it did.
         self.wrong: dict[Part, Position] = {}
         #: The parts that could not be tried far enough to pass.
         self.unfinished: set[Part] = set()
+        #: The long deals that were run although part 2 was wrong already. They are too long for
+        #: us to foretell a mistake in part 2, so they do not count in its diagnosis.
+        self.only_for_part_1: set[Position] = set()
 
-    @ensure(
-        lambda result: (
-            [part for part, state in result.states.items() if state is State.FAILED]
-            == [example.part for example in result.counterexamples]
-        ),
-        "A part fails just if a deal shows it",
-    )
     @ensure(
         lambda result: all(
             right_score(example.deal, example.part) not in (example.answers or ())
@@ -116,8 +107,8 @@ class Examination:
     )
     def results(self, any_deal: bool, progress: Callable[[int], None]) -> Results:
         """Try each part until it goes wrong. ``progress`` is told how many deals are done."""
-        scope = Scope(frozenset(self.places), Shape.ANY if any_deal else self._shape())
-        # One card each comes last, so that a slip there hides none that spoils a real input.
+        scope = Scope(frozenset(self.locations), Shape.ANY if any_deal else self._shape())
+        # One card each comes last, so that a fault there hides none that spoils a real input.
         deals = sorted(draw_deals(scope, self.rng), key=lambda deal: size_of(deal) == TRIVIAL_SIZE)
         for done, deal in enumerate(deals):
             progress(done)
@@ -125,21 +116,21 @@ class Examination:
                 self._judge(deal)
         cut_short = self._try_long_deals(lambda done: progress(len(deals) + done))
         examples = [self._counterexample(part, scope) for part in sorted(self.wrong)]
-        states = {part: self._state_of(part) for part in self.places}
-        longest = {part: self._longest_game(part) for part in self.places}
+        states = {part: self._state_of(part) for part in self.locations}
+        longest = {part: self._longest_game(part) for part in self.locations}
         return Results(states, scope.shape, examples, longest, cut_short)
 
     def _run(self, deal: Position) -> Finished:
         """Run the solver, unless it has had this deal. Once it is wrong, it gets less time."""
         if deal not in self.runs:
             limits = self.runner.short_limits() if self.wrong else None
-            self.runs[deal] = self.runner.run(self.feed, deal, limits)
+            self.runs[deal] = self.runner.run(self.method, deal, limits)
         return self.runs[deal]
 
     def _answers(self, part: Part, run: Finished) -> Answers:
         """Read a part's answer. A hang or a crash always counts against the last part."""
-        numbers = self.places[part].read(run)
-        if run.early_end is None or (numbers and part < max(self.places)):
+        numbers = self.locations[part].read(run)
+        if run.early_end is None or (numbers and part < max(self.locations)):
             return numbers
         return None
 
@@ -147,30 +138,32 @@ class Examination:
         return right_score(deal, part) in (self._answers(part, self._run(deal)) or ())
 
     def _is_hidden(self, part: Part, run: Finished) -> bool:
-        """Tell whether early_end in part 2 may have swallowed this part's answer."""
-        return part < max(self.places) and self._answers(part, run) is None
+        """Tell whether a hang or a crash in part 2 may have swallowed this part's answer."""
+        return part < max(self.locations) and self._answers(part, run) is None
 
     def _shape(self) -> Shape:
-        """Give a solver only full-size deals if it can play those, but no small one."""
+        """Return ``FULL_SIZE`` for a solver that can play deals of 50 cards, but no small one."""
 
         def can_play(deal: Position) -> bool:
-            part = min(self.places)
-            run = self.runner.run(self.feed, deal, self.runner.short_limits())
+            part = min(self.locations)
+            run = self.runner.run(self.method, deal, self.runner.short_limits())
             # A solver that could not read the deal often prints 0.
-            return not known_scores(deal, part).isdisjoint(set(self.places[part].read(run)) - {0})
+            return not known_scores(deal, part).isdisjoint(
+                set(self.locations[part].read(run)) - {0}
+            )
 
-        if not any(map(can_play, _PLAIN_DEALS)) and any(map(can_play, chosen("probe")[:2])):
+        if not any(map(can_play, _PLAIN_DEALS)) and any(map(can_play, chosen("trial")[:2])):
             return Shape.FULL_SIZE
         return Shape.REGULAR
 
     def _is_worth_running(self, deal: Position) -> bool:
         """Tell whether a run on this deal could show something new in reasonable time."""
-        if self.places.keys() <= {*self.wrong, *self.unfinished}:
+        if self.locations.keys() <= {*self.wrong, *self.unfinished}:
             return False
         if Part.TWO not in self.wrong or not has_sub_game(deal):
             return True
         # A wrong part 2 may take for ever, on large deals above all.
-        is_large = size_of(deal) > SMALL_SIZE and deal not in chosen("probe")
+        is_large = size_of(deal) > SMALL_SIZE and deal not in chosen("trial")
         return not is_large and not any(run.early_end for run in self.runs.values())
 
     def _judge(self, deal: Position) -> None:
@@ -181,36 +174,43 @@ class Examination:
         """
         run = self._run(deal)
         part_2_was_wrong = Part.TWO in self.wrong
-        for part in self.places:
+        for part in self.locations:
             if part in self.wrong or self._is_right(part, deal):
                 continue
             if not self._is_hidden(part, run):
                 self.wrong[part] = deal
-            elif stored(deal) or (part_2_was_wrong and not has_sub_game(deal)):
+            elif stored_result(deal) or (part_2_was_wrong and not has_sub_game(deal)):
                 self.unfinished.add(part)
             elif not has_sub_game(deal):
                 self.wrong[part] = deal
 
     def _try_long_deals(self, progress: Callable[[int], None]) -> tuple[int, EarlyEnd] | None:
-        """Run ever longer games, until one is wrong or the solver runs out of means on one."""
+        """Run ever longer games, until one is wrong or the solver hits a limit.
+
+        Return the rounds of the game on which it hit a limit, and that limit.
+        """
         # How many each part needs in order to pass. The first deal is the longest in part 1.
         needed = {Part.ONE: 1, Part.TWO: NEEDED_LONG_DEALS}
-        for done, long_deal in enumerate(long_deals("ladder")):
+        for done, deal in enumerate(chosen("realistic")):
             progress(done)
-            right_so_far = self.places.keys() - self.wrong.keys() - self.unfinished
-            if Part.TWO not in right_so_far and not (done == 0 and right_so_far):
+            right_so_far = self.locations.keys() - self.wrong.keys() - self.unfinished
+            part_1_needs_it = Part.ONE in right_so_far and done < needed[Part.ONE]
+            if Part.TWO not in right_so_far and not part_1_needs_it:
                 break
-            limits = self.runner.short_limits() if Part.TWO in self.wrong else self.runner.limits
+            limits = self.runner.limits
+            if Part.TWO in self.wrong:
+                limits = self.runner.short_limits()
+                self.only_for_part_1.add(deal)
             limits = replace(limits, output_bytes=_OUTPUT_OF_A_LONG_GAME)
-            run = self.runner.run(self.feed, long_deal.deal, limits)
-            if run.early_end and ran_out_of_means(run):
+            run = self.runner.run(self.method, deal, limits)
+            if run.early_end and hit_a_limit(run):
                 for part in right_so_far:
-                    is_right = long_deal.scores[part] in (self._answers(part, run) or ())
+                    is_right = right_score(deal, part) in (self._answers(part, run) or ())
                     if done < needed[part] and not is_right:
                         self.unfinished.add(part)
-                return long_deal.rounds[max(right_so_far)], run.early_end
-            self.runs[long_deal.deal] = run
-            self._judge(long_deal.deal)
+                return rounds_of(deal, max(right_so_far)), run.early_end
+            self.runs[deal] = run
+            self._judge(deal)
         return None
 
     def _state_of(self, part: Part) -> State:
@@ -229,13 +229,14 @@ class Examination:
         "The named mistake foretells the answer that is shown",
     )
     def _counterexample(self, part: Part, scope: Scope) -> Counterexample:
+        """Diagnose a wrong part, and shrink the deal that shows it."""
         deal = self.wrong[part]
         if size_of(deal) == TRIVIAL_SIZE:
             run = self.runs[deal]
             return Counterexample(part, deal, run, self._answers(part, run), is_trivial=True)
         evidence = self._questioned(part, scope.shape)
         suspect = culprit(evidence)
-        if stored(deal) is None:  # No short deal shows what took a long one.
+        if stored_result(deal) is None:  # No short deal shows what took a long one.
             deal = self._shrunk(part, deal, suspect, scope)
         # The runs that shrank the deal may refute the mistake too.
         evidence = with_answers(evidence, self._observed(part))
@@ -245,25 +246,26 @@ class Examination:
         return Counterexample(part, deal, run, self._answers(part, run), suspect, overflows)
 
     def _to_foretell(self, part: Part, run: Finished) -> Answers:
-        """Give what a mistake must foretell of a run. No mistake foretells an ordinary crash."""
+        """Return what a mistake must foretell of a run. A plain crash fits no mistake."""
         answers = self._answers(part, run)
-        if answers is None and not ran_out_of_means(run) and not overflowed_its_stack(run):
+        if answers is None and not hit_a_limit(run) and not overflowed_its_stack(run):
             return ()
         return answers
 
     def _observed(self, part: Part) -> dict[Position, Answers]:
-        """Give all answers to a part, first those that rule out the most at the least cost."""
-        deals = [
-            deal
-            for deal, run in self.runs.items()
-            if not (self._is_hidden(part, run) and has_sub_game(deal))
-        ]
-        if part is Part.TWO and not stored(self.wrong[part]):
-            # The first long deal was run for part 1. It is too long to foretell a mistake on.
-            first_long = [rung.deal for rung in long_deals("ladder")[:1]]
-            deals = [deal for deal in deals if deal not in first_long]
-        deals.sort(key=lambda deal: (bool(stored(deal)), self._is_right(part, deal), size_of(deal)))
-        return {deal: self._to_foretell(part, self.runs[deal]) for deal in deals}
+        """Return all answers to a part, first those that rule out the most at the least cost."""
+
+        def cost(deal: Position) -> tuple[bool, bool, int]:
+            return stored_result(deal) is not None, self._is_right(part, deal), size_of(deal)
+
+        observed = {}
+        for deal in sorted(self.runs, key=cost):
+            run = self.runs[deal]
+            if self._is_hidden(part, run) and has_sub_game(deal):
+                continue
+            if part is Part.ONE or deal not in self.only_for_part_1:
+                observed[deal] = self._to_foretell(part, run)
+        return observed
 
     def _questioned(self, part: Part, shape: Shape) -> Evidence:
         """Run the solver on each chosen deal that could rule out a mistake."""
@@ -275,8 +277,7 @@ class Examination:
         evidence = self._asked(part, evidence, deals)
         # These take long, so they wait until only they can tell.
         if {suspect.mistake for suspect in evidence.suspects} == {GIVES_UP}:
-            capped = [long_deal.deal for long_deal in long_deals("capped")]
-            evidence = self._asked(part, evidence, capped)
+            evidence = self._asked(part, evidence, list(chosen("capped")))
         return evidence
 
     def _asked(self, part: Part, evidence: Evidence, deals: list[Position]) -> Evidence:

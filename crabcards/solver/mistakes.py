@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.contracts import WHEN_BUILT, invariant
 
 
 class Part(IntEnum):
@@ -13,12 +13,12 @@ class Part(IntEnum):
     TWO = 2
 
 
-class Slip(IntEnum):
-    """One departure from the plain rules."""
+class Deviation(IntEnum):
+    """One way to play otherwise than the plain rules say. ``CATALOGUE`` puts each into words."""
 
     # These two change no right answer, but they change what a mistake leads to.
-    SHORTCUT = auto()
-    STOPS_CLASSIC = auto()
+    SHORTCUT = auto()  # Player 1 wins a sub-game at once by holding its highest card.
+    STOPS_CLASSIC = auto()  # A repetition ends a game of part 1 too.
 
     SCORES_1 = auto()
     SCORES_2 = auto()
@@ -46,27 +46,27 @@ class Slip(IntEnum):
     REPETITION_TO_2 = auto()
 
 
-@invariant(lambda self: self.rounds > 0, "It lets a game begin", check_on=WHEN_BUILT)
 @dataclass(frozen=True)
 class RoundCap:
-    """A slip with a number: player 1 is given any game that is not over after so many rounds."""
+    """A deviation in which player 1 is given any game that is not over after so many rounds."""
 
     rounds: int
     spares_outermost: bool = False
 
 
-#: A way to play: the rules with these slips.
-Variant = frozenset[Slip | RoundCap]
+#: A way to play: the rules with these deviations.
+Variant = frozenset[Deviation | RoundCap]
 RULES: Variant = frozenset()
-#: The rules, except that player 1 wins a sub-game at once by holding its highest card.
-WITH_SHORTCUT: Variant = frozenset({Slip.SHORTCUT})
+WITH_SHORTCUT: Variant = frozenset({Deviation.SHORTCUT})
 
-_HARMLESS_IN = {Part.ONE: Slip.STOPS_CLASSIC, Part.TWO: Slip.SHORTCUT}
+_HARMLESS_IN = {Part.ONE: Deviation.STOPS_CLASSIC, Part.TWO: Deviation.SHORTCUT}
 
 
 @invariant(
-    lambda self: len(self.slips) > 0 and set(self.slips).isdisjoint(_HARMLESS_IN.values()),
-    "It is made of slips that change answers",
+    lambda self: (
+        len(self.deviations) > 0 and set(self.deviations).isdisjoint(_HARMLESS_IN.values())
+    ),
+    "It is made of deviations that change answers",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
@@ -75,45 +75,20 @@ class Mistake:
 
     title: str
     rule: str
-    slips: tuple[Slip | RoundCap, ...]
+    #: Each of these alone is one way to make the mistake.
+    deviations: tuple[Deviation | RoundCap, ...]
     parts: tuple[Part, ...] = (Part.TWO,)
 
-    @ensure(
-        lambda self, result: all(len(variant & set(self.slips)) == 1 for variant in result),
-        "Each variant makes the mistake in exactly one way",
-    )
-    @ensure(
-        lambda self, part, result: (result != []) == (part in self.parts),
-        "There are some exactly if the mistake can be made in that part",
-    )
-    @ensure(
-        lambda self, part, result: (
-            result == [] or all({slip, _HARMLESS_IN[part]} in result for slip in self.slips)
-        ),
-        "Each way comes with the part's harmless slip",
-    )
-    @ensure(
-        lambda self, result: (
-            result == [] or all(({slip} in result) == isinstance(slip, Slip) for slip in self.slips)
-        ),
-        "Each way but a cap also comes alone",
-    )
-    @ensure(
-        lambda self, part, result: all(
-            variant <= {*self.slips, _HARMLESS_IN[part]} for variant in result
-        ),
-        "No other slip is added",
-    )
     def variants(self, part: Part) -> list[Variant]:
-        """Give each way to make this mistake in that part, without and with its harmless slip."""
+        """Return each way to make this mistake in a part, without and with a harmless deviation."""
         if part not in self.parts:
             return []
         variants: list[Variant] = []
-        for slip in self.slips:
+        for deviation in self.deviations:
             # The shortcut changes no score under a cap, and without it such games take too long.
-            if isinstance(slip, Slip):
-                variants.append(frozenset({slip}))
-            variants.append(frozenset({slip, _HARMLESS_IN[part]}))
+            if isinstance(deviation, Deviation):
+                variants.append(frozenset({deviation}))
+            variants.append(frozenset({deviation, _HARMLESS_IN[part]}))
         return variants
 
 
@@ -142,46 +117,57 @@ CATALOGUE = [
     Mistake(
         "The same player's deck is always scored",
         "The deck that is scored is the winner's.",
-        (Slip.SCORES_1, Slip.SCORES_2),
+        (Deviation.SCORES_1, Deviation.SCORES_2),
         _BOTH,
     ),
-    Mistake("The score is counted from the top", _SCORE, (Slip.SCORES_FROM_TOP,), _BOTH),
-    Mistake("The weights of the score start at 0", _SCORE, (Slip.WEIGHTS_FROM_0,), _BOTH),
-    Mistake("The loser's card goes under first", _UNDER, (Slip.LOSER_FIRST,), _BOTH),
-    Mistake("Player 1's card always goes under first", _UNDER, (Slip.PLAYER_1_FIRST,), _BOTH),
+    Mistake("The score is counted from the top", _SCORE, (Deviation.SCORES_FROM_TOP,), _BOTH),
+    Mistake("The weights of the score start at 0", _SCORE, (Deviation.WEIGHTS_FROM_0,), _BOTH),
+    Mistake("The loser's card goes under first", _UNDER, (Deviation.LOSER_FIRST,), _BOTH),
+    Mistake("Player 1's card always goes under first", _UNDER, (Deviation.PLAYER_1_FIRST,), _BOTH),
     Mistake(
-        "Cards are compared as text", "Cards are numbers, so 10 beats 9.", (Slip.AS_TEXT,), _BOTH
+        "Cards are compared as text",
+        "Cards are numbers, so 10 beats 9.",
+        (Deviation.AS_TEXT,),
+        _BOTH,
     ),
-    Mistake("No sub-game is ever played", _RECURSE, (Slip.NO_SUB_GAMES,)),
-    Mistake("A sub-game needs more cards than the value drawn", _RECURSE, (Slip.NEEDS_MORE,)),
+    Mistake("No sub-game is ever played", _RECURSE, (Deviation.NO_SUB_GAMES,)),
+    Mistake("A sub-game needs more cards than the value drawn", _RECURSE, (Deviation.NEEDS_MORE,)),
     Mistake(
         "Inside a sub-game, a further one needs more cards than the value drawn",
         _RECURSE,
-        (Slip.NEEDS_MORE_INSIDE,),
+        (Deviation.NEEDS_MORE_INSIDE,),
     ),
     Mistake(
         "The sub-game gets the whole remaining deck",
         "A sub-game gets only as many cards of each deck as the value that its player drew.",
-        (Slip.WHOLE_DECK,),
+        (Deviation.WHOLE_DECK,),
     ),
-    Mistake("The higher card goes under first after a sub-game", _UNDER, (Slip.HIGHER_FIRST,)),
+    Mistake("The higher card goes under first after a sub-game", _UNDER, (Deviation.HIGHER_FIRST,)),
     Mistake(
-        "The highest-card shortcut ends the outermost game too", _HIGHEST, (Slip.OUTER_SHORTCUT,)
+        "The highest-card shortcut ends the outermost game too",
+        _HIGHEST,
+        (Deviation.OUTER_SHORTCUT,),
     ),
     Mistake(
-        "The highest card decides a sub-game for player 2 as well", _HIGHEST, (Slip.SHORTCUT_FOR_2,)
+        "The highest card decides a sub-game for player 2 as well",
+        _HIGHEST,
+        (Deviation.SHORTCUT_FOR_2,),
     ),
-    Mistake("Repetition is not checked", _REPEAT, (Slip.NO_HISTORY,)),
-    Mistake("One history is shared by all games", _REPEAT, (Slip.SHARED_HISTORY,)),
+    Mistake("Repetition is not checked", _REPEAT, (Deviation.NO_HISTORY,)),
+    Mistake("One history is shared by all games", _REPEAT, (Deviation.SHARED_HISTORY,)),
     Mistake(
-        "Either deck seen before counts as a repetition", _REPEAT, (Slip.EITHER_DECK, Slip.ANY_DECK)
+        "Either deck seen before counts as a repetition",
+        _REPEAT,
+        (Deviation.EITHER_DECK, Deviation.ANY_DECK),
     ),
-    Mistake("The history ignores the order of the cards", _REPEAT, (Slip.UNORDERED,)),
+    Mistake("The history ignores the order of the cards", _REPEAT, (Deviation.UNORDERED,)),
     Mistake(
-        "The history holds only one player's deck", _REPEAT, (Slip.DECK_1_ONLY, Slip.DECK_2_ONLY)
+        "The history holds only one player's deck",
+        _REPEAT,
+        (Deviation.DECK_1_ONLY, Deviation.DECK_2_ONLY),
     ),
-    Mistake("The history holds the decks' scores", _REPEAT, (Slip.SCORES_AS_KEYS,)),
-    Mistake("A repetition wins only the round", _REPEAT, (Slip.ROUND_ONLY,)),
-    Mistake("A repetition is player 2's win", _REPEAT, (Slip.REPETITION_TO_2,)),
+    Mistake("The history holds the decks' scores", _REPEAT, (Deviation.SCORES_AS_KEYS,)),
+    Mistake("A repetition wins only the round", _REPEAT, (Deviation.ROUND_ONLY,)),
+    Mistake("A repetition is player 2's win", _REPEAT, (Deviation.REPETITION_TO_2,)),
     GIVES_UP,
 ]

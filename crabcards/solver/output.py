@@ -41,7 +41,7 @@ class Number:
     stream: str
     #: Where its digits start, in the stream without its colours.
     offset: int
-    #: The part whose label it stands under, if any.
+    #: The part whose label, such as "Part 1", it stands under.
     label: Part | None = None
     #: Whether it is all that the label announces, as in ``Part 1: 0``.
     is_alone: bool = False
@@ -57,12 +57,12 @@ class Locator:
     index: int
 
     def match(self, run: Finished) -> re.Match[str] | None:
-        """Give that match, if the run has it."""
+        """Return that match, if the run has it."""
         matches = _matches(self.pattern, text_of(run, self.stream))
         return matches[self.index] if -len(matches) <= self.index < len(matches) else None
 
     def read(self, run: Finished) -> int | None:
-        """Give the number, if the run has it."""
+        """Return the number, if the run has it."""
         found = self.match(run)
         if found is None:
             return None
@@ -78,7 +78,7 @@ class Locator:
 
 
 def text_of(run: Finished, stream: str) -> str:
-    """Give what a run printed on one of the ``STREAMS``, without colours."""
+    """Return what a run printed on one of the ``STREAMS``, without colours."""
     return _without_colours(run.stdout if stream == "stdout" else run.stderr)
 
 
@@ -95,7 +95,7 @@ def _value_of(digits: str) -> int:
 
 
 def labels_in(run: Finished) -> set[Part]:
-    """Give the parts that a run names, with or without an answer."""
+    """Return the parts that a run names, as in "Part 1", with or without an answer."""
     found = (label for stream in STREAMS for label in _LABEL.finditer(text_of(run, stream)))
     return set(map(_part_of, found))
 
@@ -105,7 +105,7 @@ def _part_of(label: re.Match[str]) -> Part:
 
 
 def numbers_in(run: Finished) -> list[Number]:
-    """Give the integers under a label, and any other that is large. Those on stderr come first."""
+    """Return the integers under a label, and any other that is large, those on stderr first."""
     numbers = []
     for stream in STREAMS:
         text = text_of(run, stream)
@@ -146,7 +146,7 @@ def _passages(text: str) -> Iterator[tuple[Part | None, int, int]]:
 
 
 def locators_for(run: Finished, number: Number) -> list[Locator]:
-    """Give ways to find a number again, the surest first.
+    """Return ways to find this number in the output for another deal, the surest first.
 
     They go by the start of its line, by the word before it, or by its being last on its line.
     """
@@ -168,7 +168,7 @@ def locators_for(run: Finished, number: Number) -> list[Locator]:
 
 
 def _with_any_numbers(text: str) -> str:
-    """Give a pattern for a text, in which any number or list of numbers may be another."""
+    """Return a pattern that matches the text with any other numbers in place of its own."""
     pattern = ""
     for piece in re.finditer(r"(?P<numbers>[0-9](?:[0-9.]|,? ?[0-9])*)|.", text.rstrip(" ")):
         pattern += r"[0-9](?>[0-9.]|, ?[0-9]| [0-9])*" if piece["numbers"] else re.escape(piece[0])

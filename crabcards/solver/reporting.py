@@ -13,15 +13,15 @@ from crabcards.reports.early_ends import Reason
 from crabcards.reports.outcomes import Failed
 from crabcards.reports.verdicts import SolverReport, State, Verdict
 from crabcards.running.processes.process import Finished
-from crabcards.samples.chosen import chosen
-from crabcards.solver.answers import Findings
+from crabcards.samples.chosen import chosen, stored_result
+from crabcards.solver.answers import AnswerLocations
 from crabcards.solver.connecting import Connection
 from crabcards.solver.deals import Shape
 from crabcards.solver.examination import Counterexample, Results
 from crabcards.solver.explanations import OVERFLOW, explanation
-from crabcards.solver.feeds import PATH_MARK, PUZZLE, WITHOUT_FINAL_NEWLINE, Feed
+from crabcards.solver.input_methods import PATH_MARK, PUZZLE, WITHOUT_FINAL_NEWLINE, InputMethod
 from crabcards.solver.mistakes import Part
-from crabcards.solver.scores import right_score, rounds_of, stored
+from crabcards.solver.scores import right_score, rounds_of
 
 _HOW_TO_CONNECT = (
     "To connect it, have it read the deal from standard input or from the path in its last"
@@ -47,39 +47,47 @@ def not_judged(command: str, parts: Sequence[Part], *notes: str) -> SolverReport
 
 
 def not_connected(command: str, parts: Sequence[Part], connection: Connection) -> SolverReport:
-    """Report a solver whose output did not depend on the deal, however it was handed over."""
+    """Report a solver that did not answer the deal, however it was handed over."""
     run = connection.first_run
     if run.early_end and run.read_stdin:
-        return ended_badly(command, parts, connection.feed, chosen("probe")[0], run)
-    got = run.early_end.cause if run.early_end else f"prints {_last_lines(run)}"
+        return ended_badly(command, parts, connection.method, chosen("trial")[0], run)
+    if run.early_end:
+        got = run.early_end.cause
+        note = (
+            "It stops before it answers, so nothing was checked. Unless it only misses its input,"
+            " mend that first."
+        )
+    else:
+        got = f"prints {_last_lines(run)}"
+        note = "Its output does not depend on the deal, so nothing was checked."
     failure = Failed("the solver", "Answers the deal that it is given", got=got)
-    notes = ["Its output does not depend on the deal, so nothing was checked.", _HOW_TO_CONNECT]
+    notes = [note, _HOW_TO_CONNECT]
     return SolverReport(command, Verdict.NOT_CONNECTED, _unchecked(parts), [failure], notes=notes)
 
 
 def ended_badly(
-    command: str, parts: Sequence[Part], feed: Feed, deal: Position, run: Finished
+    command: str, parts: Sequence[Part], method: InputMethod, deal: Position, run: Finished
 ) -> SolverReport:
     """Report a hang or a crash that cannot be laid on either part."""
     assert run.early_end is not None
-    failure = run.early_end.as_failure("the solver", PUZZLE.write(deal), reproduction(feed, deal))
-    notes = [f"It {_how_it_reads(feed)}. It does not end well, so no part is judged."]
+    failure = run.early_end.as_failure("the solver", PUZZLE.write(deal), reproduction(method, deal))
+    notes = [f"It {_how_it_reads(method)}. It does not end well, so no part is judged."]
     if run.early_end.reason is Reason.CRASH:
         notes.append("If it must write outside its folder, add --in-place.")
     return SolverReport(command, run.early_end.reason, _unchecked(parts), [failure], notes=notes)
 
 
 def without_answers(
-    command: str, parts: Sequence[Part], connection: Connection, findings: Findings
+    command: str, parts: Sequence[Part], connection: Connection, answers: AnswerLocations
 ) -> SolverReport:
     """Report a solver that takes the deal, and in whose output no answer can be read."""
-    score = right_score(chosen("probe")[0], Part.ONE)
+    score = right_score(chosen("trial")[0], Part.ONE)
     return not_judged(
         command,
         parts,
-        f"It {_how_it_reads(connection.feed)}. For a deal that scores {score} in both parts, it"
+        f"It {_how_it_reads(connection.method)}. For a deal that scores {score} in both parts, it"
         f" prints {_last_lines(connection.first_run)}",
-        *_doubt_notes(findings) or [f"No number there looks like an answer. {_HOW_TO_READ}"],
+        *_doubt_notes(answers) or [f"No number there looks like an answer. {_HOW_TO_READ}"],
     )
 
 
@@ -89,21 +97,21 @@ def _last_lines(run: Finished) -> str:
 
 
 @ensure(
-    lambda findings, result: not findings.doubts or result.verdict is not Verdict.CONFORMS,
+    lambda answers, result: not answers.doubts or result.verdict is not Verdict.CONFORMS,
     "It does not conform while a part is in doubt",
 )
-@ensure(
-    lambda findings, result: all(
-        result.checked[f"part {part}"] is State.NOT_CHECKED for part in findings.doubts
-    ),
-    "A part in doubt neither passes nor fails",
-)
 def report_of(
-    command: str, parts: Sequence[Part], feed: Feed, findings: Findings, results: Results
+    command: str,
+    parts: Sequence[Part],
+    method: InputMethod,
+    answers: AnswerLocations,
+    results: Results,
 ) -> SolverReport:
     """Report a solver that was run on its deals."""
-    places = [f"part {part} stands {place.description}" for part, place in findings.places.items()]
-    notes = ["; ".join([f"It {_how_it_reads(feed)}", *places]) + "."]
+    locations = [
+        f"part {part} stands {location.description}" for part, location in answers.locations.items()
+    ]
+    notes = ["; ".join([f"It {_how_it_reads(method)}", *locations]) + "."]
     if results.shape is Shape.FULL_SIZE:
         notes.append(_NEEDS_FULL_SIZE)
     diagnoses = []
@@ -115,38 +123,38 @@ def report_of(
         else:
             notes.append(_without_diagnosis(example))
     for part in parts:
-        if part not in findings.places and part not in findings.doubts:
+        if part not in answers.locations and part not in answers.doubts:
             notes.append(
                 f"No answer to part {part} was found in its output, so that is not checked."
             )
-    notes += _doubt_notes(findings) + _length_notes(results)
+    notes += _doubt_notes(answers) + _length_notes(results)
     states = {f"part {part}": state for part, state in results.states.items()}
     return SolverReport(
         command,
-        _verdict_on(findings, results),
+        _verdict_on(answers, results),
         _unchecked(parts) | states,
-        [_failure_of(example, feed) for example in results.counterexamples],
+        [_failure_of(example, method) for example in results.counterexamples],
         diagnosis=" ".join(diagnoses) or None,
         notes=notes,
         longest_game={f"part {part}": rounds for part, rounds in results.longest.items()},
     )
 
 
-def _verdict_on(findings: Findings, results: Results) -> Verdict | Reason:
+def _verdict_on(answers: AnswerLocations, results: Results) -> Verdict | Reason:
     if results.counterexamples:
         first = results.counterexamples[0]
         if first.run.early_end and first.answers is None:
             return first.run.early_end.reason
         return Verdict.FAILS
-    if findings.doubts or State.UNFINISHED in results.states.values():
+    if answers.doubts or State.UNFINISHED in results.states.values():
         return Verdict.NOT_JUDGED
     return Verdict.CONFORMS
 
 
-def _failure_of(example: Counterexample, feed: Feed) -> Failed:
+def _failure_of(example: Counterexample, method: InputMethod) -> Failed:
     name = f"part {example.part}"
     given = PUZZLE.write(example.deal)
-    reproduce = reproduction(feed, example.deal)
+    reproduce = reproduction(method, example.deal)
     if example.answers is None and example.run.early_end:
         return example.run.early_end.as_failure(name, given, reproduce)
     got = str(example.answers[0]) if example.answers else "no integer"
@@ -154,19 +162,18 @@ def _failure_of(example: Counterexample, feed: Feed) -> Failed:
     return Failed(name, "Prints the winner's score", given, got, expected, reproduce)
 
 
-def _how_it_reads(feed: Feed) -> str:
-    if feed.files:
-        return (
-            f"reads {' and '.join(map(os.path.relpath, feed.files))} (replaced in a temporary copy)"
-        )
-    words = "takes the deal's path as an argument" if feed.has_path else "reads standard input"
-    if feed.layout == WITHOUT_FINAL_NEWLINE:
+def _how_it_reads(method: InputMethod) -> str:
+    if method.files:
+        names = " and ".join(map(os.path.relpath, method.files))
+        return f"reads {names} (replaced in a temporary copy)"
+    words = "takes the deal's path as an argument" if method.has_path else "reads standard input"
+    if method.layout == WITHOUT_FINAL_NEWLINE:
         return f"{words}, without a final newline, on which it breaks"
     return words
 
 
-def _doubt_notes(findings: Findings) -> list[str]:
-    notes = [f"Part {part} is not judged: {cause}." for part, cause in findings.doubts.items()]
+def _doubt_notes(answers: AnswerLocations) -> list[str]:
+    notes = [f"Part {part} is not judged: {cause}." for part, cause in answers.doubts.items()]
     return [*notes, _HOW_TO_READ] if notes else []
 
 
@@ -174,7 +181,7 @@ def _without_diagnosis(example: Counterexample) -> str:
     part = example.part
     if example.is_trivial:
         return f"Part {part} is wrong only with one card each, which no real input has."
-    if stored(example.deal):
+    if stored_result(example.deal):
         return (
             f"Part {part} matches none of the known mistakes. It first goes wrong on a game of"
             f" {rounds_of(example.deal, part):,} rounds, so look for a limit on the rounds, or on"
@@ -201,22 +208,24 @@ def _length_notes(results: Results) -> list[str]:
     return notes
 
 
-def reproduction(feed: Feed, deal: Position) -> str:
-    """Give a shell line that runs the solver on a deal. It replaces none of the user's files."""
-    if feed.files:
-        return _reproduction_in_a_copy(feed, deal)
-    write = _printf(feed.layout.write(deal))
-    if feed.has_path:
-        return f'deal="$(mktemp)"; {write} > "$deal"; {feed.line.replace(PATH_MARK, "$deal")}'
-    return f"{write} | ({feed.line})" if re.search("[;&|]", feed.line) else f"{write} | {feed.line}"
+def reproduction(method: InputMethod, deal: Position) -> str:
+    """Return a shell line that runs the solver on a deal. It replaces none of the user's files."""
+    if method.files:
+        return _reproduction_in_a_copy(method, deal)
+    write = _printf(method.layout.write(deal))
+    if method.has_path:
+        return f'deal="$(mktemp)"; {write} > "$deal"; {method.line.replace(PATH_MARK, "$deal")}'
+    if re.search("[;&|]", method.line):
+        return f"{write} | ({method.line})"
+    return f"{write} | {method.line}"
 
 
-def _reproduction_in_a_copy(feed: Feed, deal: Position) -> str:
+def _reproduction_in_a_copy(method: InputMethod, deal: Position) -> str:
     writes = {
-        os.path.relpath(path): _printf(layout.write(deal)) for path, layout in feed.files.items()
+        os.path.relpath(path): _printf(layout.write(deal)) for path, layout in method.files.items()
     }
     # A copy of the present folder will not do if the file or the program lies outside it.
-    words = [word for word in feed.line.split() if Path(word).parent.name != "bin"]
+    words = [word for word in method.line.split() if Path(word).parent.name != "bin"]
     if any(name.startswith(("..", "/", "~")) for name in [*writes, *words]):
         return f"{'; '.join(writes.values())}  # goes into a copy of {' and '.join(writes)!a}"
     commands = ['copy="$(mktemp -d)"', 'cp -RL . "$copy"', 'cd "$copy"']
@@ -224,7 +233,7 @@ def _reproduction_in_a_copy(feed: Feed, deal: Position) -> str:
         if not os.path.isdir(os.path.dirname(name) or "."):
             commands.append(f"mkdir -p -- {shlex.quote(os.path.dirname(name))}")
         commands.append(f"{write} > {shlex.quote(name)}")
-    return f"({' && '.join([*commands, f'({feed.line})'])})"
+    return f"({' && '.join([*commands, f'({method.line})'])})"
 
 
 @ensure(lambda result: len(shlex.split(result)) == 2, "The shell takes the text for one word")

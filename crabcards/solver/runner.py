@@ -22,7 +22,7 @@ from crabcards.running.limits import Limits
 from crabcards.running.processes import process
 from crabcards.running.processes.crashes import cause_of_crash
 from crabcards.running.processes.process import Finished
-from crabcards.solver.feeds import PATH_MARK, Feed
+from crabcards.solver.input_methods import PATH_MARK, InputMethod
 
 # A short time limit is this many seconds, plus this many times the slowest run that went well.
 _GRACE_SECONDS = 3
@@ -44,7 +44,7 @@ _SEARCHED_AT_AN_END = 2**16
 
 
 def paths_to_copy(command: str) -> list[Path]:
-    """Give the present folder, and the folder of each file that a shell line names."""
+    """Return the present folder, and the folder of each file that a shell line names."""
     paths = [Path.cwd()]
     for word in _words_of(command):
         path = Path(os.path.abspath(os.path.expanduser(os.path.expandvars(word))))
@@ -64,7 +64,7 @@ def paths_to_copy(command: str) -> list[Path]:
 
 
 def _words_of(command: str) -> list[str]:
-    """Split a line as the shell would. Of ``name=value``, give the value."""
+    """Split a line as the shell would. Of ``name=value``, keep the value."""
     lexer = shlex.shlex(command, posix=True, punctuation_chars=True)
     lexer.whitespace_split = True
     lexer.commenters = ""
@@ -86,15 +86,15 @@ class Runner:
     #: What stood in each file of the copy before we put a deal there. None if it was not there.
     replaced: dict[Path, bytes | None] = field(default_factory=dict)
 
-    def run(self, feed: Feed, deal: Position, limits: Limits | None = None) -> Finished:
+    def run(self, method: InputMethod, deal: Position, limits: Limits | None = None) -> Finished:
         """Run the solver on a deal. The paths in what it prints are the user's own."""
-        self._fill_files(feed, deal)
+        self._fill_files(method, deal)
         deal_file = self.copy.scratch / "input.txt"
         deal_file.unlink(missing_ok=True)
-        deal_file.write_bytes(feed.layout.write(deal).encode())
-        stdin = Path(os.devnull) if feed.has_path else deal_file
-        line = self._pointed_at_the_copy(feed.line)
-        if feed.has_path:
+        deal_file.write_bytes(method.layout.write(deal).encode())
+        stdin = Path(os.devnull) if method.has_path else deal_file
+        line = self._pointed_at_the_copy(method.line)
+        if method.has_path:
             line = line.replace(PATH_MARK, shlex.quote(str(deal_file)))
         run = process.run(
             ["/bin/sh", "-c", line],
@@ -109,29 +109,25 @@ class Runner:
         if run.early_end is None:
             self.slowest = max(self.slowest, run.seconds)
         elif run.early_end.reason is Reason.CRASH:
-            return replace(
-                run,
-                early_end=EarlyEnd(
-                    Reason.CRASH,
-                    cause_of_crash(run.status, stderr),
-                ),
-            )
+            # The cause quotes stderr, so it needs the user's paths too.
+            cause = cause_of_crash(run.status, stderr)
+            return replace(run, early_end=EarlyEnd(Reason.CRASH, cause))
         return run
 
     def short_limits(self) -> Limits:
-        """Give ample limits for a short game, so that a hang does not cost the user's whole one."""
+        """Return limits that are ample for a short game, so that a hang costs little time."""
         seconds = _GRACE_SECONDS + _SLOWDOWN * self.slowest
         return replace(self.limits, seconds=min(seconds, self.limits.seconds))
 
-    def _fill_files(self, feed: Feed, deal: Position) -> None:
-        """Put the deal into the feed's files, and the user's own text back into any other."""
-        for path in self.replaced.keys() - feed.files.keys():
+    def _fill_files(self, method: InputMethod, deal: Position) -> None:
+        """Put the deal into the method's files, and the user's own text back into any other."""
+        for path in self.replaced.keys() - method.files.keys():
             original = self.replaced.pop(path)
             if original is None:
                 self.copy.of(path).unlink(missing_ok=True)
             else:
                 self.copy.write(self.copy.of(path), original)
-        for path, layout in feed.files.items():
+        for path, layout in method.files.items():
             if path not in self.replaced:
                 self.replaced[path] = path.read_bytes() if path.is_file() else None
             self.copy.write(self.copy.of(path), layout.write(deal).encode())
@@ -148,7 +144,10 @@ class Runner:
         return re.sub(rf"(?<![\w/.~-])(?:{copied})(?![\w.-])", in_the_copy, line)
 
     def _writable(self) -> list[Path]:
-        """Add the system's temporary folder, where people build, unless their own lies in it."""
+        """Return where the solver may write.
+
+        Compilers need the temporary folder, so it is allowed unless the user's files lie in it.
+        """
         shared = Path(tempfile.gettempdir()).resolve()
         has_their_files = any(path.is_relative_to(shared) for path in self.copy.originals)
         return self.copy.writable() + ([] if has_their_files else [shared])
@@ -164,7 +163,7 @@ def was_denied(run: Finished) -> bool:
     return _complains(run, _DENIED)
 
 
-def ran_out_of_means(run: Finished) -> bool:
+def hit_a_limit(run: Finished) -> bool:
     """Tell whether a run might have ended well with more time, memory or room for output."""
     if run.early_end is None:
         return False

@@ -53,7 +53,7 @@ _WITH_OUR_FAULTS = """
 from crabcards.solver import connecting
 from crabcards.running.workers import starting
 from crabcards.cli import main
-connecting._feeds = starting.work_of = None
+connecting._methods_to_try = starting.work_of = None
 main()
 """
 _ON_A_TERMINAL = "import pty, sys; pty.spawn([sys.executable, '-m', 'crabcards', *sys.argv[1:]])"

@@ -57,7 +57,7 @@ class PlainGame:
 
 @cache
 def played(deal, limit=MOST_ROUNDS, shortcut=False):
-    """Give the game, or None if it is too long or ends by repetition, as no real input does."""
+    """Return the game, or None if it is too long or ends by repetition, as no real input does."""
     try:
         game = PlainGame(deal, limit, shortcut)
     except RoundLimitError:
@@ -70,7 +70,7 @@ def score_of(decks):
 
 
 def scores_and_rounds(deal):
-    """Give the scores of both parts, and then their rounds."""
+    """Return the scores of both parts, and then their rounds."""
     classic_decks, classic_rounds, _ = engine.finish(deal, False, Meter(MOST_ROUNDS))
     game = played(deal)
     return score_of(classic_decks), score_of(game.decks), classic_rounds, game.rounds
@@ -94,7 +94,7 @@ def is_quick_for_us(deal):
 
 @cache
 def quick_deals():
-    """Give many deals that the shortcut makes short, each with its game under the shortcut."""
+    """Return many deals that the shortcut makes short, each with its game under the shortcut."""
     deals = real_deals(Random(1))
     drawn = [next(deals)[0] for _ in range(8_000)]
     games = {deal: played(deal, MAX_STEPS, shortcut=True) for deal in drawn}
@@ -110,15 +110,15 @@ def first_within(deals, least, most):
 
 
 def first_from(seed, is_hard):
-    """Give the first hard deal from a seed on. Such deals are rare, so start at a known one."""
+    """Return the first hard deal from a seed on. Such deals are rare, so start at a known one."""
     for number in count(seed):
         deal, _ = next(real_deals(Random(number)))
         if played(deal) and is_hard(deal):
             return deal
 
 
-def ladder(rng):
-    """Give ever longer deals, each of them hard in some way for its length."""
+def realistic(rng):
+    """Return ever longer deals, each of them hard in some way for its length."""
     games = quick_deals()
     long_in_part_1 = (deal for deal, rounds in real_deals(rng) if rounds > 2_000)
     by_longest_win = sorted(games, key=lambda deal: -games[deal].longest_win)
@@ -135,7 +135,7 @@ def ladder(rng):
 
 
 def capped(rng):
-    """Give deals on which each cap of the catalogue is wrong often enough to be named."""
+    """Return deals on which each cap of the catalogue is wrong often enough to be named."""
     games = quick_deals()
     picked = []
     for variant in reversed(GIVES_UP.variants(Part.TWO)):

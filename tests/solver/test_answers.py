@@ -4,11 +4,11 @@ from itertools import count
 
 import pytest
 
-from crabcards.solver.answers import answers_at, find_answers, probe_of
-from crabcards.solver.mistakes import Slip
+from crabcards.solver.answers import answers_at, find_answers, trial_of
+from crabcards.solver.mistakes import Deviation
 from crabcards.solver.scores import right_score
 from crabcards.solver.simulation import play_as
-from tests.solver.runs import ONE, PROBES, TWO, printed
+from tests.solver.runs import ONE, TRIAL_DEALS, TWO, printed
 
 _CLOCK = count(30_000, 7)
 SMALL_DEAL = (1, 3, 5), (4, 6, 2)
@@ -23,10 +23,10 @@ def run_of(template, deal):
         "two": two,
         "one_off": one + 1,
         "two_off": two + 1,
-        "from_top": play_as(frozenset({Slip.SCORES_FROM_TOP}), deal, TWO).score,
-        "deck1": play_as(frozenset({Slip.SCORES_1}), deal, TWO).score,
-        "first_deck1": play_as(frozenset({Slip.SCORES_1}), deal, ONE).score,
-        "deck2": play_as(frozenset({Slip.SCORES_2}), deal, TWO).score,
+        "from_top": play_as(frozenset({Deviation.SCORES_FROM_TOP}), deal, TWO).score,
+        "deck1": play_as(frozenset({Deviation.SCORES_1}), deal, TWO).score,
+        "first_deck1": play_as(frozenset({Deviation.SCORES_1}), deal, ONE).score,
+        "deck2": play_as(frozenset({Deviation.SCORES_2}), deal, TWO).score,
         "pile1": list(play_as(frozenset(), deal, TWO).last_decks[0]),
         "pile2": list(play_as(frozenset(), deal, TWO).last_decks[1]),
         "small": two // 5,
@@ -39,15 +39,15 @@ def run_of(template, deal):
     return printed(stdout.format(**values), stderr.format(**values))
 
 
-def probes_of(template):
-    return [probe_of(deal, run_of(template, deal), run_of(template, deal)) for deal in PROBES]
+def trials_of(template):
+    return [trial_of(deal, run_of(template, deal), run_of(template, deal)) for deal in TRIAL_DEALS]
 
 
-def reading(findings, template):
-    """Give for each part what is read on a small deal, "?" if it is in doubt, or else None."""
+def reading(answers, template):
+    """Return for each part what is read on a small deal, "?" if it is in doubt, or else None."""
     run = run_of(template, SMALL_DEAL)
-    found = {part: place.read(run)[0] for part, place in findings.places.items()}
-    found |= dict.fromkeys(findings.doubts, "?")
+    found = {part: location.read(run)[0] for part, location in answers.locations.items()}
+    found |= dict.fromkeys(answers.doubts, "?")
     return found.get(ONE), found.get(TWO)
 
 
@@ -81,7 +81,7 @@ def reading(findings, template):
     ],
 )
 def test_both_right_answers_are_found(template):
-    assert reading(find_answers(probes_of(template), None), template) == (RIGHT_1, RIGHT_2)
+    assert reading(find_answers(trials_of(template), None), template) == (RIGHT_1, RIGHT_2)
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,7 @@ def test_both_right_answers_are_found(template):
     ],
 )
 def test_the_rules(template, asked, expected):
-    assert reading(find_answers(probes_of(template), asked), template) == expected
+    assert reading(find_answers(trials_of(template), asked), template) == expected
 
 
 @pytest.mark.parametrize(
@@ -143,4 +143,4 @@ def test_the_rules(template, asked, expected):
 )
 def test_the_users_pattern_settles_it(patterns, asked, expected):
     template = "a=0\na={one} b={two_off}\nPart 2: {one:,}"
-    assert reading(answers_at(patterns, probes_of(template), asked), template) == expected
+    assert reading(answers_at(patterns, trials_of(template), asked), template) == expected

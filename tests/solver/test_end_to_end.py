@@ -1,4 +1,4 @@
-"""Checks real solvers from end to end. ``solver/`` tests each decision without a process."""
+"""Checks real solvers from end to end. The other files test each decision without a process."""
 
 import shlex
 import subprocess
@@ -13,10 +13,10 @@ from crabcards.reports.outcomes import OUR_FAULT
 from crabcards.running import folders
 from crabcards.running.limits import Limits
 from crabcards.running.processes.confinement import can_confine
+from crabcards.samples.chosen import chosen
 from crabcards.solver import connecting, deals, examination, reporting, scores
 from crabcards.solver.check import Request, check_solver
 from crabcards.solver.mistakes import CATALOGUE, GIVES_UP, Part
-from crabcards.solver.scores import long_deals
 from tests.gallery.habits import BARE, BOTH, HABITS, NEEDING_A_FLAG, REAL, STDIN, Habit
 from tests.gallery.wrong import SOLVER, SOLVER_MISTAKES, changed
 from tests.support import contents_of, python
@@ -42,15 +42,17 @@ def verdict(tmp_path, monkeypatch):
     return run
 
 
-def stop_the_ladder(monkeypatch, rungs):
-    groups = {"ladder": long_deals("ladder")[:rungs], "capped": long_deals("capped")}
-    monkeypatch.setattr(examination, "long_deals", groups.get)
+def keep_long_deals(monkeypatch, count):
+    def fewer(group):
+        return chosen(group)[:count] if group == "realistic" else chosen(group)
+
+    monkeypatch.setattr(examination, "chosen", fewer)
 
 
 @pytest.fixture
 def few_deals(monkeypatch):
     """For tests of connecting, which neither the random deals nor the long ones touch."""
-    stop_the_ladder(monkeypatch, 0)
+    keep_long_deals(monkeypatch, 0)
     monkeypatch.setattr(deals, "SAMPLES", {2: 2, 6: 14, 50: 1})
 
 
@@ -64,7 +66,7 @@ def pasted(failure):
 @pytest.mark.parametrize(("part", "argument", "any_deal"), [(1, "", False), (2, "{}", True)])
 @pytest.mark.slow
 def test_a_right_solver_conforms(verdict, monkeypatch, part, argument, any_deal):
-    stop_the_ladder(monkeypatch, 4)
+    keep_long_deals(monkeypatch, 4)
     command = f"{PYTHON} {shlex.quote(str(SOLVER))} {part} {argument} && printf '\\033[0m'"
     report = verdict(PLAIN, command, seconds=900, part=part, any_deal=any_deal)
     assert (report.verdict, report.checked) == ("conforms", {f"part {part}": "passed"})
@@ -132,7 +134,7 @@ def test_each_known_mistake_is_found_among_bare_numbers_and_named(verdict, title
 
 @pytest.mark.slow
 def test_a_cap_on_rounds_is_found_on_a_long_deal_and_named(verdict, few_deals, monkeypatch):
-    stop_the_ladder(monkeypatch, 3)
+    keep_long_deals(monkeypatch, 3)
     report = verdict(PLAIN, mistake=SOLVER_MISTAKES[GIVES_UP.title])
     assert report.checked == {"part 1": "passed", "part 2": "failed"}
     assert GIVES_UP.title in report.diagnosis and "after 201 rounds" in report.diagnosis
@@ -151,7 +153,7 @@ def test_a_cap_on_rounds_is_found_on_a_long_deal_and_named(verdict, few_deals, m
 def test_a_solver_that_gives_way_in_a_long_game(
     verdict, few_deals, monkeypatch, in_a_long_game, expected, words
 ):
-    stop_the_ladder(monkeypatch, 3)
+    keep_long_deals(monkeypatch, 3)
     step = "seen.add(state)"
     mistake = (
         step,
@@ -195,7 +197,7 @@ def test_the_real_bug_of_a_solver_for_25_cards_is_reached(verdict, title):
     ("mistake", "without_labels"),
     [
         (("start=1))", "start=1)) + (part == 2)"), "not judged"),
-        # This one is right on the probes, so its position is known.
+        # This one is right on the trials, so its position is known.
         (("one[:a], two[:b]", "one[:a][::-1], two[:b]"), "fails"),
     ],
 )
@@ -278,6 +280,12 @@ def test_a_solver_that_ignores_the_deal_is_told_so(verdict, command):
     assert command.split()[1].rstrip(";") in report.failures[0].got
 
 
+def test_a_solver_that_crashes_before_it_reads_is_told_to_mend_that(verdict):
+    report = verdict(PLAIN, f"{PYTHON} -c 'import no_such_module'")
+    assert report.verdict == "not connected" and "no_such_module" in report.failures[0].got
+    assert "stops before it answers" in str(report) and "does not depend" not in str(report)
+
+
 @pytest.mark.usefixtures("few_deals")
 @pytest.mark.slow
 def test_a_named_file_is_replaced_behind_a_link_and_an_absolute_path(verdict, tmp_path):
@@ -344,7 +352,7 @@ def test_a_wrong_solver_is_shown_a_small_deal_and_its_mistake(verdict, few_deals
 @pytest.mark.parametrize(
     ("module", "name", "fault", "error"),
     [
-        (connecting, "_feeds", lambda *_: [][0], "IndexError"),
+        (connecting, "_methods_to_try", lambda *_: [][0], "IndexError"),
         # A wrong score of our own breaks our contract, and must not count against the solver.
         (scores, "compute_score", lambda deck: 1234, "ViolationError"),
         pytest.param(examination, "right_score", None, "TypeError", marks=pytest.mark.slow),
@@ -367,7 +375,7 @@ def test_a_fault_of_ours_is_not_blamed_on_the_solver(
 @pytest.mark.slow
 def test_a_fault_of_ours_does_not_exit_with_0(tmp_path):
     code = (
-        "from crabcards.solver import connecting; connecting._feeds = None;"
+        "from crabcards.solver import connecting; connecting._methods_to_try = None;"
         "from crabcards.cli import main; exit(main())"
     )
     done = python("-c", code, "check", "--command", "echo 7", cwd=tmp_path)

@@ -6,20 +6,21 @@ import pytest
 
 from crabcards.reports.verdicts import State
 from crabcards.running.limits import Limits
+from crabcards.samples.chosen import chosen, stored_result
 from crabcards.solver import deals
-from crabcards.solver.answers import Findings
+from crabcards.solver.answers import AnswerLocations
 from crabcards.solver.deals import Shape, size_of
 from crabcards.solver.examination import Examination, Results
-from crabcards.solver.feeds import Feed
-from crabcards.solver.mistakes import Part, Slip
+from crabcards.solver.input_methods import InputMethod
+from crabcards.solver.mistakes import Deviation, Part
 from crabcards.solver.reporting import report_of
-from crabcards.solver.runner import overflowed_its_stack, ran_out_of_means
-from crabcards.solver.scores import has_sub_game, long_deals, right_score, stored
+from crabcards.solver.runner import hit_a_limit, overflowed_its_stack
+from crabcards.solver.scores import has_sub_game, right_score
 from crabcards.solver.simulation import play_as
-from tests.solver.runs import CRASH, HANG, PLACES, TWO, answered, printed
+from tests.solver.runs import CRASH, HANG, LOCATIONS, TWO, answered, printed
 
 pytestmark = pytest.mark.usefixtures("without_replay")
-LADDER = [long_deal.deal for long_deal in long_deals("ladder")]
+REALISTIC = chosen("realistic")
 OVERFLOW = "RecursionError: maximum recursion depth exceeded"
 
 
@@ -34,7 +35,7 @@ class StandIn:
     def short_limits(self):
         return self.limits
 
-    def run(self, feed, deal, limits=None):
+    def run(self, method, deal, limits=None):
         if not self.is_affected(deal):
             return answered(deal)
         return replace(answered(deal, **self.ending), stderr=self.stderr)
@@ -45,41 +46,48 @@ def report_on(monkeypatch):
     monkeypatch.setattr(deals, "SAMPLES", {2: 2, 6: 3})
 
     def report_on(solver):
-        results = Examination(solver, Feed("x"), PLACES, 0).results(False, lambda done: None)
-        return report_of("x", list(Part), Feed("x"), Findings(PLACES), results)
+        results = Examination(solver, InputMethod("x"), LOCATIONS, 0).results(
+            False, lambda done: None
+        )
+        return report_of("x", list(Part), InputMethod("x"), AnswerLocations(LOCATIONS), results)
 
     return report_on
 
 
-def from_rung(number):
-    return lambda deal: deal in LADDER[number - 1 :]
+def from_long_deal(number):
+    return lambda deal: deal in REALISTIC[number - 1 :]
 
 
 @pytest.mark.parametrize(
     ("solver", "verdict", "states", "words"),
     [
-        (StandIn(from_rung(9)), "conforms", "passed passed", "1,563,420 rounds in part 2"),
-        (StandIn(from_rung(6), two=1), "fails", "passed failed", "look for a limit on the rounds"),
+        (StandIn(from_long_deal(9)), "conforms", "passed passed", "1,563,420 rounds in part 2"),
         (
-            StandIn(from_rung(4), two=None, early_end=HANG),
+            StandIn(from_long_deal(6), two=1),
+            "fails",
+            "passed failed",
+            "look for a limit on the rounds",
+        ),
+        (
+            StandIn(from_long_deal(4), two=None, early_end=HANG),
             "conforms",
             "passed passed",
             "Games of 1,188,419 rounds or more were not judged",
         ),
         (
-            StandIn(from_rung(3), two=None, early_end=HANG),
+            StandIn(from_long_deal(3), two=None, early_end=HANG),
             "not judged",
             "passed unfinished",
             "Raise --timeout",
         ),
         (
-            StandIn(stored, OVERFLOW, two=None, early_end=CRASH),
+            StandIn(stored_result, OVERFLOW, two=None, early_end=CRASH),
             "crash",
             "passed failed",
             "The call stack overflows",
         ),
         (
-            StandIn(stored, one=None, two=None, early_end=CRASH),
+            StandIn(stored_result, one=None, two=None, early_end=CRASH),
             "crash",
             "unfinished failed",
             "part 2 breaks",
@@ -108,31 +116,33 @@ def test_the_verdict(report_on, monkeypatch, solver, verdict, states, words):
 
 def test_a_wrong_part_2_does_not_spare_part_1_its_long_game(report_on):
     class Capped(StandIn):
-        def run(self, feed, deal, limits=None):
-            return answered(deal, one=1 if stored(deal) else 0, two=1)
+        def run(self, method, deal, limits=None):
+            return answered(deal, one=1 if stored_result(deal) else 0, two=1)
 
     assert list(report_on(Capped(bool)).checked.values()) == ["failed", "failed"]
 
 
 def test_the_long_game_of_part_1_does_not_keep_a_mistake_in_part_2_from_being_named(report_on):
     class Mistaken(StandIn):
-        def run(self, feed, deal, limits=None):
-            score = play_as(frozenset({Slip.HIGHER_FIRST}), deal, TWO).score or 33_333
+        def run(self, method, deal, limits=None):
+            score = play_as(frozenset({Deviation.HIGHER_FIRST}), deal, TWO).score or 33_333
             return answered(deal, two=score - right_score(deal, TWO))
 
     assert "The higher card goes under first" in report_on(Mistaken(bool)).diagnosis
 
 
 def test_a_part_in_doubt_keeps_a_right_one_from_conforming():
-    findings = Findings({TWO: PLACES[TWO]}, {Part.ONE: "several numbers stand under its label"})
+    answers = AnswerLocations(
+        {TWO: LOCATIONS[TWO]}, {Part.ONE: "several numbers stand under its label"}
+    )
     results = Results({TWO: State.PASSED}, Shape.REGULAR, [], {TWO: 9}, None)
-    report = report_of("x", list(Part), Feed("x"), findings, results)
+    report = report_of("x", list(Part), InputMethod("x"), answers, results)
     assert report.verdict == "not judged" and "--answer" in str(report)
 
 
 def test_the_longest_game_is_one_that_the_part_got_right(report_on):
-    report = report_on(StandIn(from_rung(2), two=1))
-    assert report.longest_game["part 2"] == stored(LADDER[0]).rounds[TWO]
+    report = report_on(StandIn(from_long_deal(2), two=1))
+    assert report.longest_game["part 2"] == stored_result(REALISTIC[0]).rounds[TWO]
 
 
 def test_an_overflow_in_a_short_game_is_not_named(report_on):
@@ -154,4 +164,4 @@ def test_an_overflow_in_a_short_game_is_not_named(report_on):
 )
 def test_what_a_crashed_solver_ran_out_of(stderr, status, overflowed, ran_out):
     run = replace(printed(stderr=stderr, early_end=CRASH), status=status)
-    assert (overflowed_its_stack(run), ran_out_of_means(run)) == (overflowed, ran_out)
+    assert (overflowed_its_stack(run), hit_a_limit(run)) == (overflowed, ran_out)

@@ -8,8 +8,8 @@ from crabcards import game_length, play, play_recursive, rounds
 from crabcards.combat.words import sizes
 from crabcards.samples.chosen import chosen
 from crabcards.solver import deals
-from crabcards.solver.deals import Scope, Shape, draw_deals, is_fair, size_of, smaller_deals
-from crabcards.solver.mistakes import CATALOGUE, GIVES_UP, RULES, Part, Slip
+from crabcards.solver.deals import Scope, Shape, draw_deals, is_suitable, size_of, smaller_deals
+from crabcards.solver.mistakes import CATALOGUE, GIVES_UP, RULES, Deviation, Part
 from crabcards.solver.scores import has_sub_game, known_scores, right_score
 from crabcards.solver.simulation import play_as
 from tests.gallery.wrong import SOLVER_MISTAKES
@@ -31,30 +31,35 @@ def test_the_gallery_has_each_mistake_of_the_catalogue():
 
 
 @pytest.mark.parametrize(
-    ("slip", "deal", "right", "wrong"),
+    ("deviation", "deal", "right", "wrong"),
     [
-        (Slip.SCORES_1, ((1,), (2,)), 5, 0),
-        (Slip.OUTER_SHORTCUT, ((2,), (1,)), 5, 2),
-        (Slip.NEEDS_MORE, ((1, 3, 5), (4, 6, 2)), 78, 84),
-        (Slip.HIGHER_FIRST, ((1, 3, 5), (4, 6, 2)), 78, 82),
-        (Slip.WHOLE_DECK, WITH_SUB_GAME, 84, 78),
-        (Slip.SHORTCUT_FOR_2, ((2, 1, 5, 7), (8, 6, 3, 4)), 152, 166),
-        (Slip.NO_HISTORY, ((1, 2, 4, 7), (3, 5, 8, 6)), 179, None),
-        (Slip.SHARED_HISTORY, ((5, 2, 1, 6), (7, 4, 3, 8)), 162, 168),
-        (Slip.EITHER_DECK, ((2, 4, 9, 1, 5), (3, 10, 8, 6, 7)), 314, 35),
-        (Slip.UNORDERED, ((7, 4, 1, 9, 6), (10, 3, 2, 8, 5)), 344, 110),
-        (Slip.DECK_1_ONLY, ((2, 7, 9, 1, 6), (3, 5, 8, 10, 4)), 298, 25),
-        (Slip.ROUND_ONLY, ((5, 6, 8, 9, 1), (3, 10, 7, 2, 4)), 368, 375),
+        (Deviation.SCORES_1, ((1,), (2,)), 5, 0),
+        (Deviation.SCORES_2, ((2,), (1,)), 5, 0),
+        (Deviation.SCORES_FROM_TOP, ((1,), (2,)), 5, 4),
+        (Deviation.WEIGHTS_FROM_0, ((1,), (2,)), 5, 2),
+        (Deviation.LOSER_FIRST, ((2,), (1,)), 5, 4),
+        (Deviation.PLAYER_1_FIRST, ((1,), (2,)), 5, 4),
+        (Deviation.OUTER_SHORTCUT, ((2,), (1,)), 5, 2),
+        (Deviation.NEEDS_MORE, ((1, 3, 5), (4, 6, 2)), 78, 84),
+        (Deviation.HIGHER_FIRST, ((1, 3, 5), (4, 6, 2)), 78, 82),
+        (Deviation.WHOLE_DECK, WITH_SUB_GAME, 84, 78),
+        (Deviation.SHORTCUT_FOR_2, ((2, 1, 5, 7), (8, 6, 3, 4)), 152, 166),
+        (Deviation.NO_HISTORY, ((1, 2, 4, 7), (3, 5, 8, 6)), 179, None),
+        (Deviation.SHARED_HISTORY, ((5, 2, 1, 6), (7, 4, 3, 8)), 162, 168),
+        (Deviation.EITHER_DECK, ((2, 4, 9, 1, 5), (3, 10, 8, 6, 7)), 314, 35),
+        (Deviation.UNORDERED, ((7, 4, 1, 9, 6), (10, 3, 2, 8, 5)), 344, 110),
+        (Deviation.DECK_1_ONLY, ((2, 7, 9, 1, 6), (3, 5, 8, 10, 4)), 298, 25),
+        (Deviation.ROUND_ONLY, ((5, 6, 8, 9, 1), (3, 10, 7, 2, 4)), 368, 375),
     ],
 )
-def test_a_slip_gives_its_known_wrong_score(slip, deal, right, wrong):
+def test_a_deviation_gives_its_known_wrong_score(deviation, deal, right, wrong):
     assert play_as(RULES, deal, TWO).score == right
-    assert play_as(frozenset({slip}), deal, TWO).score == wrong
+    assert play_as(frozenset({deviation}), deal, TWO).score == wrong
     assert {right, wrong} - {None} <= known_scores(deal, TWO)
 
 
 def test_one_card_more_is_enough_for_a_solver_that_needs_more():
-    assert play_as(frozenset({Slip.NEEDS_MORE}), ((1, 5, 6), (2, 3, 4, 7)), TWO).depth > 1
+    assert play_as(frozenset({Deviation.NEEDS_MORE}), ((1, 5, 6), (2, 3, 4, 7)), TWO).depth > 1
 
 
 @pytest.mark.parametrize("deal", chosen("small")[:6])
@@ -67,11 +72,11 @@ def test_only_a_sub_game_makes_the_parts_differ():
     assert (has_sub_game(WITH_SUB_GAME), has_sub_game(WITHOUT_SUB_GAME)) == (True, False)
 
 
-def test_an_endless_deal_is_fair_only_for_part_2_alone_and_only_on_request():
+def test_an_endless_deal_is_suitable_only_for_part_2_alone_and_only_on_request():
     assert right_score(ENDLESS, ONE) is None
-    assert is_fair(ENDLESS, Scope(frozenset({TWO}), Shape.ANY))
-    assert not is_fair(ENDLESS, Scope(BOTH, Shape.ANY))
-    assert not is_fair(ENDLESS, Scope(frozenset({TWO}), Shape.REGULAR))
+    assert is_suitable(ENDLESS, Scope(frozenset({TWO}), Shape.ANY))
+    assert not is_suitable(ENDLESS, Scope(BOTH, Shape.ANY))
+    assert not is_suitable(ENDLESS, Scope(frozenset({TWO}), Shape.REGULAR))
 
 
 @pytest.mark.slow
@@ -114,7 +119,30 @@ def test_any_deals_have_card_0_gaps_and_unequal_decks(few_deals):
 def test_a_deal_shrinks_within_its_shape(shape, expected):
     smaller = list(smaller_deals(WITH_SUB_GAME, Scope(BOTH, shape), Random(0)))
     assert set(map(size_of, smaller)) == expected
-    assert all(deals.has_shape(deal, shape) for deal in smaller)
+
+
+def test_a_regular_deal_loses_a_card_of_each_deck_and_is_numbered_anew():
+    smaller = smaller_deals(((1, 4), (3, 2)), Scope(BOTH, Shape.REGULAR), Random(0))
+    assert sorted(smaller) == [((1,), (2,)), ((1,), (2,)), ((2,), (1,)), ((2,), (1,))]
+
+
+@pytest.mark.parametrize("shape", [Shape.REGULAR, Shape.FULL_SIZE])
+def test_drawn_deals_are_distinct_and_of_their_shape_and_the_smaller_come_first(few_deals, shape):
+    drawn = draw_deals(Scope(frozenset({ONE}), shape), Random(0))
+    assert drawn == sorted(dict.fromkeys(drawn), key=size_of)
+    assert set(chosen("trial")) < set(drawn)
+    assert size_of(drawn[0]) == (50 if shape is Shape.FULL_SIZE else 2)
+    for one, two in drawn:
+        assert sorted(one + two) == list(range(1, 2 * len(one) + 1))
+
+
+def test_the_longest_game_is_picked_first_and_then_the_deepest():
+    candidates = [WITHOUT_SUB_GAME, *chosen("small")]
+    games = {deal: play_as(RULES, deal, TWO) for deal in candidates}
+    longest, deepest = deals._most_eventful(candidates, 2)
+    assert games[longest].step_count == max(game.step_count for game in games.values())
+    del games[longest]
+    assert games[deepest].depth == max(game.depth for game in games.values())
 
 
 def test_the_chosen_long_games_are_long():

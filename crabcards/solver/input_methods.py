@@ -26,7 +26,7 @@ class Layout:
     separator: str = "\n"
 
     def write(self, deal: Position) -> str:
-        """Give the text of a deal."""
+        """Return the text of a deal."""
         one, two = (self.separator.join(map(str, deck)) for deck in deal)
         return self.start + one + self.middle + two + self.end
 
@@ -37,7 +37,7 @@ WITHOUT_FINAL_NEWLINE = replace(PUZZLE, end="")
 
 
 @dataclass(frozen=True)
-class Feed:
+class InputMethod:
     """One way to hand over a deal: as a path in the line, or on standard input and in files."""
 
     line: str
@@ -49,14 +49,14 @@ class Feed:
     files: dict[Path, Layout] = field(default_factory=dict)
 
 
-def with_a_path(command: str, layout: Layout) -> Feed:
-    """Give the feed that puts the deal's path in place of ``{}``, or else at the line's end."""
+def with_a_path(command: str, layout: Layout) -> InputMethod:
+    """Return the method that puts the deal's path in place of ``{}``, or else at the end."""
     line = command if PATH_MARK in command else f"{command.rstrip()} {PATH_MARK}"
-    return Feed(line, has_path=True, layout=layout)
+    return InputMethod(line, has_path=True, layout=layout)
 
 
 def deal_in(text: str) -> Position | None:
-    """Give the deal in a file's text. Without headings, it must have the cards 1 to n."""
+    """Return the deal in a text, or None. Without headings, it must have the cards 1 to n."""
     if not re.fullmatch(r"(?i)(?>[\W\d]|player)+", text):
         return None
     try:
@@ -75,7 +75,7 @@ def deal_in(text: str) -> Position | None:
     "It writes the file's own deal as it stands there",
 )
 def layout_of(text: str) -> Layout:
-    """Give the layout of the deal in a file's text, or the puzzle's if it shows none."""
+    """Return the layout of the deal in a file's text, or the puzzle's if it shows none."""
     deal = deal_in(text)
     if deal is None or len(deal[0]) < 2:
         return PUZZLE

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from crabcards.solver.feeds import PUZZLE, Feed, Layout, deal_in, layout_of
+from crabcards.solver.input_methods import PUZZLE, InputMethod, Layout, deal_in, layout_of
 from crabcards.solver.reporting import reproduction
 from crabcards.solver.runner import paths_to_copy
-from tests.solver.runs import PROBES, WITH_SUB_GAME
+from tests.solver.runs import TRIAL_DEALS, WITH_SUB_GAME
 from tests.submissions import lay_out
 from tests.support import contents_of
 
@@ -24,7 +24,9 @@ from tests.support import contents_of
     ],
 )
 def test_a_new_deal_takes_the_layout_of_the_old(layout):
-    assert layout_of(layout.write(PROBES[0])).write(WITH_SUB_GAME) == layout.write(WITH_SUB_GAME)
+    assert layout_of(layout.write(TRIAL_DEALS[0])).write(WITH_SUB_GAME) == layout.write(
+        WITH_SUB_GAME
+    )
 
 
 @pytest.mark.parametrize("text", ["", "1721 979\n366 299", "1 2\n3 4", "Player 1 starts at 4"])
@@ -53,13 +55,15 @@ def test_a_failure_can_be_pasted_and_replaces_no_file(tmp_path, monkeypatch, way
     monkeypatch.chdir(lay_out(tmp_path / "here", {"it's": "mine"}))
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     layout = Layout("'%s\\ ", "\r\n", "$HOME", ",")
-    feeds = {
-        "stdin": Feed("true; cat", layout=layout),
-        "path": Feed("cat {}", has_path=True, layout=layout),
-        "file": Feed('cat "it\'s"', files={Path("it's").absolute(): layout}),
-        "new file": Feed("cat data/22", files={Path("data/22").absolute(): layout}),
+    input_methods = {
+        "stdin": InputMethod("true; cat", layout=layout),
+        "path": InputMethod("cat {}", has_path=True, layout=layout),
+        "file": InputMethod('cat "it\'s"', files={Path("it's").absolute(): layout}),
+        "new file": InputMethod("cat data/22", files={Path("data/22").absolute(): layout}),
     }
     before = contents_of(Path.cwd())
-    done = subprocess.run(reproduction(feeds[way], WITH_SUB_GAME), shell=True, capture_output=True)
+    done = subprocess.run(
+        reproduction(input_methods[way], WITH_SUB_GAME), shell=True, capture_output=True
+    )
     assert done.stdout.decode() == layout.write(WITH_SUB_GAME)
     assert contents_of(Path.cwd()) == before
