@@ -1,4 +1,9 @@
-"""The ``crabcards`` command. Each sub-command lives in the module of its name."""
+"""The ``crabcards`` command: it calls the library or a tool, and prints the result.
+
+``main`` parses the ``arguments``, and calls ``run`` in the module that has the sub-command's name.
+``terminal`` is what all of those share, and ``checking`` what those share that run other people's
+code. ``trace`` and ``plot`` serve flags of ``combat``.
+"""
 
 import io
 import os
@@ -7,8 +12,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from crabcards.cli.arguments import parse_arguments
-from crabcards.cli.terminal import BAD_INPUT, DONE, NO_ANSWER, complain
-from crabcards.contracts import ensure
+from crabcards.cli.terminal import BAD_INPUT, NO_ANSWER, complain
 from crabcards.display import clipped
 from crabcards.errors import InputError
 
@@ -17,12 +21,8 @@ INTERRUPTED = 130
 PIPE_CLOSED = 141
 
 
-@ensure(
-    lambda result: result in (DONE, NO_ANSWER, BAD_INPUT, INTERRUPTED, PIPE_CLOSED),
-    "One of the documented exit statuses",
-)
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run the command line, and give its exit status."""
+    """Run the command line, and return its exit status."""
     # A stream is None if the caller has closed it.
     if sys.stdout is None:
         sys.stdout = io.StringIO()

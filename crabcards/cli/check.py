@@ -73,7 +73,7 @@ def _check_solver(options: Namespace, limits: Limits, seed: int) -> Report:
 def _check_files(
     options: Namespace, limits: Limits, seed: int
 ) -> tuple[list[Report], dict[str, str]]:
-    """Give a report for each file, and the short heading of each name that a file may define."""
+    """Return a report for each file, and the short heading of each name that one may define."""
     from crabcards.exercises.check import check_file, find_file
     from crabcards.exercises.table import DEFINITIONS
 

@@ -6,7 +6,6 @@ from argparse import Namespace
 from collections.abc import Collection
 
 from crabcards.cli.terminal import BAD_INPUT, DONE, NO_ANSWER
-from crabcards.contracts import ensure
 from crabcards.reports.verdicts import Verdict
 from crabcards.running.limits import Limits
 
@@ -22,23 +21,18 @@ def stop_children_on_signals() -> None:
             signal.signal(getattr(signal, name), signal.default_int_handler)
 
 
-@ensure(
-    lambda options, result: (result.seconds, result.megabytes) == (options.timeout, options.memory),
-    "Each flag sets its own limit",
-)
 def limits_of(options: Namespace) -> Limits:
-    """Give the limits for each child."""
+    """Return the limits that ``--timeout`` and ``--memory`` set for each child."""
     return Limits(options.timeout, options.memory)
 
 
-@ensure(lambda options, result: options.seed in (None, result), "The user's seed, even if it is 0")
 def seed_of(options: Namespace) -> int:
-    """Give the seed of this run."""
+    """Return the value of ``--seed``, or else a random seed that is short enough to type."""
     return secrets.randbelow(10**6) if options.seed is None else int(options.seed)
 
 
 def status_of(verdicts: Collection[str], good: Collection[str]) -> int:
-    """Give the exit status of a check or an audit."""
+    """Return the exit status of a check or an audit, which succeeds if all verdicts are good."""
     if set(verdicts) == {Verdict.NOTHING}:
         return BAD_INPUT
     return DONE if set(verdicts) <= set(good) else NO_ANSWER

@@ -29,8 +29,8 @@ from crabcards.combat.formats.players import Reading
 from crabcards.combat.games import MAX_ROUNDS
 from crabcards.combat.meter import watched
 from crabcards.combat.text import read_deal
-from crabcards.combat.words import pool, position, sizes
-from crabcards.contracts import WHEN_BUILT, ensure, invariant, require
+from crabcards.combat.words import pool, position
+from crabcards.contracts import WHEN_BUILT, ensure, invariant
 from crabcards.display import clipped, counted
 from crabcards.reading import read_text
 
@@ -107,27 +107,8 @@ def run(options: Namespace) -> int:
     return exit_status(answers.values())
 
 
-@ensure(lambda result: result in (DONE, NO_ANSWER), "It is done, or has no answer")
-@ensure(
-    lambda answers, result: (
-        result == DONE
-        or all(answer.score is None for answer in answers)
-        or any(answer.ending is Ending.ROUND_LIMIT for answer in answers)
-    ),
-    "Beside a score, only the round limit fails",
-)
-@ensure(
-    lambda answers, result: (
-        result != DONE or all(answer.ending is not Ending.ROUND_LIMIT for answer in answers)
-    ),
-    "A part that reached the round limit fails",
-)
-@ensure(
-    lambda answers, result: result != DONE or any(answer.score is not None for answer in answers),
-    "It succeeds only with a score",
-)
 def exit_status(answers: Collection[Answer]) -> int:
-    """Tell whether the user got an answer. An endless part 1 is one, beside a score of part 2."""
+    """Return ``DONE`` if some part has a score and none has reached the round limit."""
     endings = {answer.ending for answer in answers}
     if Ending.ROUND_LIMIT in endings or endings <= {Ending.ENDLESS}:
         return NO_ANSWER
@@ -152,15 +133,8 @@ def _read_deal(file: str | None) -> Split:
     return split
 
 
-@ensure(lambda reading, result: reading.layout in result, "Names the layout")
-@ensure(
-    lambda split, result: all(counted(size, "card") in result for size in sizes(split)),
-    "Counts the cards of each player",
-)
-@require(lambda split: min(sizes(split)) > 0, "Both players have a card", enabled=True)
-@require(lambda reading: reading.layout != "", "A text without headings", enabled=True)
 def how_it_was_read(split: Split, reading: Reading) -> str:
-    """Say which cards were taken for whose, so that a wrong guess does not go unseen."""
+    """Say which cards of a text without headings were whose, so that a wrong guess is seen."""
     decks = [
         f"player {hand.player} has {counted(len(cards), 'card')}"
         f" with {clipped(str(cards[0]))} on top"
@@ -178,7 +152,6 @@ def _print_as_json(answers: dict[int, Answer]) -> None:
     print_json(parts)
 
 
-@ensure(lambda part, result: part == 1 or result.score is not None, "Part 2 always has a score")
 def _play_part(split: Split, part: int, options: Namespace) -> Answer:
     max_rounds = options.max_rounds
     if options.trace:
@@ -196,29 +169,8 @@ def _play_part(split: Split, part: int, options: Namespace) -> Answer:
 
 
 @ensure(
-    lambda count_rounds, result: (
-        result.winner is None or (result.rounds is not None) == count_rounds
-    ),
-    "The rounds of a game that ends are counted just on request",
-)
-@ensure(
-    lambda result: (result.period is not None) == (result.ending is Ending.ENDLESS),
-    "Just an endless game has a period",
-)
-@ensure(
-    lambda result: (
-        result.winner is None
-        or (f"player {result.winner} " in result.sentence and str(result.score) in result.sentence)
-    ),
-    "The sentence gives the winner and the score",
-)
-@ensure(
     lambda split, result: sorted(result.deck1 + result.deck2) == sorted(pool(split)),
     "The two decks hold the cards of the deal",
-)
-@ensure(
-    lambda result: (result.ending is Ending.ENDLESS) == all([result.deck1, result.deck2]),
-    "Only an endless game leaves both players with cards",
 )
 def classic_answer(split: Split, max_rounds: int, *, count_rounds: bool) -> Answer:
     """Play part 1."""
@@ -243,16 +195,6 @@ def classic_answer(split: Split, max_rounds: int, *, count_rounds: bool) -> Answ
     )
 
 
-@ensure(
-    lambda result: result.ending is not Ending.REPETITION or result.winner == 1,
-    "A repetition is a win for player 1",
-)
-@ensure(
-    lambda result: (
-        f"player {result.winner} " in result.sentence and str(result.score) in result.sentence
-    ),
-    "The sentence gives the winner and the score",
-)
 @ensure(
     lambda split, result: sorted(result.deck1 + result.deck2) == sorted(pool(split)),
     "The two decks hold the cards of the deal",

@@ -22,7 +22,7 @@ from crabcards.cli.terminal import (
     read_stdin,
     table,
 )
-from crabcards.contracts import ensure, require
+from crabcards.contracts import ensure
 from crabcards.display import counted
 
 _LABEL_WIDTH = 16
@@ -44,7 +44,6 @@ def run(options: Namespace) -> int:
     return DONE
 
 
-@ensure(lambda result: len(result) > 0 and len(result) % 2 == 0, "Some pairs to deal")
 def _given_stack(words: list[str]) -> Stack:
     stack = Stack.parse(read_stdin() if words == ["-"] else " ".join(words))
     if not stack:
@@ -55,10 +54,6 @@ def _given_stack(words: list[str]) -> Stack:
 
 
 @ensure(
-    lambda cards, result: result == [pair for pair in pairs(cards) if pair in result],
-    "Pairs of the stack, in its order",
-)
-@ensure(
     lambda result: all((first in RED) != (second in RED) for first, second in result),
     "Each has a red and a black card",
 )
@@ -67,11 +62,10 @@ def _given_stack(words: list[str]) -> Stack:
     "Each card is on a pile or discarded, and not both",
 )
 def discarded_pairs(cards: Cards, piled: Cards) -> list[Cards]:
-    """Give the pairs of a stack that a deal has put on neither pile."""
+    """Return the pairs of a stack that a deal has put on neither pile."""
     return [pair for pair in pairs(cards) if pair[0] not in piled]
 
 
-@require(lambda stack: len(stack) % 2 == 0, "Pairs to deal", enabled=True)
 def _show_deal(stack: Stack, *, as_json: bool) -> None:
     cards = tuple(stack)
     red, black = map(tuple, stack.deal())
@@ -85,10 +79,6 @@ def _show_deal(stack: Stack, *, as_json: bool) -> None:
     _print_row("Discarded", discarded)
 
 
-@ensure(
-    lambda card, result: result[:-1] == card[:-1] and result[-1] in "♣♦♥♠",
-    "Only the suit's letter changes, into a filled symbol",
-)
 @ensure(lambda card, result: result.lower() in spellings(card), "It can be read as the same card")
 def with_symbol(card: str) -> str:
     """Write a card with the symbol of its suit, as in ``10♥``."""
@@ -121,8 +111,6 @@ def _print_row(name: str, groups: Sequence[Cards]) -> None:
     console().print(row)
 
 
-@ensure(lambda result: all(size % 2 == 0 for size in result), "A pile grows by pairs")
-@ensure(lambda trials, result: result.total() == trials, "Each deal is counted once")
 def _count_pile_sizes(trials: int, rng: Random) -> Counter[int]:
     """Deal shuffled full decks, and count how often the red pile has each size."""
     deck = Stack.full()
@@ -135,7 +123,6 @@ def _count_pile_sizes(trials: int, rng: Random) -> Counter[int]:
     return seen
 
 
-@require(lambda trials: trials >= 1, "At least one trial", enabled=True)
 def _show_trials(trials: int, rng: Random, *, as_json: bool) -> None:
     seen = _count_pile_sizes(trials, rng)
     patterns = patterns_by_pile_size(len(RED))

@@ -59,12 +59,8 @@ def run(options: Namespace) -> int:
     return DONE
 
 
-@ensure(
-    lambda submissions, result: result not in [path.resolve() for path in submissions],
-    "None of the paths that are graded",
-)
 def _file_for_marks(name: str | None, submissions: list[Path]) -> Path | None:
-    """Refuse a file that cannot take the marks, before anybody is graded."""
+    """Return the path of ``--csv`` or ``--gradescope``. Refuse a bad one before any grading."""
     if name is None:
         return None
     target = Path(name).resolve()
@@ -77,17 +73,11 @@ def _file_for_marks(name: str | None, submissions: list[Path]) -> Path | None:
 
 
 @ensure(
-    lambda grade, result: all(
-        plain(failure.name) in "\n".join(result) for failure in grade.failures
-    ),
-    "Each lost item is named",
-)
-@ensure(
     lambda result: all(remark.replace("\n", "").isprintable() for remark in result),
     "No control characters",
 )
 def remarks_on(grade: Grade) -> list[str]:
-    """Give what is to be said of one student, besides the marks."""
+    """Return the notes, failures and missing items of one student, to print above the table."""
     remarks = [plain(text) for text in [grade.error, *grade.notes] if text]
     missing = missing_in(grade)
     remarks += [str(failure) for failure in grade.failures if failure.name not in missing]

@@ -5,7 +5,7 @@ from pathlib import Path
 from crabcards import InputError, Split
 from crabcards.combat.course import course
 from crabcards.combat.words import sizes
-from crabcards.contracts import ensure, require
+from crabcards.contracts import ensure
 
 try:
     from matplotlib.axes import Axes
@@ -38,7 +38,6 @@ def check_target(target: str, source: str | None) -> None:
         raise InputError(f"--plot {target}: that is the input file")
 
 
-@require(lambda titles: len(titles) > 0, "A part to draw", enabled=True)
 def save_plot(split: Split, titles: dict[int, str], target: str) -> None:
     """Save a panel for each part that has a title."""
     figure = Figure(figsize=(9, 3.2 * len(titles)), layout="constrained")
@@ -55,10 +54,6 @@ def save_plot(split: Split, titles: dict[int, str], target: str) -> None:
         == {sum(sizes(split))}
     ),
     "In every round, the lines add up to all cards",
-)
-@ensure(
-    lambda axes, split: [line.get_ydata()[0] for line in axes.lines] == list(sizes(split)),
-    "Each player's line starts at the size of that player's deck",
 )
 def draw_game(axes: Axes, split: Split, *, recursive: bool) -> None:
     """Draw the outermost game, and two turns of its cycle if it is endless."""

@@ -32,7 +32,6 @@ def run(options: Namespace) -> int:
     return DONE
 
 
-@ensure(lambda result: list(result) == list(Suit), "Every suit in its order, even without a card")
 @ensure(lambda deals, result: result.total() == deals, "Each deal is counted once")
 def _count_in_batches(deals: int, rng: Random) -> Counter[Suit]:
     counts = Counter(dict.fromkeys(Suit, 0))

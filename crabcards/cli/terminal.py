@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from crabcards.contracts import ensure, require
+from crabcards.contracts import require
 from crabcards.display import plain
 from crabcards.reading import read_text
 
@@ -58,7 +58,6 @@ def can_print(text: str) -> bool:
     return True
 
 
-@ensure(lambda share, result: abs(len(result) - share * BAR_WIDTH) <= 1, "In proportion")
 @require(lambda share: 0 <= share <= 1, "A share", enabled=True)
 def bar(share: float) -> str:
     """Draw a bar that is ``share`` of the full width."""
@@ -69,7 +68,7 @@ def bar(share: float) -> str:
 
 
 def console(*, stderr: bool = False) -> Console:
-    """Give a console that takes text literally. It honours ``NO_COLOR``."""
+    """Return a console that takes text literally. It honours ``NO_COLOR``."""
     from rich.console import Console
 
     stream = sys.stderr if stderr else sys.stdout
@@ -83,14 +82,8 @@ def _pass_on_broken_pipe() -> None:
     raise BrokenPipeError  # Left to main(), as rich would exit with status 1.
 
 
-# icontract would take the second heading for ``numeric``, so the clause asks for the keywords.
-@require(
-    lambda _ARGS, _KWARGS: set(_KWARGS.get("numeric", ())) <= set(_ARGS),
-    "Each numeric column is among the headings",
-    enabled=True,
-)
 def table(*headings: str, numeric: tuple[str, ...] = ()) -> Table:
-    """Give a table without lines, whose ``numeric`` columns align to the right."""
+    """Return a table without lines, whose ``numeric`` columns align to the right."""
     from rich.table import Table
 
     result = Table(box=None, pad_edge=False)

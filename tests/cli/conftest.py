@@ -13,7 +13,7 @@ from tests.support import USER_ENVIRONMENT
 
 @pytest.fixture
 def cli(capsys, monkeypatch, without_replay):
-    """Run the command in this process, and give its status, stdout and stderr."""
+    """Run the command in this process, and return its status, stdout and stderr."""
 
     def run(*arguments, stdin=b""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
@@ -26,7 +26,7 @@ def cli(capsys, monkeypatch, without_replay):
 
 @pytest.fixture
 def on_terminal():
-    """Run the command with a terminal for stdout and stderr, and give what that shows."""
+    """Run the command with a terminal for stdout and stderr, and return what that shows."""
 
     def run(*arguments, **variables):
         ours, theirs = pty.openpty()

@@ -5,6 +5,7 @@ import pytest
 
 from crabcards import Stack, count_suits
 from crabcards.cli import suits
+from crabcards.cli.terminal import bar
 
 CARDS = "2d", "10h", "A♠", "King of Hearts", "3c", "4c"
 
@@ -49,6 +50,11 @@ def test_trials_stand_beside_the_exact_distribution(cli):
     assert result["exact_mean"] == pytest.approx(650 / 51)
     assert result["mean"] == pytest.approx(650 / 51, abs=0.6)
     assert "29.48%  █" in cli("deal", "--trials", 5)[1]
+
+
+@pytest.mark.parametrize(("share", "drawn"), [(0, ""), (1 / 16, "█▌"), (1, "█" * 24)])
+def test_a_bar_is_in_proportion(capsys, share, drawn):
+    assert bar(share) == drawn
 
 
 def test_suits_prints_the_specified_form_however_it_is_batched(cli, monkeypatch):

@@ -75,6 +75,12 @@ def test_the_round_limit_names_its_flag(cli, more):
     assert (status, err.count("--max-rounds")) == (1, 2)
 
 
+def test_a_score_in_one_part_does_not_make_up_for_the_limit_in_the_other(cli):
+    deal = b"Player 1: 1 3 6\nPlayer 2: 2 4 5"
+    status, out, err = cli("combat", "--max-rounds", 11, "--trace", stdin=deal)
+    assert (status, out.count("with a score of"), err.count("--max-rounds")) == (1, 1, 1)
+
+
 def test_the_classic_trace(cli):
     lines = cli("combat", EXAMPLE, "--part", 1, "--trace")[1].splitlines()
     assert lines[:7] == [

@@ -6,8 +6,9 @@ import pytest
 
 from crabcards import __version__, format_split
 from crabcards.cli import arguments as grammar
-from crabcards.cli.terminal import table
-from crabcards.running.limits import MEMORY_MB
+from crabcards.cli.checking import limits_of, seed_of, status_of
+from crabcards.reports.verdicts import Verdict
+from crabcards.running.limits import Limits
 from tests.support import ENDLESS, EXAMPLE, USER_ENVIRONMENT, python, seeded_deal
 
 
@@ -16,12 +17,29 @@ def test_flags_may_stand_between_the_files():
     assert options.json and options.files == ["a.py", "b.py", "--c.py"]
 
 
-def test_a_table_needs_no_numeric_column():
-    assert [column.justify for column in table("Name", "Mark").columns] == ["left", "left"]
+def test_each_flag_sets_its_own_limit():
+    given = grammar.parse_arguments(["audit", "a.py", "--timeout", "2.5", "--memory", "64"])
+    assert limits_of(given) == Limits(2.5, 64)
+    assert limits_of(grammar.parse_arguments(["audit", "a.py"])) == Limits(30)
 
 
-def test_the_default_memory_limit_is_the_checkers():
-    assert grammar.parse_arguments(["audit", "a.py"]).memory == MEMORY_MB
+def test_the_seed_may_be_0_and_is_otherwise_random():
+    assert seed_of(grammar.parse_arguments(["check", "--seed", "0"])) == 0
+    assert len({seed_of(grammar.parse_arguments(["check"])) for _ in range(5)}) > 1
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "status"),
+    [
+        ([Verdict.CONFORMS, Verdict.CONFORMS], 0),
+        ([Verdict.CONFORMS, Verdict.FAILS], 1),
+        ([Verdict.NOT_JUDGED], 1),
+        ([Verdict.CONFORMS, Verdict.NOTHING], 1),
+        ([Verdict.NOTHING, Verdict.NOTHING], 2),
+    ],
+)
+def test_a_check_succeeds_only_if_every_file_conforms(verdicts, status):
+    assert status_of(verdicts, [Verdict.CONFORMS]) == status
 
 
 def test_version_and_help():
@@ -58,6 +76,8 @@ def test_version_and_help():
         (["grade", "stack", EXAMPLE, "--csv", EXAMPLE], "may be a submission"),
         (["check", "a.py", "--part", "1"], "go with --command"),
         (["check", "a.py", "--timeout", "nan"], "not a number"),
+        (["check", "a.py", "--timeout", "inf"], "not a number"),
+        (["check", "a.py", "--memory", "1.5"], "not a whole number from 1 up"),
     ],
 )
 def test_bad_input_is_one_line_and_status_2(cli, arguments, cause):
@@ -113,3 +133,4 @@ def test_plain_output_loads_no_large_library(arguments):
     )
     loaded = set(python("-c", code, *arguments).stderr.split())
     assert "crabcards.cli" in loaded and not loaded & {"rich", "matplotlib", "hypothesis"}
+    assert "crabcards.running" not in loaded

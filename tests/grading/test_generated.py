@@ -9,7 +9,6 @@ from crabcards import Stack, contracts
 from crabcards.exercises.table import SCRIPT_ITEMS
 from crabcards.testing import stacks
 from tests.contracts.generation import same_examples
-from tests.exercises import facts
 from tests.exercises.facts import EXPERIMENTS, GRADES, SHEETS, TEXTS, WORK
 from tests.subject import Subject, calls_of
 
