@@ -4,7 +4,7 @@
 from crabcards.generation import requirements  # noqa: F401
 
 # isort: split
-from crabcards.audit.dispatch import audit
+from crabcards.audit.api import audit
 from crabcards.exercises.check import check
 from crabcards.generation.generated_tests import generated_tests
 from crabcards.samples import our_types  # noqa: F401 (it registers them with Hypothesis)

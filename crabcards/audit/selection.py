@@ -1,42 +1,93 @@
-"""Decides which functions of a module get which audit."""
+"""Decides which functions get which audit."""
 
 import inspect
 import re
 import sys
 from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
 from types import ModuleType
 
+import crabcards
 from crabcards import Deck, InputError
-from crabcards.contracts import Function, ensure
+from crabcards.audit.specified.plans import PLANS, AuditPlan
+from crabcards.contracts import Function
 from crabcards.exercises.interface.operations import Operation
+from crabcards.exercises.interface.submission import OURS, Submission
 from crabcards.generation.targets.discovery import targets_of
-from crabcards.generation.targets.origins import is_handwritten, is_user_code
-from crabcards.generation.targets.target import Target, TargetKind, has_clauses
+from crabcards.generation.targets.origins import is_handwritten
+from crabcards.generation.targets.target import Target, has_clauses
+from crabcards.generation.targets.untestable import untestable_in
+from crabcards.reports.outcomes import OUR_PACKAGE, NotJudged
 
 # What else a deck may be annotated as.
 _DECKS = "list[int]", "List[int]", "Sequence[int]", "deque[int]", "tuple[int, ...]"
 
 
-@ensure(
-    lambda module, result: all(
-        name in result or target.kind is TargetKind.CONSTRUCTOR or not has_clauses(target.function)
-        for name, target in targets_of(module).items()
-        if is_user_code(target.function)
-    ),
-    "Of the user's functions with clauses, only a generated constructor is left out",
-)
+@dataclass(frozen=True)
+class Specified:
+    """The user's version of one of the seven functions, with the user's classes."""
+
+    plan: AuditPlan
+    theirs: Function
+    submission: Submission
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The functions to audit in one module."""
+
+    module: ModuleType
+    #: By name, in the order of the report. A ``Target`` is for the general audit, and
+    #: ``NotJudged`` stands for a contract in the source that no call can reach.
+    functions: dict[str, Specified | Target | NotJudged]
+
+
+def select(subject: ModuleType | Function, *, all_functions: bool) -> Selection:
+    """Return the functions of a module, or the one function, each with the audit that it gets.
+
+    :raises InputError: if a single function can get no audit.
+    """
+    module = subject if isinstance(subject, ModuleType) else _module_of(subject)
+    # Our package itself imports some names only on demand.
+    submission = Submission([OURS if module is crabcards else vars(module)])
+    if isinstance(subject, ModuleType):
+        targets = contracted_in(module)
+        by_specified_name = _specified_in(module, submission)
+    elif all_functions:
+        name, target = _target_for(subject, module)
+        targets = {name: target}
+        by_specified_name = {name: subject} if name in PLANS else {}
+    else:
+        targets = {}
+        by_specified_name = {_specified_name(subject, submission): subject}
+
+    functions: dict[str, Specified | Target | NotJudged] = {}
+    for name, function in by_specified_name.items():
+        # Among all functions, `play` may well be about something else.
+        if not all_functions or is_the_exercise(PLANS[name].operation, function):
+            functions[name] = Specified(PLANS[name], function, submission)
+    for name, target in targets.items():
+        functions.setdefault(name, target)
+    if all_functions and subject is module:
+        for name, cause in untestable_in(module, targets_of(module).values()).items():
+            functions.setdefault(name, NotJudged(cause))
+    return Selection(module, functions)
+
+
 def contracted_in(module: ModuleType) -> dict[str, Target]:
-    """Give the functions of a module that have clauses, or that its invariants are checked on."""
+    """Return, by name, the functions of a module that have clauses or must keep an invariant."""
     targets = targets_of(module)
     return {name: target for name, target in targets.items() if is_handwritten(target.function)}
 
 
-@ensure(
-    lambda function, result: vars(result).keys() >= inspect.unwrap(function).__globals__.keys(),
-    "It has the names that the function sees",
-)
-def module_of(function: Function) -> ModuleType:
-    """Give the module of a function, or a stand-in if it was never imported."""
+def is_our_file(path: Path) -> bool:
+    """Tell whether a file is part of crabcards."""
+    return path.resolve().is_relative_to(OUR_PACKAGE)
+
+
+def _module_of(function: Function) -> ModuleType:
+    """Return the module of a function, or a stand-in if it was never imported."""
     names = inspect.unwrap(function).__globals__
     module = sys.modules.get(function.__module__)
     if module is None or vars(module) is not names:
@@ -45,27 +96,58 @@ def module_of(function: Function) -> ModuleType:
     return module
 
 
-@ensure(
-    lambda function, result: [target.function for target in result.values()] == [function],
-    "Just that function",
-)
-def targets_for(function: Function, module: ModuleType) -> dict[str, Target]:
-    """Give the one target of a function or a method, by its name.
+def _specified_in(module: ModuleType, submission: Submission) -> dict[str, Function]:
+    """Return the specified functions that a module has, without those that it imports from us."""
+    file = getattr(module, "__file__", None)
+    is_ours = file is not None and is_our_file(Path(file))
+    found = {}
+    for name, plan in PLANS.items():
+        function = _look_up(name, submission)
+        if function and (is_ours or function is not plan.function):
+            found[name] = function
+    return found
 
-    :raises InputError: if it has no contract, or is a method of a class that its module lacks.
-    """
+
+def _look_up(name: str, submission: Submission) -> Function | None:
+    """Return the function with a name such as ``play`` or ``Stack.draw``, if there is one."""
+    owner, _, method = name.partition(".")
+    found = submission.names.get(owner)
+    if method:
+        found = getattr(found, method, None)
+    return found if callable(found) else None
+
+
+def _specified_name(function: Function, submission: Submission) -> str:
+    """Return which of the seven a function is, by its name alone, or raise ``InputError``."""
+    own_name = function.__qualname__
+    has_self = "self" in inspect.signature(function).parameters
+    for name in PLANS:
+        if not f".{own_name}".endswith(f".{name}"):
+            continue
+        is_method = "." in name
+        if is_method and _look_up(name, submission) is not function:
+            raise InputError(f"{own_name} is not of its module's own class Stack")
+        if is_method or not has_self:  # A method `Player.play` is not the function `play`.
+            return name
+    raise InputError(
+        f"{own_name} is none of {', '.join(PLANS)}."
+        " To audit it by running its body, pass all_functions=True"
+    )
+
+
+def _target_for(function: Function, module: ModuleType) -> tuple[str, Target]:
+    """Return the name and the target of a function or a method, or raise ``InputError``."""
     for name, target in contracted_in(module).items():
         if target.function is function and name == target.defining_name:
-            return {name: target}
+            return name, target
     is_method = "." in function.__qualname__.rpartition("<locals>.")[2]
     if is_method or not has_clauses(function):
         raise InputError(
             f"{function.__qualname__} has no contract, or its class is defined inside a function"
         )
-    return {function.__name__: Target(function, function.__name__)}
+    return function.__name__, Target(function, function.__name__)
 
 
-@ensure(lambda operation, function, result: result or function is not operation.function, "Ours is")
 def is_the_exercise(operation: Operation, function: Function) -> bool:
     """Tell whether a function has the exercise's parameters, and does not just share its name."""
     parameters = list(inspect.signature(function).parameters.values())
@@ -79,10 +161,6 @@ def is_the_exercise(operation: Operation, function: Function) -> bool:
     )
 
 
-@ensure(
-    lambda parameter, ours, result: result or parameter.annotation is not ours,
-    "It takes what it is annotated with",
-)
 def _may_take(parameter: inspect.Parameter, ours: type, in_scope: Collection[str]) -> bool:
     """Tell whether a parameter seems meant for our class, or for the user's class of that name."""
     annotation = inspect.formatannotation(parameter.annotation)

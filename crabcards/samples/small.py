@@ -31,20 +31,19 @@ BLACK_CARDS = ["2C", "10S", "AC", "3S", "10C", "KS"]
 )
 @require(lambda size: 0 <= size <= len(RED_CARDS), "No more cards than we have", enabled=True)
 def colour_patterns(size: int) -> list[tuple[str, ...]]:
-    """Give the cards of a stack for each way to colour ``size`` cards red or black."""
+    """Return the cards of a stack for each way to colour ``size`` cards red or black."""
     return [
         tuple(cards[place] for place, cards in enumerate(colours))
         for colours in product([RED_CARDS, BLACK_CARDS], repeat=size)
     ]
 
 
-@ensure(lambda result: result == sorted(set(result)), "Each once, in order")
-@ensure(lambda size, result: size == 0 or size // 2 in result, "The middle")
 @ensure(lambda size, result: size > 6 or result == list(range(size)), "All of a short row")
-@ensure(lambda size, result: size == 0 or (result[0], result[-1]) == (0, size - 1), "Both ends")
-@require(lambda size: 0 <= size <= 1000, "The size of a deck", enabled=True)
 def telling_places(size: int) -> list[int]:
-    """Give the places in a row at which a slip is likely: near an end, and in the middle."""
+    """Return the indices at which a slip is likely: three at each end, and the middle.
+
+    For a size of 10 they are ``[0, 1, 2, 5, 7, 8, 9]``.
+    """
     places = range(size)
     middle = places[size // 2 : size // 2 + 1]
     return sorted({*places[:3], *middle, *places[-3:]})

@@ -65,7 +65,7 @@ def own_audit():
 
 
 def audits():
-    found = {name: completeness.finding(name) for name in completeness.AUDITED}
+    found = {name: completeness.finding(name) for name in completeness.PLANS}
     rows = [
         [f"``{name}``", completeness.finding_as_specified(name).verdict, each.verdict, each.bound]
         for name, each in found.items()

@@ -5,6 +5,7 @@ import json
 import sys
 from functools import cache
 from itertools import count, cycle
+from types import ModuleType
 
 import pytest
 from hypothesis import strategies as st
@@ -12,9 +13,9 @@ from icontract import ensure
 
 from crabcards import InputError
 from crabcards.audit.general import offers, search
-from crabcards.audit.general.any_function import audit_target
+from crabcards.audit.general.auditor import audit_any_function
 from crabcards.audit.selection import contracted_in, is_the_exercise
-from crabcards.audit.specified.plans import AUDITED
+from crabcards.audit.specified.plans import PLANS
 from crabcards.generation.options import Options
 from crabcards.generation.targets.target import Target
 from crabcards.testing import audit
@@ -25,31 +26,31 @@ TARGETS = contracted_in(audited)
 
 
 @cache
-def finding_on(name):
-    return audit_target(TARGETS[name], Options(audited), several=())
+def report_on(name):
+    return audit_any_function(TARGETS[name], Options(audited), several=())
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", TARGETS)
 def test_verdict(name):
-    assert finding_on(name).verdict == inspect.getdoc(TARGETS[name].function), finding_on(name)
+    assert report_on(name).verdict == inspect.getdoc(TARGETS[name].function), report_on(name)
 
 
 def test_a_weakness_is_shown_on_the_smallest_input():
-    found = finding_on("distance")
+    found = report_on("distance")
     assert (found.input, found.right, found.wrong) == ("distance(0, 0)", "0", "1")
 
 
 def test_a_missing_postcondition_is_named():
-    assert finding_on("successor").reason == "it has no postcondition"
+    assert report_on("successor").reason == "it has no postcondition"
 
 
 def test_a_snapshot_that_is_no_copy_is_named():
-    assert "OLD.items is no copy" in finding_on("drop_last").note
+    assert "OLD.items is no copy" in report_on("drop_last").note
 
 
 def test_no_weakness_comes_with_its_count_and_is_not_called_complete():
-    text = str(finding_on("exact_distance"))
+    text = str(report_on("exact_distance"))
     assert "near misses refused: " in text
     assert "complete" not in text
 
@@ -90,7 +91,7 @@ def test_allowing_several_results_does_not_pass_a_body_that_never_returns():
 
 
 def test_a_body_that_does_nothing_is_offered():
-    found = finding_on("Pool.give_back")
+    found = report_on("Pool.give_back")
     assert "used=0" in found.wrong and "used=-1" in found.right
 
 
@@ -120,7 +121,7 @@ def test_clauses_that_answer_differently_the_second_time_are_named_as_the_cause(
 def test_a_name_alone_does_not_make_a_function_the_exercise(source, is_ours):
     names = {}
     exec(source, names)
-    assert is_the_exercise(AUDITED["compute_score"], names["compute_score"]) == is_ours
+    assert is_the_exercise(PLANS["compute_score"].operation, names["compute_score"]) == is_ours
 
 
 def test_a_method_is_not_taken_for_the_function_of_that_name():
@@ -134,16 +135,16 @@ def test_a_method_is_not_taken_for_the_function_of_that_name():
 
 
 def test_a_postcondition_that_raises_on_a_real_call_fails():
-    assert finding_on("head").violation.startswith("head([])\n")
+    assert report_on("head").violation.startswith("head([])\n")
 
 
 def test_it_is_told_if_only_one_result_was_seen():
-    assert "every call gave False" in finding_on("is_python").note
-    assert "every call gave" not in finding_on("exact_distance").note
+    assert "every call gave False" in report_on("is_python").note
+    assert "every call gave" not in report_on("exact_distance").note
 
 
 def test_the_cause_names_what_has_no_near_miss():
-    assert finding_on("countdown").reason == "no near miss of a range_iterator can be made"
+    assert report_on("countdown").reason == "no near miss of a range_iterator can be made"
 
 
 @pytest.mark.slow
@@ -190,7 +191,7 @@ def test_a_function_that_is_not_judged_gets_a_warning_and_no_bound():
 
 def test_a_fault_of_ours_is_called_ours(monkeypatch):
     monkeypatch.setattr(offers, "near_misses", None)
-    found = audit_target(TARGETS["distance"], Options(audited), several=())
+    found = audit_any_function(TARGETS["distance"], Options(audited), several=())
     assert found.verdict == "not judged"
     assert "crabcards" in found.reason and found.is_our_fault
 
@@ -259,3 +260,12 @@ def test_a_notebook_is_named_as_the_cause(tmp_path):
     (tmp_path / "mine.ipynb").write_text('{"cells": []}')
     with pytest.raises(AssertionError, match="it is a notebook"):
         audit(tmp_path / "mine.ipynb")
+
+
+def test_a_module_gets_the_audits_that_its_file_would_get():
+    module = ModuleType("mine")
+    exec("def compute_score(deck): ...", vars(module))
+    with pytest.raises(AssertionError, match="compute_score is too weak: it has no postcondition"):
+        audit(module, all_functions=True)
+    with pytest.raises(AssertionError, match="nothing to check"):
+        audit(module, all_functions=True, skip=["compute_score"])

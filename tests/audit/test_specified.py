@@ -5,7 +5,8 @@ from icontract import ensure
 
 import crabcards
 from crabcards import InputError
-from crabcards.audit.dispatch import audit_file
+from crabcards.audit.dispatch import AuditOptions
+from crabcards.audit.files import audit_file
 from crabcards.running.limits import Limits
 from crabcards.testing import audit
 from tests.gallery.flawed_contracts import CHANGES, COMPLETE, LEFT
@@ -13,7 +14,7 @@ from tests.gallery.wrong import changed
 from tests.support import python
 
 
-def finding_for(name, source, tmp_path):
+def report_for(name, source, tmp_path):
     """Audit one function in this process."""
     (tmp_path / "mine.py").write_text(source)
     names = {"__name__": "mine"}
@@ -28,24 +29,26 @@ def test_complete_contracts_are_called_so_with_their_bounds():
     done = python("-m", "crabcards", "audit", COMPLETE, "--json", "--timeout", 300)
     (report,) = json.loads(done.stdout)["reports"]
     assert (done.returncode, report["verdict"], len(report["functions"])) == (0, "complete", 7)
-    assert all(each["bound"] for each in report["functions"])
-    assert [label for each in report["functions"] for label in each["redundant"]] == ["Same"]
+    assert all(function["bound"] for function in report["functions"])
+    assert [label for function in report["functions"] for label in function["redundant"]] == [
+        "Same"
+    ]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("change", CHANGES)
 def test_a_flaw_is_shown_on_its_smallest_input(change, tmp_path):
     name, old, new, verdict, shown = CHANGES[change]
-    told = finding_for(name, changed(COMPLETE, old, new), tmp_path)
+    told = report_for(name, changed(COMPLETE, old, new), tmp_path)
     assert f"{name} is {verdict}: " in told and shown in told, told
 
 
 def test_a_repeated_card_is_tried_unless_the_constructor_refuses_it(tmp_path):
     source = changed(COMPLETE, LEFT, "list(dict.fromkeys(self.cards)) == OLD.cards[n:]")
     with pytest.raises(pytest.fail.Exception, match="DID NOT RAISE"):
-        finding_for("Stack.draw", source, tmp_path)
+        report_for("Stack.draw", source, tmp_path)
     unguarded = source.replace("len(set(self.cards)) == len(self.cards)", "True")
-    assert "self = Stack(['2C', '2C'])" in finding_for("Stack.draw", unguarded, tmp_path)
+    assert "self = Stack(['2C', '2C'])" in report_for("Stack.draw", unguarded, tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +73,7 @@ def test_a_repeated_card_is_tried_unless_the_constructor_refuses_it(tmp_path):
 )
 def test_the_verdict_on_a_file(tmp_path, source, verdict):
     (tmp_path / "mine.py").write_text(source)
-    assert audit_file(tmp_path / "mine.py", Limits(120)).verdict == verdict
+    assert audit_file(tmp_path / "mine.py", Limits(120), AuditOptions()).verdict == verdict
 
 
 @pytest.mark.slow

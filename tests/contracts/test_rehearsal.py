@@ -8,7 +8,7 @@ import pytest
 from icontract import ensure, snapshot
 
 from crabcards import contracts
-from crabcards.audit.general.in_place import overwritten
+from crabcards.audit.values.in_place import overwritten
 from crabcards.contracts.rehearsal import Rehearsal
 
 #: Each is a postcondition, and what its snapshot captures.

@@ -7,7 +7,7 @@ import numpy
 import pytest
 
 from crabcards import Deck, Split, Stack, Suit, contracts, play
-from crabcards.audit.specified.plans import AUDITED
+from crabcards.audit.specified.plans import PLANS
 from crabcards.cli.arguments import parse_arguments
 from crabcards.exercises.interface import kinds, readers
 from crabcards.exercises.interface.clauses import (
@@ -42,7 +42,7 @@ def test_the_table_gives_what_was_released():
         assert [
             name for name in ASSIGNMENTS[assignment].item_names if name in items.split()
         ] == items.split()
-    assert " ".join(AUDITED).startswith("play_a_round compute_score play suit_of Stack.draw")
+    assert " ".join(PLANS).startswith("play_a_round compute_score play suit_of Stack.draw")
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)

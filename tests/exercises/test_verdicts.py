@@ -2,7 +2,6 @@
 
 import pytest
 
-from crabcards.audit.verdicts import audit_of
 from crabcards.exercises.check import report_of
 from crabcards.exercises.messages import Judged, Note, Unguarded
 from crabcards.reports.early_ends import EarlyEnd, Reason
@@ -37,12 +36,6 @@ def work(*messages, during=Activity.CALL, name=""):
 )
 def test_the_verdict_of_a_check(done, verdict):
     assert report_of("mine.py", done).verdict == verdict
-
-
-def test_an_audit_that_we_broke_off_says_so():
-    assert str(audit_of("mine.py", work(Ended(OURS)))).startswith(
-        "mine.py: not judged\nthe file is not judged: A fault in crabcards"
-    )
 
 
 def test_a_hang_is_laid_on_the_name_that_was_running():

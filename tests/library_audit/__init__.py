@@ -1,1 +1,1 @@
-"""Our own contracts under ``audit --all``: those of the library and of the tools' pure core."""
+"""The contracts of the library under ``audit --all``."""

@@ -4,7 +4,7 @@ import tomllib
 from enum import StrEnum
 from pathlib import Path
 
-from crabcards.audit.findings import Verdict
+from crabcards.audit.reports import AuditVerdict
 
 
 class Kind(StrEnum):
@@ -28,6 +28,6 @@ LISTED = {
 
 def verdict_due(full_name):
     if full_name not in LISTED:
-        return Verdict.NO_WEAKNESS
+        return AuditVerdict.NO_WEAKNESS
     kind, _ = LISTED[full_name]
-    return Verdict.NOT_JUDGED if kind is Kind.NOT_JUDGED else Verdict.TOO_WEAK
+    return AuditVerdict.NOT_JUDGED if kind is Kind.NOT_JUDGED else AuditVerdict.TOO_WEAK

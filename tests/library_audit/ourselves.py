@@ -6,7 +6,7 @@ from unittest.mock import patch
 from hypothesis import Phase, settings
 
 from crabcards.audit.general import search
-from crabcards.audit.general.any_function import audit_target
+from crabcards.audit.general.auditor import audit_any_function
 from crabcards.generation.options import known_names, options_of
 from crabcards.generation.targets.discovery import targets_of
 from tests.contracts.generation import MODULES, same_examples, subject_for
@@ -20,7 +20,7 @@ FUNCTIONS = {
 CALLS = 30
 
 
-def finding_on(full_name):
+def report_on(full_name):
     subject, name = FUNCTIONS[full_name]
     targets = targets_of(subject.module)
     known = known_names(subject.module, targets)
@@ -37,4 +37,4 @@ def finding_on(full_name):
         patch.object(search, "_SECONDS", inf),  # No test of ours reads the clock.
         same_examples(),
     ):
-        return audit_target(targets[name], options, several=())
+        return audit_any_function(targets[name], options, several=())

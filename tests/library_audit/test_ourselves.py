@@ -3,7 +3,7 @@
 import pytest
 
 from tests.library_audit.expected import LISTED, verdict_due
-from tests.library_audit.ourselves import FUNCTIONS, finding_on
+from tests.library_audit.ourselves import FUNCTIONS, report_on
 
 
 # CI sees to it that no contract gets weaker. A function that is too weak already cannot.
@@ -17,9 +17,9 @@ from tests.library_audit.ourselves import FUNCTIONS, finding_on
     ],
 )
 def test_the_audit_finds_just_what_is_listed(full_name):
-    finding = finding_on(full_name)
-    assert finding.verdict == verdict_due(full_name), str(finding)
-    assert not finding.violation and not finding.is_our_fault, str(finding)
+    report = report_on(full_name)
+    assert report.verdict == verdict_due(full_name), str(report)
+    assert not report.violation and not report.is_our_fault, str(report)
 
 
 def test_the_lists_name_only_what_exists():

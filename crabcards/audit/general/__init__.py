@@ -1,6 +1,6 @@
-"""Tells whether the contracts of any function accept more than what its body does.
+"""The audit of any function: what its own body does counts as right.
 
-``anatomy`` looks into a value. ``near_misses`` makes values that are almost right, from ``slips``,
-``annotations`` and ``objects``, and ``in_place`` puts one where an argument was. ``offers`` tries
-them on one call, and ``search`` looks for the smallest call on which one is accepted.
+``search`` calls the function on generated arguments. After each call, ``offers`` asks the
+postconditions about the ``near_misses`` of what the body did. ``auditor`` turns what was seen into
+a report. ``simple_misses``, ``objects`` and ``annotations`` help to make the near misses.
 """

@@ -13,31 +13,26 @@ from crabcards.generation.targets.type_hints import Hint, class_of, is_union
 _BUILT_IN = bool, int, float, str, bytes, NoneType, list, set, frozenset, dict
 
 
-@ensure(
-    lambda result: class_of(result) is not Annotated and not hasattr(result, "__supertype__"),
-    "No wrapper is left",
-)
-def unwrapped(hint: Hint) -> Hint:
-    """Look through ``Annotated``, ``NewType`` and a ``type`` statement."""
+def _unwrapped(hint: Hint) -> Hint:
+    """Return the type behind ``Annotated``, ``NewType`` or a ``type`` statement."""
     if class_of(hint) is Annotated:
-        return unwrapped(get_args(hint)[0])
+        return _unwrapped(get_args(hint)[0])
     if type(hint).__name__ == "TypeAliasType":
-        return unwrapped(hint.__value__)
-    return unwrapped(hint.__supertype__) if hasattr(hint, "__supertype__") else hint
+        return _unwrapped(hint.__value__)
+    return _unwrapped(hint.__supertype__) if hasattr(hint, "__supertype__") else hint
 
 
 @ensure(lambda result: not any(map(is_union, result)), "No union is left")
 def alternatives(hint: Hint) -> list[Hint]:
-    """Give the members of a union, or else the one type."""
-    hint = unwrapped(hint)
+    """Return the members of a union, or else the one type."""
+    hint = _unwrapped(hint)
     if not is_union(hint):
         return [hint]
     return [found for member in get_args(hint) for found in alternatives(member)]
 
 
-@ensure(lambda hint, result: result is Any or result in alternatives(hint), "One of them, or Any")
 def alternative_for(value: object, hint: Hint) -> Hint:
-    """Give the member of a union that a value belongs to, or ``Any`` if that cannot be told."""
+    """Return the member of a union that a value belongs to, or ``Any`` if that cannot be told."""
     members = alternatives(hint)
     if len(members) == 1:
         return members[0]
@@ -50,11 +45,11 @@ def alternative_for(value: object, hint: Hint) -> Hint:
     return Any
 
 
-@ensure(
-    lambda hint, result: (None in result) or NoneType not in alternatives(hint), "None, if it may"
-)
 def simplest_values(hint: Hint) -> list[Any]:
-    """Give a value or a few for each member of a type, where that needs none of the user's code."""
+    """Return plain values of a type, such as ``[0, None]`` for ``int | None``.
+
+    A class of the user's gets none, unless it is an enum.
+    """
     values: list[Any] = []
     for member in alternatives(hint):
         cls = class_of(member)
@@ -70,9 +65,8 @@ def simplest_values(hint: Hint) -> list[Any]:
     return values
 
 
-@ensure(lambda result: not any(isinstance(hint, str) for hint in result.values()), "Resolved")
 def hints_in(annotated: Any) -> dict[str, Hint]:
-    """Give the annotations of a class or a function, or none if some cannot be resolved."""
+    """Return the annotations of a class or a function, or none if some cannot be resolved."""
     mend_inherited_annotations(annotated)
     try:
         return get_type_hints(annotated)

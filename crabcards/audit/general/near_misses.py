@@ -14,27 +14,27 @@ from functools import partial
 from itertools import pairwise
 from typing import Any, Literal, get_args, is_typeddict
 
-from crabcards.audit.general.anatomy import SEQUENCES, SETS, differs, fields_of, state_of
 from crabcards.audit.general.annotations import (
     alternative_for,
     alternatives,
     hints_in,
     simplest_values,
 )
-from crabcards.audit.general.objects import REFUSED, built, original
-from crabcards.audit.general.slips import (
+from crabcards.audit.general.objects import REFUSED, Original, built
+from crabcards.audit.general.simple_misses import (
     other_floats,
+    other_lists,
     other_texts,
-    places_in,
     thinned,
-    with_an_item_slipped,
     with_any_end,
 )
+from crabcards.audit.values.state import SEQUENCES, SETS, differs, fields_of, state_of
 from crabcards.contracts import ensure
 from crabcards.generation.targets.type_hints import Hint, class_of
+from crabcards.samples.small import telling_places
 
-#: How many near misses are made of a whole value, and of each part of it.
-MOST = 100
+# How many near misses are made of a whole value, and of each part of it.
+_MOST = 100
 _MOST_OF_A_PART = 12
 _DEEPEST = 5
 # A day, a week, and any month or year.
@@ -45,9 +45,10 @@ _DAYS_OFF = 1, -1, 7, -7, 28, 29, 30, 31, 365, 366
     lambda value, result: all(miss is REFUSED or differs(miss, value) for miss in result),
     "One that equals the value is no miss",
 )
-@ensure(lambda result: len(result) <= MOST, "Not too many")
 def near_misses(value: object, hint: Hint = Any, lookalikes: Iterable[object] = ()) -> list[Any]:
-    """Give the near misses of a value, the plainest first. Some may be ``REFUSED``.
+    """Return the near misses of a value, the plainest first: for 3, they are 4, 2, -3, 0 and 6.
+
+    ``REFUSED`` stands for each one that the user's class does not allow.
 
     :param lookalikes: values that a body could confuse with it, such as the items of an argument.
     """
@@ -61,17 +62,11 @@ def near_misses(value: object, hint: Hint = Any, lookalikes: Iterable[object] = 
     distinct = {
         place if miss is REFUSED else state_of(miss): miss for place, miss in enumerate(misses)
     }
-    return thinned(list(distinct.values()), MOST)
+    return thinned(list(distinct.values()), _MOST)
 
 
-@ensure(
-    lambda value, hint, depth, result: (
-        any(miss is None for miss in result)
-        == (value is not None and None in simplest_values(hint) and depth <= _DEEPEST)
-    ),
-    "None is among them just where it is allowed",
-)
 def _misses(value: Any, hint: Hint, depth: int) -> list[Any]:
+    """Return the near misses of a part that lies ``depth`` levels inside the whole value."""
     if depth > _DEEPEST:
         return []
     own = alternative_for(value, hint)
@@ -121,19 +116,14 @@ def _of_its_own_type(value: Any, hint: Hint, depth: int) -> list[Any]:
     return _of_object(value, depth) if fields_of(value) else []
 
 
-@ensure(
-    lambda value, hint, result: hasattr(value, "_fields") or not (result and ... in get_args(hint)),
-    "A tuple that is declared of any length is none",
-)
 def _is_record(value: tuple[Any, ...], hint: Hint) -> bool:
     """Tell whether a tuple's length is fixed. Without an annotation, it is taken to be."""
     is_any_collection = class_of(hint) in (Sequence, Collection, Iterable)
     return hasattr(value, "_fields") or not (is_any_collection or ... in get_args(hint))
 
 
-@ensure(lambda plain_values, result: len(result) in (0, len(plain_values)), "One for each, or none")
 def _in_class_of(value: Any, plain_values: list[Any]) -> list[Any]:
-    """Give each plain value in the class of ``value``, whose constructor may refuse it."""
+    """Return each plain value in the class of ``value``, whose constructor may refuse it."""
     cls: Any = type(value)
     make = cls
     if cls is deque:
@@ -148,24 +138,12 @@ def _in_class_of(value: Any, plain_values: list[Any]) -> list[Any]:
     ]
 
 
-@ensure(lambda size, result: set(result) <= set(places_in(size)), "Some of the usual places")
 def _places_to_change(size: int, depth: int) -> list[int]:
-    """Deep inside a value, change only the ends, or the near misses would multiply."""
-    places = places_in(size)
+    """Return the indices to change: deep inside a value only the ends, to keep the misses few."""
+    places = telling_places(size)
     return places if depth < 2 or size <= 2 else [places[0], places[-1]]
 
 
-@ensure(
-    lambda items, place, result: all(
-        other is REFUSED or list(map(id, other[:place])) == list(map(id, items[:place]))
-        for other in result
-    ),
-    "The items before it stay",
-)
-@ensure(
-    lambda items, result: all(other is REFUSED or len(other) == len(items) for other in result),
-    "No item is lost",
-)
 def _with_item_changed(items: list[Any], place: int, hint: Hint, depth: int) -> list[Any]:
     return [
         REFUSED if miss is REFUSED else [*items[:place], miss, *items[place + 1 :]]
@@ -173,23 +151,18 @@ def _with_item_changed(items: list[Any], place: int, hint: Hint, depth: int) -> 
     ]
 
 
-@ensure(
-    lambda value, result: len(result) > 0 or len(value) == 0 or type(value) not in (list, set),
-    "Some of any list or set that has an item",
-)
 def _of_collection(value: Any, hint: Hint, depth: int) -> list[Any]:
-    """Lose, move, repeat, change or add an item, or put the one before it in its place."""
+    """Return copies with one item lost, moved, repeated, changed or added."""
     items = sorted(value, key=repr) if isinstance(value, SETS) else list(value)
     item_hint = get_args(hint)[0] if get_args(hint) else Any
-    others = with_an_item_slipped(items)
+    others = other_lists(items)
     for place in _places_to_change(len(items), depth):
         changed = _with_item_changed(items, place, item_hint, depth)
         others += changed
-        others.append([*items[:place], items[place - 1], *items[place + 1 :]])
         if place == len(items) - 1:
             others += [[*items, other[-1]] for other in changed[:2] if other is not REFUSED]
     others += [[*items, item] for item in simplest_values(item_hint)]
-    return _in_class_of(value, thinned(others, MOST))
+    return _in_class_of(value, thinned(others, _MOST))
 
 
 @ensure(
@@ -197,7 +170,7 @@ def _of_collection(value: Any, hint: Hint, depth: int) -> list[Any]:
     "The length is fixed",
 )
 def _of_record(value: tuple[Any, ...], hint: Hint, depth: int) -> list[Any]:
-    """Change one item of a tuple whose length is fixed, or swap two of one type."""
+    """Return copies of a tuple of fixed length, with an item changed or two of a type swapped."""
     items = list(value)
     names = getattr(value, "_fields", ())
     hints = [hints_in(type(value)).get(name, Any) for name in names] or list(get_args(hint))
@@ -211,17 +184,13 @@ def _of_record(value: tuple[Any, ...], hint: Hint, depth: int) -> list[Any]:
     for left, right in pairwise(range(len(items))):
         if hints[left] == hints[right] and type(items[left]) is type(items[right]):
             others.append([*items[:left], items[right], items[left], *items[right + 1 :]])
-    return _in_class_of(value, thinned(others, MOST))
+    return _in_class_of(value, thinned(others, _MOST))
 
 
-@ensure(
-    lambda value, result: all(miss is REFUSED or miss.keys() == value.keys() for miss in result),
-    "The keys stay",
-)
 def _with_values_changed(value: dict[Any, Any], hints: dict[Any, Hint], depth: int) -> list[Any]:
-    """Change the value of one key at a time, for each key that has a hint."""
+    """Return copies with the value of one key changed, for each key in ``hints``."""
     return [
-        REFUSED if miss is REFUSED else _with_key(value, key, miss)
+        REFUSED if miss is REFUSED else _edited(value, new=[(key, miss)])
         for key, hint in hints.items()
         for miss in _misses(value[key], hint, depth + 1)
     ]
@@ -235,8 +204,8 @@ def _with_values_changed(value: dict[Any, Any], hints: dict[Any, Hint], depth: i
     "A typed dictionary keeps its keys",
 )
 def _of_mapping(value: dict[Any, Any], hint: Hint, depth: int) -> list[Any]:
-    """Change a value, or lose, add or change a key."""
-    if value and _with_key(value, *next(iter(value.items()))) is REFUSED:
+    """Return copies with one value changed, or with one key lost, added or changed."""
+    if value and _edited(value, new=list(value.items())[:1]) is REFUSED:
         return []  # Its class allows no change at all, so raising would be no refusal.
     if is_typeddict(hint):
         declared = hints_in(hint)
@@ -245,7 +214,7 @@ def _of_mapping(value: dict[Any, Any], hint: Hint, depth: int) -> list[Any]:
     keys = list(value)
     chosen = [keys[place] for place in _places_to_change(len(keys), depth)]
     misses = _with_values_changed(value, dict.fromkeys(chosen, item_hint), depth)
-    misses += [_without_key(value, key) for key in chosen]
+    misses += [_edited(value, lost=[key]) for key in chosen]
     if type(value) is OrderedDict:  # No other dictionary is compared by its order.
         misses.append(OrderedDict(reversed(value.items())))
     if keys:
@@ -256,41 +225,30 @@ def _of_mapping(value: dict[Any, Any], hint: Hint, depth: int) -> list[Any]:
         items = simplest_values(item_hint)
     for key in new_keys:
         if key is not REFUSED and items:
-            misses.append(_with_key(value, key, items[0]))
-            misses.append(_with_key(value, key, items[0], instead_of=keys[-1:]))
+            misses.append(_edited(value, new=[(key, items[0])]))
+            misses.append(_edited(value, lost=keys[-1:], new=[(key, items[0])]))
     return misses
 
 
-@ensure(lambda mapping, result: result is not mapping, "A copy")
-@ensure(lambda key, result: result is REFUSED or key not in result, "The key is gone")
-def _without_key(mapping: dict[Any, Any], key: object) -> Any:
-    def edit() -> dict[Any, Any]:
-        other = copy(mapping)
-        del other[key]
-        return other
-
-    return built(type(mapping), edit)
-
-
-@ensure(lambda mapping, result: result is not mapping, "A copy")
-@ensure(lambda key, result: result is REFUSED or key in result, "Has the new key")
-def _with_key(
-    mapping: dict[Any, Any], key: object, item: object, instead_of: Iterable[object] = ()
+def _edited(
+    mapping: dict[Any, Any], lost: Iterable[object] = (), new: Iterable[tuple[Any, Any]] = ()
 ) -> Any:
+    """Return a copy without the keys ``lost`` and with the ``new`` items, or ``REFUSED``."""
+
     def edit() -> dict[Any, Any]:
         other = copy(mapping)
-        for lost in instead_of:
-            del other[lost]
-        other[key] = item
+        for key in lost:
+            del other[key]
+        for key, item in new:
+            other[key] = item
         return other
 
     return built(type(mapping), edit)
 
 
-@ensure(lambda value, result: not any(miss is value for miss in result), "Each is a new object")
 def _of_object(value: object, depth: int) -> list[Any]:
-    """Change one field."""
-    source = original(value)
+    """Return copies with one field changed."""
+    source = Original(value)
     hints = hints_in(type(value).__init__) | hints_in(type(value))
     misses = []
     for name in source.free_fields():

@@ -1,30 +1,26 @@
 """Offers the postconditions of one call the near misses of what its body did."""
 
-import inspect
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
-from contextlib import AbstractAsyncContextManager, AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeAlias
 
-from icontract import snapshot
-
 from crabcards import contracts
-from crabcards.audit.general.anatomy import (
+from crabcards.audit.general.near_misses import near_misses
+from crabcards.audit.general.objects import REFUSED
+from crabcards.audit.general.showing import shown, with_fields
+from crabcards.audit.values.in_place import can_change, overwritten
+from crabcards.audit.values.state import (
     SEQUENCES,
     SETS,
     changed_since,
     fields_of,
-    shown,
     state_of,
     states_of,
-    with_fields,
 )
-from crabcards.audit.general.in_place import can_change, overwritten
-from crabcards.audit.general.near_misses import near_misses
-from crabcards.audit.general.objects import REFUSED
-from crabcards.contracts import WHEN_BUILT, ensure, invariant, require
+from crabcards.contracts import ensure
 from crabcards.contracts.rehearsal import Rehearsal
 from crabcards.generation.calls.call import Call
 from crabcards.generation.errors import CannotBuild
@@ -37,9 +33,8 @@ _MOST_LOOKALIKES = 20
 _USED_UP = Iterator, AsyncIterator, AbstractContextManager, AbstractAsyncContextManager
 
 
-@invariant(lambda self: self.right != "", "Shows what the body did", check_on=WHEN_BUILT)
 @dataclass(frozen=True)
-class Witness:
+class Weakness:
     """What the body did on one call, and another ending that every clause accepts."""
 
     right: str
@@ -49,17 +44,11 @@ class Witness:
     aliases: tuple[str, ...] = ()
 
 
-@ensure(lambda value, result: not (result and inspect.isgenerator(value)), "No generator can be")
-def _can_be_specified(value: object) -> bool:
+def _can_be_inspected(value: object) -> bool:
     """Tell whether a postcondition could look at this result without using it up."""
     return value is not None and not isinstance(value, _USED_UP)
 
 
-@invariant(
-    lambda self: self.rehearsal.values.keys() >= self._states.keys(),
-    "It watches only what a clause can name",
-    check_on=WHEN_BUILT,
-)
 class WatchedCall:
     """A call, with its snapshots and the state of its arguments from before the body ran."""
 
@@ -100,8 +89,11 @@ class WatchedCall:
         ),
         "No near miss is left in the place of what the body gave",
     )
-    def offer_near_misses(self, returned: Any) -> Witness | None:
-        """Offer other results, and then other states of each argument that the body changed."""
+    def offer_near_misses(self, returned: Any) -> Weakness | None:
+        """Offer other results, and then other states of each argument that the body changed.
+
+        Return the first that every postcondition accepts, or None.
+        """
         values = self.rehearsal.values
         changed = changed_since(self._states, values)
         if self.target.kind is TargetKind.CONSTRUCTOR and self.target.attribute == "__init__":
@@ -116,22 +108,14 @@ class WatchedCall:
         with contracts.without_messages():
             return self._offer_each(changed)
 
-    @ensure(
-        lambda self, changed, result: (
-            result is not None
-            or len(self.clauses) > 0
-            or not (_can_be_specified(self.rehearsal.values["result"]) or changed)
-        ),
-        "A function that gives or changes something, and has no postcondition, is too weak",
-    )
-    def _offer_each(self, changed: list[str]) -> Witness | None:
+    def _offer_each(self, changed: list[str]) -> Weakness | None:
         for ending in self._wrong_endings(changed):
-            witness = self._offer(ending, changed)
-            if witness:
-                return witness
-        has_done_something = _can_be_specified(self.rehearsal.values["result"]) or len(changed) > 0
+            weakness = self._offer(ending, changed)
+            if weakness:
+                return weakness
+        has_done_something = _can_be_inspected(self.rehearsal.values["result"]) or len(changed) > 0
         if has_done_something and not self.clauses:
-            return Witness(self._ending_as_text(changed, shown), "")
+            return Weakness(self._ending_as_text(changed, shown), "")
         return None
 
     @ensure(
@@ -141,7 +125,7 @@ class WatchedCall:
         "Nothing is offered of an argument that the body left alone",
     )
     def _wrong_endings(self, changed: list[str]) -> list[Ending]:
-        """Give each near miss by its name, and then the arguments as if nothing had been done."""
+        """Return the near misses, and then the arguments as if the body had done nothing."""
         values = self.rehearsal.values
         endings = []
         for name in "result", *changed:
@@ -155,11 +139,8 @@ class WatchedCall:
             endings.append({name: self._copies[name] for name in changed})
         return endings
 
-    @ensure(
-        lambda self, instance, result: self.rehearsal.values[result] is instance, "By that name"
-    )
     def _put_in_place_of_self(self, instance: object) -> str:
-        """Tell the clauses of ``__init__`` of the new object, and give its name."""
+        """Show the new object to the clauses of ``__init__``, and return its parameter's name."""
         values = self.rehearsal.values
         name = contracts.bare(self.target.function).__code__.co_varnames[0]
         values[name] = instance
@@ -181,13 +162,7 @@ class WatchedCall:
             except (Exception, SystemExit):  # A clause that raises refuses, as in the real call.
                 return False
 
-    @ensure(
-        lambda self, ending: (
-            not any(self.rehearsal.values[name] is ending[name] for name in ending)
-        ),
-        "The near miss is taken back",
-    )
-    def _offer(self, ending: Ending, changed: list[str]) -> Witness | None:
+    def _offer(self, ending: Ending, changed: list[str]) -> Weakness | None:
         """Offer one wrong ending, and count it if it is refused."""
         values = self.rehearsal.values
         tuples = {name: values[name] for name in ending if isinstance(values[name], tuple)}
@@ -199,34 +174,30 @@ class WatchedCall:
             if not self._is_accepted():
                 self.refused += 1
                 return None
-        witness = self._witness(ending, changed, shown)
-        if witness.wrong == witness.right:  # A `repr` hides the difference.
-            return self._witness(ending, changed, with_fields)
-        return witness
+        weakness = self._weakness(ending, changed, shown)
+        if weakness.wrong == weakness.right:  # A `repr` hides the difference.
+            return self._weakness(ending, changed, with_fields)
+        return weakness
 
-    @snapshot(lambda self, changed, write: self._ending_as_text(changed, write), name="ending")
-    @ensure(
-        lambda result, OLD: result.right == OLD.ending, "What is called right is what the body did"
-    )
-    def _witness(
+    def _weakness(
         self, ending: Ending, changed: list[str], write: Callable[[object], str]
-    ) -> Witness:
-        """Write the body's ending, and the wrong one."""
+    ) -> Weakness:
+        """Return the body's ending and the wrong one, as texts."""
         right = self._ending_as_text(changed, write)
         old = states_of(self.rehearsal.old)
         with self._ending_with(ending, changed):
             wrong = self._ending_as_text(changed, write)
             aliases = changed_since(old, self.rehearsal.old)
-        return Witness(right, wrong, tuple(aliases))
+        return Weakness(right, wrong, tuple(aliases))
 
     def _ending_with(self, ending: Ending, changed: list[str]) -> AbstractContextManager[None]:
+        """Return a context in which the call seems to have ended in another way."""
         values = self.rehearsal.values
         if "result" in ending:
             return _replaced(values, "result", ending["result"])
         left_alone = [values[name] for name in self._states if name not in changed]
         return overwritten([values[name] for name in ending], list(ending.values()), left_alone)
 
-    @ensure(lambda changed, result: all(f"{name} = " in result for name in changed), "Each change")
     def _ending_as_text(self, changed: list[str], write: Callable[[object], str]) -> str:
         values = self.rehearsal.values
         texts = {
@@ -238,22 +209,19 @@ class WatchedCall:
         return f"{result}, leaving {left}" if left else result
 
 
-@ensure(
-    lambda values, result: not changed_since(states_of(result), values),
-    "Each copy holds what its original holds",
-)
 def _copies_of(values: dict[str, Any]) -> dict[str, Any]:
-    """Copy the values that can be copied faithfully."""
+    """Return deep copies of those values that can be copied faithfully."""
     copies = {}
     for name, value in values.items():
-        with suppress(Exception):  # It may hold a lock or a file, or copy itself wrongly.
+        try:
             copied = deepcopy(value)
-            if copied is not value and state_of(copied) == state_of(value):
-                copies[name] = copied
+        except Exception:  # It may hold a lock or a file.
+            continue
+        if copied is not value and state_of(copied) == state_of(value):
+            copies[name] = copied
     return copies
 
 
-@require(lambda values, name: name in values, "There is one to put back", enabled=True)
 @contextmanager
 def _replaced(values: dict[str, Any], name: str, value: object) -> Iterator[None]:
     usual, values[name] = values[name], value
@@ -263,12 +231,8 @@ def _replaced(values: dict[str, Any], name: str, value: object) -> Iterator[None
         values[name] = usual
 
 
-@ensure(
-    lambda values, result: set(map(id, values["_ARGS"])) <= set(map(id, result)),
-    "Each argument is among them",
-)
 def _parts_of(values: Mapping[str, Any]) -> list[Any]:
-    """Give the arguments, their fields, and the items of both. A body may return the wrong one."""
+    """Return the arguments, their fields, and the items of both. A body may confuse them."""
     wholes = [*values["_ARGS"], *values["_KWARGS"].values()]
     wholes += [field for whole in wholes for field in fields_of(whole).values()]
     parts = list(wholes)

@@ -1,6 +1,5 @@
 """Looks for the smallest call on which a function's contracts accept a near miss."""
 
-import os
 import time
 import traceback
 from dataclasses import dataclass, field
@@ -11,9 +10,9 @@ from hypothesis import Phase, Verbosity, settings
 from hypothesis.errors import Flaky
 from icontract import ViolationError
 
-from crabcards.audit.general.anatomy import state_of
-from crabcards.audit.general.offers import WatchedCall, Witness
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.audit.general.offers import WatchedCall, Weakness
+from crabcards.audit.values.state import state_of
+from crabcards.contracts import ensure
 from crabcards.contracts.calls import is_from_postcondition_or_invariant
 from crabcards.generation.calls.call import Call
 from crabcards.generation.calls.code import Code
@@ -56,7 +55,6 @@ class _Over(BaseException):
     """Ends a search at once. Hypothesis would shrink an ``Exception`` instead."""
 
 
-@invariant(lambda self: self.call != "", "Names its call", check_on=WHEN_BUILT)
 @dataclass(frozen=True)
 class FailedCall:
     """A call that its preconditions allow, and what it raised."""
@@ -65,11 +63,6 @@ class FailedCall:
     error: BaseException
 
 
-@invariant(
-    lambda self: self.witness is None or self.witness_call != "",
-    "A witness comes with its call",
-    check_on=WHEN_BUILT,
-)
 @dataclass(eq=False)
 class Evidence:
     """All that a search has seen of one function."""
@@ -82,8 +75,9 @@ class Evidence:
     #: The state of each different result, up to two, and the last result.
     results: set[object] = field(default_factory=set)
     last_result: Any = None
-    witness_call: str = ""
-    witness: Witness | None = None
+    #: The shortest call on which a near miss was accepted, and that near miss.
+    weak_call: str = ""
+    weakness: Weakness | None = None
     #: The shortest call that violated a contract, and the shortest that raised anything else.
     violation: FailedCall | None = None
     crash: FailedCall | None = None
@@ -94,12 +88,6 @@ class Evidence:
     notes: list[str] = field(default_factory=list)
 
 
-@ensure(
-    lambda known, new, result: (
-        len(result.call) == min(len(one.call) for one in (known or new, new))
-    ),
-    "The shorter call",
-)
 def _shorter(known: FailedCall | None, new: FailedCall) -> FailedCall:
     # Hypothesis ends on its simplest example, so a later one wins a tie.
     return known if known and len(known.call) < len(new.call) else new
@@ -108,24 +96,15 @@ def _shorter(known: FailedCall | None, new: FailedCall) -> FailedCall:
 def _is_violation(trial: Trial) -> bool:
     if not isinstance(trial.ending, Raised):
         return False
-    return isinstance(trial.ending.error, ViolationError) or is_from_postcondition_or_invariant(
-        trial.ending.error
-    )
+    error = trial.ending.error
+    return isinstance(error, ViolationError) or is_from_postcondition_or_invariant(error)
 
 
-@ensure(
-    lambda evidence, result: evidence.witness is None or not result,
-    "A witness is shrunk to the end",
-)
 def _has_seen_enough(evidence: Evidence) -> bool:
     is_enough = evidence.refused >= _ENOUGH_REFUSED and evidence.calls >= _ENOUGH_CALLS
-    return is_enough and evidence.witness is None
+    return is_enough and evidence.weakness is None  # A weakness is shrunk to the end.
 
 
-@invariant(
-    lambda self: self.evidence.calls > 0 or self.evidence.refused == 0,
-    "Only a call that returned has near misses",
-)
 class _Search:
     """Tries the examples of one function, and keeps the evidence."""
 
@@ -168,7 +147,6 @@ class _Search:
                 return self._after_return(example, trial, watched)
         return trial
 
-    @ensure(lambda self: self.evidence.violation or self.evidence.crash, "It is not lost")
     def _after_failure(self, trial: Trial, failed: FailedCall) -> Trial:
         """Note a call that raised. Hypothesis hears of it only if we look for violations."""
         if _is_violation(trial):
@@ -179,18 +157,12 @@ class _Search:
             self.evidence.crash = _shorter(self.evidence.crash, failed)
         return Trial(trial.code, Returned(None))  # So that the search goes on.
 
-    @ensure(
-        lambda self, result: (
-            isinstance(result.ending, Returned) or self.evidence.witness is not None
-        ),
-        "The call fails only with a witness",
-    )
     def _after_return(self, example: Example, trial: Trial, watched: WatchedCall) -> Trial:
         """Offer the near misses. If one is accepted, fail the call, so that it is shrunk."""
         assert isinstance(trial.ending, Returned)
         offer = partial(watched.offer_near_misses, trial.ending.value)
         self.offering = str(trial.code)
-        witness: Witness | None = _under_time_limit(example, watched.target, trial.code, offer)
+        weakness: Weakness | None = _under_time_limit(example, watched.target, trial.code, offer)
         self.offering = ""
         self.evidence.last_result = trial.ending.value
         if len(self.evidence.results) < 2:
@@ -198,27 +170,17 @@ class _Search:
         self.evidence.refused += watched.refused
         if not watched.is_repeatable:
             self.evidence.unrepeatable += 1
-        if witness is None:
+        if weakness is None:
             return trial
-        self._note_witness(str(trial.code), witness)
+        call = str(trial.code)
+        if self.evidence.weakness is None or len(call) <= len(self.evidence.weak_call):
+            self.evidence.weak_call = call
+            self.evidence.weakness = weakness
         return Trial(trial.code, Raised(_Found()))
 
-    @ensure(lambda self, call: len(self.evidence.witness_call) <= len(call), "The shortest stays")
-    def _note_witness(self, call: str, witness: Witness) -> None:
-        if self.evidence.witness is None or len(call) <= len(self.evidence.witness_call):
-            self.evidence.witness_call = call
-            self.evidence.witness = witness
 
-
-@ensure(
-    lambda error, result: (
-        not result
-        or f"{os.sep}hypothesis{os.sep}"
-        not in traceback.extract_tb(error.__traceback__)[-1].filename
-    ),
-    "A strategy that Hypothesis refuses is the user's",
-)
 def _is_raised_by_us(error: Exception) -> bool:
+    """Tell an error of ours from one of the user's strategies, by the frame that raised it."""
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     return str(frames[-1].f_globals.get("__name__")).startswith(("crabcards.", "icontract."))
 
@@ -232,14 +194,14 @@ def _under_time_limit(example: Example, target: Target, code: Code, work: partia
 
 
 @ensure(
-    lambda result: result.calls > 0 or result.witness is None, "Only a call that ran is a witness"
-)
-@ensure(
-    lambda offers_misses, result: offers_misses or (result.refused, result.witness) == (0, None),
-    "Nothing is offered unasked",
+    lambda result: result.calls > 0 or result.weakness is None,
+    "A weakness is shown only on a call that returned",
 )
 def search(target: Target, options: Options, *, offers_misses: bool = True) -> Evidence:
-    """Run a function on generated inputs, and offer its clauses the near misses of what it did."""
+    """Call a function on generated arguments, and return what was seen of its contracts.
+
+    :param offers_misses: if false, only look for a call on which the body violates them.
+    """
 
     def test() -> None:
         """Stands where ``generated_tests`` has the function that pytest runs."""
@@ -256,13 +218,12 @@ def search(target: Target, options: Options, *, offers_misses: bool = True) -> E
     except Stopped as stopped:
         evidence.stopped = stopped
     except CallOverLimit as slow:
-        cost = str(slow)
+        evidence.obstacle = str(slow)
         if searching.offering:
-            cost = f"its clauses took too long on a near miss of {searching.offering}"
-        evidence.obstacle = cost
+            evidence.obstacle = f"its clauses took too long on a near miss of {searching.offering}"
     except NotTested as obstacle:
         evidence.obstacle = str(obstacle)
-    except Flaky:  # A witness is one even if Hypothesis cannot repeat it.
+    except Flaky:  # A weakness counts even if Hypothesis cannot repeat it.
         # Hypothesis also says this of the example that we cut short.
         if not searching.is_over:
             evidence.obstacle = "the search was ended, since the same calls went differently twice"

@@ -10,7 +10,7 @@ _METHODS = Deck.__init__, Deck.__len__, Deck.__iter__, Deck.__eq__, Deck.__getit
 
 @contextmanager
 def quick_decks() -> Iterator[None]:
-    """Do without them inside the block. They are proved, so no result changes."""
+    """Remove them inside the block. They are proved, so no result changes."""
     lists = [contracts.listed(method, "postconditions") for method in _METHODS]
     saved = [clauses.copy() for clauses in lists]
     for clauses in lists:

@@ -5,7 +5,7 @@ from enum import Enum, EnumType
 from typing import Any, TypeAlias
 
 from crabcards import Suit
-from crabcards.audit.specified.trials import AuditTrial
+from crabcards.audit.specified.plans import AuditTrial
 from crabcards.contracts import ensure
 from crabcards.exercises.interface.suits import SPELLINGS, SYMBOLS, suit_named
 
@@ -14,15 +14,11 @@ Form: TypeAlias = Mapping[Suit, Any]
 
 
 @ensure(
-    lambda result: any(all(form[suit] is suit for suit in Suit) for form in result),
-    "Our own suits are among them",
-)
-@ensure(
     lambda result: all(len(set(map(id, form.values()))) == len(Suit) for form in result),
     "Each form tells the four suits apart",
 )
 def forms_among(values: Iterable[object]) -> list[Form]:
-    """Give the enums of suits among a module's values, then ours, and then the spellings."""
+    """Return the enums of suits among a module's values, then ours, and then the spellings."""
     forms: list[Form] = []
     for value in values:
         if isinstance(value, EnumType):
@@ -39,22 +35,12 @@ def forms_among(values: Iterable[object]) -> list[Form]:
     return forms
 
 
-@ensure(
-    lambda forms, result: result is None or any(result is form for form in forms),
-    "One of the forms",
-)
-@ensure(
-    lambda trials, accepts, result: (
-        result is None or any(accepts(trial, suit) for trial in trials for suit in result.values())
-    ),
-    "The clauses accept some suit in that form",
-)
 def best_form(
     forms: Sequence[Form], trials: Sequence[AuditTrial], accepts: Callable[[AuditTrial, Any], bool]
 ) -> Form | None:
-    """Give the form in which the clauses most often tell the right suit from some wrong one.
+    """Return the form in which the clauses most often tell the right suit from some wrong one.
 
-    Give None if they seem written for a form that we do not know. Clauses on the Dutch letters
+    Return None if they seem written for a form that we do not know. Clauses on the Dutch letters
     ``K``, ``R``, ``H`` and ``S`` accept our ``H`` and ``S``, but never our ``C`` or ``D``.
     """
     scores = []

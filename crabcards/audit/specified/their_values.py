@@ -5,11 +5,11 @@ from collections.abc import Hashable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from crabcards.audit.general.anatomy import state_of
-from crabcards.audit.general.in_place import can_change, overwritten
-from crabcards.audit.specified.trials import ArgumentData, CallEnding
+from crabcards.audit.specified.plans import ArgumentData, CallEnding
 from crabcards.audit.specified.wrong_results import Piles
-from crabcards.contracts import WHEN_BUILT, Function, ensure, invariant
+from crabcards.audit.values.in_place import can_change, overwritten
+from crabcards.audit.values.state import state_of
+from crabcards.contracts import Function
 from crabcards.contracts.rehearsal import Rehearsal
 from crabcards.exercises.interface.kinds import KINDS, STACK, Conventions, Kind, Pair
 from crabcards.exercises.interface.operations import Operation
@@ -19,11 +19,6 @@ from crabcards.running.boundary import TheirError
 _REFUSED = object()
 
 
-@invariant(
-    lambda self: len(self.operands) <= self.takes.count(STACK),
-    "Only a stack is changed by a call",
-    check_on=WHEN_BUILT,
-)
 class TheirValues:
     """The values that the clauses of one function see, before a call and after it."""
 
@@ -40,11 +35,8 @@ class TheirValues:
         ]
         self._built: dict[tuple[Kind, Hashable, int], Any] = {}
 
-    @ensure(
-        lambda arguments, result: len(result.values["_ARGS"]) == len(arguments), "Every argument"
-    )
     def before(self, arguments: ArgumentData) -> Rehearsal:
-        """Give a call, with each argument newly built.
+        """Return a call, with each argument newly built.
 
         :raises TheirError: if a constructor refuses one.
         """
@@ -54,13 +46,10 @@ class TheirValues:
         ]
         return Rehearsal(self.function, built, {})
 
-    @ensure(
-        lambda call, result: result is None or "result" in call.values, "The clauses see its result"
-    )
     def after(self, call: Rehearsal, ending: CallEnding) -> AbstractContextManager[None] | None:
-        """Give a call its result, and give a block in which its operands are changed in place.
+        """Set a call's result, and return a context in which its operands are changed in place.
 
-        Give None if no call could end so, as when a constructor refuses one of the values.
+        Return None if no call could end so, as when a constructor refuses one of the values.
         """
         result_data, left = self.parts_of(ending)
         result = self._shared(self.operation.returns, result_data, role=0)
@@ -78,11 +67,8 @@ class TheirValues:
             return nullcontext() if is_same else None
         return overwritten(operands, stacks)
 
-    @ensure(
-        lambda self, result: len(result[1]) == self.takes.count(STACK), "Cards for each operand"
-    )
     def parts_of(self, ending: Any) -> tuple[Any, Piles]:
-        """Give the data of the result, and the cards that each operand is left with."""
+        """Return the data of the result, and the cards that each operand is left with."""
         count = self.takes.count(STACK)
         if count == 0:
             return ending, ()
@@ -108,20 +94,15 @@ class TheirValues:
                 self._built[key] = _REFUSED
         return self._built[key]
 
-    @ensure(lambda result: compile(result, "the call", "eval"), "Valid Python")
     def call_as_code(self, arguments: ArgumentData) -> str:
-        """Write a call."""
+        """Return a text such as ``Stack(['2C']).draw(1)``."""
         pairs = zip(self.takes, arguments, strict=True)
         return self.operation.source.format(
             *(kind.show(data, self.conventions) for kind, data in pairs)
         )
 
-    @ensure(
-        lambda self, result: all(f"{name} = " in result for name in self.operands),
-        "Shows each operand",
-    )
     def ending_as_code(self, ending: CallEnding) -> str:
-        """Write a result, and what the operands are left with."""
+        """Return a text such as ``Stack(['2C']), leaving self = Stack([])``."""
         result_data, left = self.parts_of(ending)
         result = self.operation.returns.show(result_data, self.conventions)
         operands = [

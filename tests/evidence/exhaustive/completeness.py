@@ -1,18 +1,18 @@
 """The library's own contracts under ``crabcards audit``: all clauses, and the specified ones."""
 
 from crabcards import contracts
-from crabcards.audit.specified.auditor import audit_function
-from crabcards.audit.specified.plans import AUDITED
+from crabcards.audit.specified.auditor import audit_specified
+from crabcards.audit.specified.plans import PLANS
 from crabcards.exercises.interface.submission import OURS, Submission
 from tests.contracts.specified import is_specified
 
 
 def finding(name, keep=lambda label: True):
     """Audit those postconditions of a function whose labels are to be kept."""
-    operation = AUDITED[name]
-    clauses = contracts.postconditions(operation.function)
+    plan = PLANS[name]
+    clauses = contracts.postconditions(plan.function)
     kept = [clause for clause in clauses if keep(clause.label)]
-    return audit_function(operation, operation.function, Submission([OURS]), kept)
+    return audit_specified(plan, plan.function, Submission([OURS]), kept)
 
 
 def finding_as_specified(name):

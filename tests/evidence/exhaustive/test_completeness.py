@@ -2,11 +2,11 @@ import pytest
 
 from crabcards import contracts, play_a_round
 from tests.contracts.specified import is_specified
-from tests.evidence.exhaustive.completeness import AUDITED, finding, finding_as_specified
+from tests.evidence.exhaustive.completeness import PLANS, finding, finding_as_specified
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", AUDITED)
+@pytest.mark.parametrize("name", PLANS)
 def test_our_contracts_are_complete_and_those_specified_for_combat_are_not(name):
     assert finding(name).verdict == "complete"
     of_combat = name in ("play_a_round", "compute_score", "play")

@@ -2,19 +2,23 @@
 
 from collections.abc import Collection
 from functools import partial
-from types import ModuleType
 
 from crabcards import contracts
-from crabcards.audit.findings import ACCEPTS_WRONG, NO_COPY, NO_POSTCONDITION, Finding, Verdict
-from crabcards.audit.general.anatomy import shown
 from crabcards.audit.general.search import Evidence, search
-from crabcards.audit.verdicts import stopped_finding, unjudged_finding
-from crabcards.contracts import ensure, require
+from crabcards.audit.general.showing import shown
+from crabcards.audit.reports import (
+    ACCEPTS_WRONG,
+    NO_COPY,
+    NO_POSTCONDITION,
+    AuditVerdict,
+    FunctionReport,
+    stopped,
+    unjudged,
+)
+from crabcards.contracts import ensure
 from crabcards.display import clipped
 from crabcards.generation.options import Options, is_among
-from crabcards.generation.targets.discovery import targets_of
 from crabcards.generation.targets.target import Target
-from crabcards.generation.targets.untestable import untestable_in
 from crabcards.reports.outcomes import NotJudged, or_not_judged
 from crabcards.running.boundary import as_raised
 
@@ -27,71 +31,70 @@ _UNREPEATABLE = (
 )
 
 
-@ensure(lambda target, result: result.name == target.name, "Under the name of its generated test")
-def audit_target(target: Target, options: Options, several: Collection[str]) -> Finding:
-    """Audit one function. If it is among ``several``, only see that its body keeps its contract."""
+def audit_any_function(
+    target: Target, options: Options, several: Collection[str]
+) -> FunctionReport:
+    """Return the report on one function.
+
+    :param several: the functions that rightly allow several results. For those, only see that the
+        body keeps its contract.
+    """
     allows_several = is_among(target, several)
     # It runs inside the constructor, so we cannot put another ending in its place.
     is_out_of_reach = target.attribute == "__post_init__"
     offers_misses = not (allows_several or is_out_of_reach)
     evidence = or_not_judged(lambda: search(target, options, offers_misses=offers_misses))
     if isinstance(evidence, NotJudged):
-        return unjudged_finding(target.name, evidence)
+        return unjudged(target.name, evidence)
     if evidence.stopped:
-        return stopped_finding(target.name, evidence.stopped.effect, evidence.stopped.culprit)
+        return stopped(target.name, evidence.stopped.effect, evidence.stopped.culprit)
     if is_out_of_reach and not (allows_several or evidence.violation):
-        return Finding(target.name, Verdict.NOT_JUDGED, "only its constructor may call it")
+        return FunctionReport(
+            target.name, AuditVerdict.NOT_JUDGED, "only its constructor may call it"
+        )
     has_postcondition = bool(contracts.postconditions(target.function))
-    return finding_of(target.name, evidence, has_postcondition, allows_several)
+    return _report_on(target.name, evidence, has_postcondition, allows_several)
 
 
-@ensure(
-    lambda evidence, result: (result.verdict == Verdict.TOO_WEAK) == (evidence.witness is not None),
-    "Too weak just if there is a witness",
-)
 @ensure(
     lambda evidence, result: (
-        result.verdict != Verdict.NO_WEAKNESS or (evidence.refused > 0 and not evidence.violation)
+        result.verdict != AuditVerdict.NO_WEAKNESS
+        or (evidence.refused > 0 and not evidence.violation)
     ),
     "No weakness is found only if something was refused, and the body is right",
 )
 @ensure(
-    lambda evidence, result: evidence.calls > 0 or result.verdict == Verdict.NOT_JUDGED,
+    lambda evidence, result: evidence.calls > 0 or result.verdict == AuditVerdict.NOT_JUDGED,
     "It is judged only if a call returned",
 )
-@ensure(
-    lambda evidence, result: bool(result.violation) == (evidence.violation is not None),
-    "A violation is always shown",
-)
-def finding_of(
+def _report_on(
     name: str, evidence: Evidence, has_postcondition: bool, allows_several: bool
-) -> Finding:
-    """Give the verdict on what a search has seen."""
+) -> FunctionReport:
+    """Return the verdict that follows from what a search has seen."""
     violation = ""
     if evidence.violation:
         violation = f"{evidence.violation.call}\n{as_raised(evidence.violation.error)}"
-    finding = partial(Finding, name, violation=clipped(violation, _MAX_SHOWN))
-    if witness := evidence.witness:
-        return finding(
-            Verdict.TOO_WEAK,
+    report = partial(FunctionReport, name, violation=clipped(violation, _MAX_SHOWN))
+    if weakness := evidence.weakness:
+        return report(
+            AuditVerdict.TOO_WEAK,
             ACCEPTS_WRONG if has_postcondition else NO_POSTCONDITION,
-            input=evidence.witness_call,
-            wrong=clipped(witness.wrong, _MAX_SHOWN),
-            right=clipped(witness.right, _MAX_SHOWN),
-            note="\n".join(map(NO_COPY.format, witness.aliases)),
+            input=evidence.weak_call,
+            wrong=clipped(weakness.wrong, _MAX_SHOWN),
+            right=clipped(weakness.right, _MAX_SHOWN),
+            note="\n".join(map(NO_COPY.format, weakness.aliases)),
         )
     if evidence.violation:
-        return finding(Verdict.NOT_JUDGED, _BROKEN)
+        return report(AuditVerdict.NOT_JUDGED, _BROKEN)
     remarks = _remarks(evidence)
     if allows_several and evidence.calls > 0:
-        return finding(Verdict.SEVERAL, note="\n".join(remarks))
+        return report(AuditVerdict.SEVERAL, note="\n".join(remarks))
     if evidence.refused > 0:
         bound = f"near misses refused: {evidence.refused:,}; calls: {evidence.calls:,}"
-        return finding(Verdict.NO_WEAKNESS, bound=bound, note="\n".join(remarks))
-    return finding(Verdict.NOT_JUDGED, _why_unjudged(evidence), note="\n".join(remarks))
+        return report(AuditVerdict.NO_WEAKNESS, bound=bound, note="\n".join(remarks))
+    return report(AuditVerdict.NOT_JUDGED, _why_unjudged(evidence), note="\n".join(remarks))
 
 
-@require(lambda evidence: evidence.refused == 0, "No near miss was refused", enabled=True)
 def _why_unjudged(evidence: Evidence) -> str:
     if evidence.calls == 0 and evidence.crash:
         return "each call of it raised"
@@ -106,11 +109,8 @@ def _why_unjudged(evidence: Evidence) -> str:
     return f"no near miss of a {type(evidence.last_result).__name__} can be made"
 
 
-@ensure(
-    lambda evidence, result: not evidence.obstacle or evidence.obstacle in result,
-    "What was in the way is told",
-)
 def _remarks(evidence: Evidence) -> list[str]:
+    """Return what the user should know about a search that found no weakness."""
     remarks = [evidence.obstacle] if evidence.obstacle else []
     if evidence.crash:
         raised = clipped(as_raised(evidence.crash.error), _MAX_SHOWN)
@@ -120,13 +120,3 @@ def _remarks(evidence: Evidence) -> list[str]:
         result = clipped(shown(evidence.last_result))
         remarks.append(f"every call gave {result}, so no other result was put to the test")
     return remarks + evidence.notes
-
-
-@ensure(
-    lambda module, result: targets_of(module).keys().isdisjoint(found.name for found in result),
-    "None of them also gets a verdict from its calls",
-)
-def unreachable_in(module: ModuleType) -> list[Finding]:
-    """Give a finding for each contract in a module's source that no call can reach."""
-    causes = untestable_in(module, targets_of(module).values())
-    return [Finding(name, Verdict.NOT_JUDGED, cause) for name, cause in causes.items()]

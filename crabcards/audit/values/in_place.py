@@ -5,14 +5,12 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from crabcards.audit.general.anatomy import fields_of, ids_within
-from crabcards.contracts import ensure, require
+from crabcards.audit.values.state import fields_of, ids_within
 from crabcards.generation.calls.code import LITERALS
 
 _CONTAINERS = list, deque, bytearray, set, dict
 
 
-@ensure(lambda value, result: not (result and type(value) in LITERALS), "No constant")
 def can_change(value: object) -> bool:
     """Tell whether a value, or an item of a tuple, has items or fields that could be replaced."""
     if isinstance(value, (*LITERALS, frozenset)):
@@ -22,9 +20,6 @@ def can_change(value: object) -> bool:
     return isinstance(value, _CONTAINERS) or bool(fields_of(value))
 
 
-@require(
-    lambda targets, sources: len(targets) == len(sources), "A source for each target", enabled=True
-)
 @contextmanager
 def overwritten(
     targets: Sequence[Any], sources: Sequence[Any], spared: Collection[object] = ()
@@ -40,11 +35,8 @@ def overwritten(
         yield
 
 
-@ensure(
-    lambda target, source: type(target) not in _CONTAINERS or len(target) == len(source),
-    "A container takes the size of its source",
-)
 def _overwrite(target: Any, source: Any, undo: ExitStack, done: set[int]) -> None:
+    """Give ``target`` the contents of ``source``. ``done`` has the ids of values to leave alone."""
     done.add(id(target))
     if isinstance(target, dict):
         undo.callback(_fill, target, dict(target))
@@ -65,14 +57,12 @@ def _overwrite(target: Any, source: Any, undo: ExitStack, done: set[int]) -> Non
         _assign(target, _merged(fields, fields_of(source), undo, done))
 
 
-@ensure(lambda value, result: not (result and type(value) in _CONTAINERS), "No plain container is")
 def _is_frozen(value: object) -> bool:
     """Tell whether a body would have to replace this value, since it cannot assign to it."""
     parameters = getattr(type(value), "__dataclass_params__", None)
     return isinstance(value, tuple) or getattr(parameters, "frozen", False)
 
 
-@ensure(lambda new, result: list(result) == list(new), "The new keys, in their order")
 def _merged(
     old: Mapping[Any, Any],
     new: Mapping[Any, Any],
@@ -81,7 +71,7 @@ def _merged(
     *,
     in_a_tuple: bool = False,
 ) -> dict[Any, Any]:
-    """Give the new parts. Where one is a changed copy, overwrite the old part and keep that."""
+    """Return the new parts. For a changed copy of an old part, overwrite and keep the old one."""
     old_ids = set(map(id, old.values()))
     merged = dict(new)
     for key, part in new.items():
@@ -95,12 +85,6 @@ def _merged(
     return merged
 
 
-@ensure(
-    lambda container, contents: (
-        type(container) not in _CONTAINERS or len(container) == len(contents)
-    ),
-    "None of its old items is left",
-)
 def _fill(container: Any, contents: Any) -> None:
     """Replace the contents through the built-in class, since a subclass's methods have clauses."""
     base: Any = next(base for base in _CONTAINERS if isinstance(container, base))
@@ -113,12 +97,6 @@ def _fill(container: Any, contents: Any) -> None:
     (set.update if base is set else base.extend)(container, contents)
 
 
-@ensure(
-    lambda instance, fields: all(
-        object.__getattribute__(instance, name) is value for name, value in fields.items()
-    ),
-    "It holds the very values",
-)
 def _assign(instance: object, fields: Mapping[str, Any]) -> None:
     for name, value in fields.items():
         object.__setattr__(instance, name, value)

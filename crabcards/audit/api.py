@@ -1,0 +1,139 @@
+"""``crabcards.testing.audit``: the audit as an assertion in the user's own tests."""
+
+import inspect
+import os
+import warnings
+from collections.abc import Collection, Mapping
+from types import ModuleType
+from typing import Any
+
+from crabcards import InputError
+from crabcards.audit.dispatch import AuditOptions, audit_each
+from crabcards.audit.files import audit_file, refuse_unknown_names
+from crabcards.audit.reports import PASSING, AuditVerdict, FileReport
+from crabcards.audit.selection import Selection, select
+from crabcards.audit.verdicts import report_on_file
+from crabcards.contracts import Function, require
+from crabcards.exercises.check import find_file
+from crabcards.generation.errors import need_generation
+from crabcards.running.limits import Limits
+from crabcards.running.watchdog import watched
+from crabcards.running.workers.work import Work
+
+
+@require(
+    lambda all_functions, several, strategies, raises, skip: (
+        all_functions or not (several or strategies or raises or skip)
+    ),
+    "Only with all_functions are there bodies to run",
+    enabled=True,
+)
+@require(
+    lambda several, skip, allow_effects: str not in map(type, [several, skip, allow_effects]),
+    "Lists of names, and no single string",
+    enabled=True,
+)
+@require(lambda timeout: timeout > 0, "Some time to run", enabled=True)
+@require(
+    lambda target: isinstance(target, ModuleType | str | os.PathLike) or inspect.isfunction(target),
+    "A module, a path or a function",
+    enabled=True,
+)
+def audit(
+    target: ModuleType | str | os.PathLike[str] | Function,
+    *,
+    timeout: float = 30.0,
+    all_functions: bool = False,
+    several: Collection[Any] = (),
+    strategies: Mapping[Any, Any] | None = None,
+    raises: Mapping[Any, Any] | None = None,
+    skip: Collection[Any] = (),
+    allow_effects: Collection[Any] = (),
+    in_place: bool = False,
+) -> dict[str, str]:
+    """Require that your own contracts are strong enough, and return each function's bound.
+
+    The seven functions that :ref:`crabcards audit <audit>` knows by name must be complete. A module
+    or a path is audited in a child interpreter, and a single function in this process. If that
+    passes the ``timeout``, in seconds of processor time, the process is killed with a message.
+
+    :param all_functions: also audit any other contracted function, by **running its body** on
+        generated inputs. That needs the extra ``generate``. A module is then audited in this
+        process, and ``timeout`` does not apply. A function that is not
+        judged gets a warning, and no bound.
+    :param several: the functions that rightly allow several results.
+    :param strategies: as for :func:`generated_tests`, and so are ``raises`` and ``skip``. These
+        three need a module or a function, and no path. A call that raises is passed over, with a
+        note unless ``raises`` allows it.
+    :param allow_effects: the functions that may change files, start processes and use the network.
+        Any other is :ref:`stopped <effects>` before it does, and is not judged.
+    :param in_place: start the child in your own folder, and not in :ref:`a copy <copies>`.
+    :raises AssertionError: with the report, if a contract is too weak or too strong, or a body
+        violates it. Also if there is nothing to audit, or a fault of ours is in the way.
+    :raises ValueError: if there is no such file, no such function to audit, or none with a name
+        that you gave.
+    """
+    __tracebackhide__ = True
+    if all_functions:
+        need_generation("all_functions")
+    options = AuditOptions(all_functions, _names_of(several), _names_of(allow_effects))
+    # A strategy cannot be sent to a child, so the bodies of a module run in this process.
+    if callable(target) or (all_functions and isinstance(target, ModuleType)):
+        selection = select(target, all_functions=all_functions)
+        if all_functions:
+            options = _checked(selection, several, strategies, raises, skip, allow_effects)
+        title = target.__qualname__ if callable(target) else target.__name__
+        report = _audit_here(title, selection, options, timeout)
+    elif strategies or raises or skip:
+        raise InputError("strategies, raises and skip need a module: import it, and pass that")
+    else:
+        file = find_file(target)
+        report = audit_file(file, Limits(timeout), options, in_place=in_place, from_program=True)
+        if all_functions:
+            refuse_unknown_names(options, [report])
+    if report.verdict not in PASSING:
+        raise AssertionError(str(report))
+    for function in report.functions:
+        if function.verdict == AuditVerdict.NOT_JUDGED:
+            warnings.warn(str(function), stacklevel=3)
+    return {function.name: function.bound for function in report.functions if function.bound}
+
+
+def _names_of(functions: Collection[Any]) -> frozenset[str]:
+    return frozenset(getattr(function, "__qualname__", function) for function in functions)
+
+
+def _checked(
+    selection: Selection,
+    several: Collection[Any],
+    strategies: Mapping[Any, Any] | None,
+    raises: Mapping[Any, Any] | None,
+    skip: Collection[Any],
+    allow_effects: Collection[Any],
+) -> AuditOptions:
+    """Return the options by name, as ``generated_tests`` reads them, or raise ``ValueError``."""
+    from crabcards.generation.options import by_name, known_names, options_of  # Needs Hypothesis.
+
+    known = known_names(selection.module, selection.functions)
+    given = options_of(
+        selection.module, known, strategies or {}, raises or {}, skip, allow_effects=allow_effects
+    )
+    return AuditOptions(
+        all_functions=True,
+        several=frozenset(by_name(dict.fromkeys(several), known)),
+        allow_effects=given.allow_effects,
+        skip=given.skip,
+        strategies=given.strategies,
+        raises=given.raises,
+    )
+
+
+def _audit_here(
+    title: str, selection: Selection, options: AuditOptions, timeout: float
+) -> FileReport:
+    # Where bodies run, each call has a time limit of its own.
+    with watched(None if options.all_functions else timeout) as watchdog:
+        messages = list(
+            audit_each(selection, options, lambda name: watchdog.watching(f"the audit of {name}"))
+        )
+    return report_on_file(title, Work(messages), all_functions=options.all_functions)
