@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from tests.gallery.wrong import PLAIN
+from tests.submissions import notebook
 from tests.support import EXAMPLE, ROOT
 
 pytestmark = pytest.mark.install
@@ -96,6 +97,12 @@ def assert_runs_without_extras(installed):
     assert "hypothesis" not in installed("pip", "list")
 
 
+def notebook_with_a_magic(folder):
+    path = folder / "ada.ipynb"
+    path.write_text(notebook(("code", "%time 1"), ("code", PLAIN.read_text())))
+    return path
+
+
 def test_from_git(repository, installed):
     installed("pip", "install", f"git+{repository.as_uri()}")
     assert_runs_without_extras(installed)
@@ -115,10 +122,13 @@ def test_the_wheel_alone_and_with_each_extra(repository, installed, tmp_path):
     packages = installed("pip", "freeze")
     assert "hypothesis==" in packages
     assert "hypothesis==6.137.2" not in packages and "icontract-hypothesis" not in packages
+    assert "ipython" not in packages.lower()
     (tmp_path / "program.py").write_text(PROGRAM)
     assert installed("python", "program.py") == "597\n"
     installed("mypy", "--strict", "program.py")
     assert "10/10" in installed("crabcards", "grade", "stack", PLAIN)
+    shown = installed("crabcards", "grade", "stack", notebook_with_a_magic(tmp_path))
+    assert "0/0" in shown and "install crabcards[notebooks]" in shown
     loaded = "import sys, hypothesis; print({'crabcards', 'icontract'} & set(sys.modules))"
     assert installed("python", "-c", loaded) == "set()\n"
     plugin = "import hypothesis.strategies as s, crabcards as c; s.from_type(c.Deck).validate()"
@@ -138,6 +148,11 @@ def test_the_wheel_alone_and_with_each_extra(repository, installed, tmp_path):
     )
 
 
+def test_the_extra_notebooks_alone_is_enough_to_grade_one(repository, installed, tmp_path):
+    installed("pip", "install", f"{repository}[notebooks]")
+    assert "10/10" in installed("crabcards", "grade", "stack", notebook_with_a_magic(tmp_path))
+
+
 def test_generated_tests_on_the_newest_hypothesis(repository, installed, tmp_path):
     installed("pip", "install", f"{repository}[testing]", "icontract-hypothesis", "pytest")
     assert "hypothesis==6.137.2" not in installed("pip", "freeze")
@@ -154,5 +169,6 @@ def test_generated_tests_in_a_users_own_project(repository, installed, tmp_path)
     installed("pip", "install", f"{wheel}[generate]")
     for name in "score.py", "score_tests.py", "tutorial/round4.py", "tutorial/test_round.py":
         shutil.copy(EXAMPLES / name, tmp_path)
+    assert "ipython" not in installed("pip", "freeze").lower()
     assert "1 passed" in installed("pytest", "test_round.py")
     assert "deck was Deck([0, 1])" in installed("pytest", "score_tests.py", status=1)

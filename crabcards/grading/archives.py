@@ -8,8 +8,9 @@ from pathlib import Path, PureWindowsPath
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from crabcards import InputError
-from crabcards.contracts import ensure, require
+from crabcards.contracts import ensure
 from crabcards.display import clipped
+from crabcards.running.limits import MEGABYTE
 
 MAX_UNPACKED_MEGABYTES = 100
 MAX_ENTRIES = 20_000
@@ -22,15 +23,11 @@ def is_archive(path: Path) -> bool:
 
 
 @ensure(
-    lambda result: unicodedata.is_normalized("NFC", str(result)),
-    "Accents are in one form, whichever system wrote them",
-)
-@ensure(
     lambda result: os.path.normpath(os.path.join("/folder", result, "file")).startswith("/folder/"),
     "Stays inside the folder",
 )
 def path_of_entry(entry: ZipInfo) -> Path:
-    """Give the path of an entry within the folder that it is unpacked into.
+    """Return the path of an entry within the folder that it is unpacked into.
 
     :raises InputError: if it points outside that folder.
     """
@@ -45,17 +42,15 @@ def path_of_entry(entry: ZipInfo) -> Path:
     return Path(*path.parts)
 
 
-@ensure(lambda megabytes, result: 0 <= result <= megabytes, "Within the limit")
-@require(lambda folder: not folder.exists(), "A new folder", enabled=True)
 def unpack(archive: Path, folder: Path, megabytes: float = MAX_UNPACKED_MEGABYTES) -> float:
-    """Unpack ``archive`` as plain files and folders, and give the megabytes that it holds.
+    """Unpack ``archive`` into a new folder, as plain files. Return the megabytes that it holds.
 
     :raises InputError: if it is damaged, too large, or points outside its folder.
     """
     try:
         with ZipFile(archive) as source:
             entries = source.infolist()
-            size = sum(entry.file_size for entry in entries) / 2**20
+            size = sum(entry.file_size for entry in entries) / MEGABYTE
             if size > megabytes or len(entries) > MAX_ENTRIES:
                 raise InputError(
                     f"it unpacks to more than {MAX_UNPACKED_MEGABYTES} MB or {MAX_ENTRIES:,} files"

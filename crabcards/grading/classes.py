@@ -12,10 +12,10 @@ from crabcards.contracts import ensure
 from crabcards.exercises.assignments import Assignment
 from crabcards.exercises.conformance.examiner import cases_for
 from crabcards.exercises.table import ASSIGNMENTS
-from crabcards.grading.attempts import going_back
-from crabcards.grading.copies import Choice, CopiedCode, copy_code
-from crabcards.grading.folders import CODE_SUFFIXES, readable
+from crabcards.grading.attempts import submissions_to_try
+from crabcards.grading.choices import Choice, broken_versions, choices_in
 from crabcards.grading.job import GradeJob
+from crabcards.grading.listing import is_code, readable
 from crabcards.grading.marks import (
     Grade,
     MarkSheet,
@@ -26,14 +26,20 @@ from crabcards.grading.marks import (
     unreadable,
     with_work,
 )
-from crabcards.grading.originals import Originals
+from crabcards.grading.notebooks import IPythonMissingError
 from crabcards.grading.parts import is_misnamed_work
 from crabcards.grading.students import find_students
+from crabcards.grading.submissions import Submission
 from crabcards.grading.uploads import Student
+from crabcards.grading.workspace import Workspace, workspace_for
 from crabcards.reports.outcomes import NotJudged, or_not_judged
 from crabcards.running.copies import copy_of
 from crabcards.running.limits import Limits
 from crabcards.running.workers.starting import import_path, in_parallel, work_on
+
+_NEEDS_IPYTHON = NotJudged(
+    "Its notebook needs IPython, so it is not judged: install crabcards[notebooks]."
+)
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,7 @@ def grade_class(
     """Grade everybody in ``paths`` on the same cases, or all of the paths ``as_one`` student."""
     with TemporaryDirectory() as folder:
         scratch = Path(folder).resolve()
-        layout = find_students(
+        roster = find_students(
             paths,
             ASSIGNMENTS[assignment],
             scratch,
@@ -79,14 +85,15 @@ def grade_class(
         )
         grades = in_parallel(
             partial(_grade_or_not, job),
-            layout.students,
+            roster.students,
             replace(limits, per_step=True),
-            lambda done: progress(done, len(layout.students)),
+            lambda done: progress(done, len(roster.students)),
         )
-    return GradedClass(grades, [readable(str(file)) for file in layout.left_out])
+    return GradedClass(grades, [readable(str(file)) for file in roster.left_out])
 
 
 def _save_cases(assignment: str, seed: int, folder: Path) -> Path:
+    """Draw the cases once for the whole class, and save them in a new folder for the workers."""
     from crabcards.exercises.conformance.generated import storing_in
 
     folder.mkdir()
@@ -116,18 +123,18 @@ def _grade_attempts(job: GradeJob, student: Student, limits: Limits) -> Grade:
     files: list[Path] = []
     unread: list[str] = []
     with TemporaryDirectory() as scratch:
-        for originals in going_back(student, ASSIGNMENTS[job.assignment], Path(scratch)):
-            files = list(originals.files)
-            unread = _unread_in(originals, ASSIGNMENTS[job.assignment])
-            grades.append(_grade_files(job, student, originals, limits))
+        for submission in submissions_to_try(student, ASSIGNMENTS[job.assignment], Path(scratch)):
+            files = list(submission.files)
+            unread = _unread_in(submission, ASSIGNMENTS[job.assignment])
+            grades.append(_grade_files(job, student, submission, limits))
             if not grades[-1].error and not missing_in(grades[-1]):
                 break
     latest = grades[0]
-    legible = [grade for grade in grades if not grade.error]
-    fullest = min(legible, key=lambda grade: len(missing_in(grade)), default=latest)
-    if latest.error and legible:
+    readable_grades = [grade for grade in grades if not grade.error]
+    fullest = min(readable_grades, key=lambda grade: len(missing_in(grade)), default=latest)
+    if latest.error and readable_grades:
         # An attempt that cannot be read may hold the work, or only a helper.
-        code = ", ".join(str(file) for file in files if file.suffix.lower() in CODE_SUFFIXES)
+        code = ", ".join(str(file) for file in files if is_code(file))
         later = f"the latest attempt ({latest.error})"
         return agreed({later: latest, f"an earlier one ({code})": fullest})
     if unread and not fullest.error and fullest.total < fullest.out_of:
@@ -139,17 +146,17 @@ def _grade_attempts(job: GradeJob, student: Student, limits: Limits) -> Grade:
     return fullest
 
 
-def _unread_in(originals: Originals, assignment: Assignment) -> list[str]:
-    """Name each file that may hold the work and cannot be run, with the cause."""
-    return originals.errors + [
+def _unread_in(submission: Submission, assignment: Assignment) -> list[str]:
+    """Return each file that may hold the work and cannot be run, with the cause."""
+    return submission.errors + [
         f"{place}: it is Python, and its name does not end in .py"
-        for place, file in originals.files.items()
+        for place, file in submission.files.items()
         if is_misnamed_work(file, assignment)
     ]
 
 
-def _grade_files(job: GradeJob, student: Student, originals: Originals, limits: Limits) -> Grade:
-    """Grade each choice among the files, and give the marks on which they agree."""
+def _grade_files(job: GradeJob, student: Student, submission: Submission, limits: Limits) -> Grade:
+    """Grade each choice among the files, and return the marks on which they agree."""
     assignment = ASSIGNMENTS[job.assignment]
     # The student may import from their folder by its name.
     own_folder = student.uploads[0].path
@@ -157,30 +164,34 @@ def _grade_files(job: GradeJob, student: Student, originals: Originals, limits: 
     name = own_folder.name if has_name else "submission"
     with copy_of([]) as copy:
         try:
-            code = copy_code(originals, assignment, copy, name)
+            workspace = workspace_for(submission, copy, name)
+            as_scripts, as_definitions = choices_in(workspace, assignment)
         except InputError as error:
             return unreadable(student.name, assignment.item_names, str(error))
-        except ModuleNotFoundError as error:
-            cause = (
-                f"Its notebook needs {error.name}, so it is not judged: install crabcards[testing]."
-            )
-            return unjudged(student.name, assignment.item_names, NotJudged(cause))
-        tried = {one.name: _grade(job, student, code, one, limits) for one in code.scripts}
-        # Only running it tells a script from a helper that could draw, and does not.
-        grades = {name: grade for name, grade in tried.items() if not missing_in(grade)}
+        except IPythonMissingError:
+            return unjudged(student.name, assignment.item_names, _NEEDS_IPYTHON)
+        broken = broken_versions(submission, workspace, assignment)
+        grades = {}
+        for choice in as_scripts:
+            grade = _grade(job, student, workspace, choice, limits)
+            # Only running it tells a script from a helper that could draw, and does not.
+            if not missing_in(grade):
+                grades[choice.name] = grade
         if not grades:
-            grades = {one.name: _grade(job, student, code, one, limits) for one in code.definitions}
-    for name in code.broken:
-        grades[name] = unreadable(student.name, assignment.item_names, "it cannot be read")
+            for choice in as_definitions:
+                grades[choice.name] = _grade(job, student, workspace, choice, limits)
+    for file in broken:
+        grades[file] = unreadable(student.name, assignment.item_names, "it cannot be read")
     return agreed(grades)
 
 
 def _grade(
-    job: GradeJob, student: Student, code: CopiedCode, choice: Choice, limits: Limits
+    job: GradeJob, student: Student, workspace: Workspace, choice: Choice, limits: Limits
 ) -> Grade:
-    job = replace(job, files=tuple(choice.files), top=code.top, scripts=tuple(choice.scripts))
-    sheet = MarkSheet(tuple(ASSIGNMENTS[job.assignment].item_names), tuple(code.notes))
+    """Start one worker after another on a choice, until every item has its outcome."""
+    job = replace(job, files=tuple(choice.files), top=workspace.top, scripts=tuple(choice.scripts))
+    sheet = MarkSheet(tuple(ASSIGNMENTS[job.assignment].item_names), tuple(choice.notes))
     while not sheet.is_final and not (limits.cancel and limits.cancel.is_set()):
         job = replace(job, settled=frozenset(sheet.outcomes), fatal=sheet.fatal)
-        sheet = with_work(sheet, work_on(job, limits, code.copy, choice.working_folder))
-    return grade_of(student.name, sheet, code.copy.with_real_paths(str(code.top)))
+        sheet = with_work(sheet, work_on(job, limits, workspace.copy, choice.working_folder))
+    return grade_of(student.name, sheet, workspace.copy.with_real_paths(str(workspace.top)))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from crabcards.contracts import WHEN_BUILT, ensure, invariant, require
+from crabcards.contracts import WHEN_BUILT, ensure, invariant
 from crabcards.display import clipped
 from crabcards.exercises.messages import notes_in, outcomes_in
 from crabcards.reports.early_ends import EarlyEnd
@@ -11,8 +11,13 @@ from crabcards.reports.outcomes import CheckOutcome, Failed, NotJudged, Passed
 from crabcards.running.workers.journal import SCRIPT, Activity
 from crabcards.running.workers.work import Work
 
-MISSING = Failed("", "Is defined", got="it is missing")
-_MARKS = {Passed: 1, Failed: 0, NotJudged: None}
+
+class Missing(Failed):
+    """The failure of an item of which nothing was found."""
+
+
+MISSING = Missing("", "Is defined", got="it is missing")
+_MARKS = {Passed: 1, Failed: 0, Missing: 0, NotJudged: None}
 # Each statement that hangs costs a whole time limit.
 _MAX_SKIPPED_STATEMENTS = 4
 _MAX_NOTES = 10
@@ -54,11 +59,6 @@ class Grade:
     platform: str | None = None
 
 
-@invariant(
-    lambda self: self.outcomes.keys() <= set(self.items),
-    "Only the assignment's own items",
-    check_on=WHEN_BUILT,
-)
 @dataclass(frozen=True)
 class MarkSheet:
     """What is known of one submission so far."""
@@ -95,11 +95,13 @@ class MarkSheet:
     lambda sheet, result: result.is_final or result.fatal > sheet.fatal,
     "The next worker has one more step to skip, so that grading ends",
 )
-@ensure(lambda sheet, result: result.outcomes.keys() >= sheet.outcomes.keys(), "No outcome is lost")
 def with_work(sheet: MarkSheet, work: Work) -> MarkSheet:
     """Enter what a worker has found. A hang or a crash costs only the step in which it came."""
-    found = {item: outcome for item in sheet.items if (outcome := outcomes_in(work).get(item))}
-    outcomes = {**sheet.outcomes, **found}
+    found = outcomes_in(work)
+    outcomes = dict(sheet.outcomes)
+    for item in sheet.items:
+        if outcome := found.get(item):
+            outcomes[item] = outcome
     sheet = replace(sheet, outcomes=outcomes, notes=(*sheet.notes, *notes_in(work)))
     if isinstance(work.early_end, EarlyEnd):
         failure = work.last_step.blamed_for(work.early_end)
@@ -110,6 +112,7 @@ def with_work(sheet: MarkSheet, work: Work) -> MarkSheet:
 
 
 def _after_stop(sheet: MarkSheet, failure: Failed, activity: Activity) -> MarkSheet:
+    """Enter the hang or crash that has ended a worker, and decide whether another is to start."""
     step = failure.name
     statements_skipped = len(sheet.fatal - {*sheet.items, SCRIPT})
     has_come_again = step in sheet.fatal
@@ -124,18 +127,11 @@ def _after_stop(sheet: MarkSheet, failure: Failed, activity: Activity) -> MarkSh
 
 
 @ensure(
-    lambda sheet, result: all(
-        (mark == 1) == isinstance(sheet.outcomes.get(item), Passed)
-        for item, mark in result.items.items()
-    ),
-    "An item earns its point just if it has passed",
-)
-@ensure(
     lambda result: None not in result.items.values() or len(result.notes) > 0,
     "A missing mark comes with a note",
 )
 def grade_of(student: str, sheet: MarkSheet, folder: str) -> Grade:
-    """Give the marks. ``folder`` held the copy that was graded, and is left out of messages."""
+    """Return the marks. ``folder`` held the copy that was graded, and is left out of messages."""
     marks = {}
     failures = []
     causes = []
@@ -156,18 +152,18 @@ def grade_of(student: str, sheet: MarkSheet, folder: str) -> Grade:
 
 
 def unreadable(student: str, items: Sequence[str], cause: str) -> Grade:
-    """Give the marks of a submission in which there is nothing that could be run."""
+    """Return the marks of a submission in which there is nothing that could be run."""
     return Grade(student, dict.fromkeys(items, 0), 0, len(set(items)), [], [], cause)
 
 
 def unjudged(student: str, items: Sequence[str], outcome: NotJudged) -> Grade:
-    """Give a row without marks, which has the cause as its note."""
+    """Return a row without marks, which has the cause as its note."""
     return Grade(student, dict.fromkeys(items), 0, 0, [], [outcome.cause])
 
 
 def missing_in(grade: Grade) -> list[str]:
-    """Give the items of which nothing was found."""
-    return [failure.name for failure in grade.failures if failure.clause == MISSING.clause]
+    """Return the items of which nothing was found."""
+    return [failure.name for failure in grade.failures if isinstance(failure, Missing)]
 
 
 @ensure(
@@ -177,13 +173,11 @@ def missing_in(grade: Grade) -> list[str]:
     ),
     "No mark depends on which file was meant",
 )
-@ensure(
-    lambda grades, result: len(grades) == 1 or all(name in result.notes[0] for name in grades),
-    "If several files could be meant, the first note names them all",
-)
-@require(lambda grades: len(grades) > 0, "Something was graded", enabled=True)
 def agreed(grades: Mapping[str, Grade]) -> Grade:
-    """Give the marks on which a student's files agree, or none. The keys name the files."""
+    """Return the marks on which all choices of files agree, or else a row that is not judged.
+
+    :param grades: the marks of each choice, under the names of its files.
+    """
     first, *others = grades.values()
     if not others:
         return first

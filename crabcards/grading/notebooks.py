@@ -8,15 +8,19 @@ from pathlib import Path, PureWindowsPath
 
 from crabcards import InputError
 from crabcards.contracts import WHEN_BUILT, ensure, invariant
-from crabcards.grading.sources import describe_parse_error, syntax_error_in
+from crabcards.grading.sources import describe_parse_error, is_python, parse
 
 # The cell magics that run the rest of the cell as Python, and those that save it as a file.
 _RUNNING = "time", "timeit", "capture", "prun"
 _SAVING = "writefile", "file"
 
 
+class IPythonMissingError(Exception):
+    """A cell is no plain Python, and only IPython could tell a magic from a syntax error."""
+
+
 @invariant(
-    lambda self: not any(map(syntax_error_in, self.cells)),
+    lambda self: all(map(is_python, self.cells)),
     "No broken cell is left",
     check_on=WHEN_BUILT,
 )
@@ -50,6 +54,7 @@ def read_notebook(data: bytes) -> Notebook:
     """Read the JSON of a notebook.
 
     :raises InputError: if it is not a notebook.
+    :raises IPythonMissingError: if a cell needs IPython, and that is not installed.
     """
     try:
         cells = [
@@ -62,49 +67,40 @@ def read_notebook(data: bytes) -> Notebook:
 
 
 @ensure(lambda cells, result: len(result.cells) == len(cells), "Each cell keeps its number")
-@ensure(
-    lambda cells, result: all(
-        python == cell or syntax_error_in(cell)
-        for cell, python in zip(cells, result.cells, strict=True)
-    ),
-    "A cell of plain Python is kept as it is",
-)
 def notebook_of(cells: Sequence[str]) -> Notebook:
     """Transform each cell. One that is no Python even then is left out."""
-    notebook = Notebook([], {}, [])
+    sources = []
+    files: dict[Path, str] = {}
+    notes = []
     for number, cell in enumerate(cells, start=1):
         try:
-            python = _as_python(cell)
-            error = syntax_error_in(python) if isinstance(python, str) else None
-        except (SyntaxError, RuntimeError) as refusal:
-            python, error = "", describe_parse_error(refusal)
-        if isinstance(python, _Saved):
-            earlier = notebook.files.get(python.path, "") if python.is_appended else ""
-            notebook.files[python.path] = earlier + python.text
-            python = ""
-        notebook.cells.append("" if error else python)
-        if error:
-            notebook.notes.append(f"cell {number} was skipped: {error}")
-    return notebook
+            content = _content_of(cell)
+        except InputError as error:
+            notes.append(f"cell {number} was skipped: {error}")
+            content = ""
+        if isinstance(content, _Saved):
+            earlier = files.get(content.path, "") if content.is_appended else ""
+            files[content.path] = earlier + content.text
+            content = ""
+        sources.append(content)
+    return Notebook(sources, files, notes)
 
 
-@ensure(
-    lambda cell, result: isinstance(result, str) or "%%" in cell, "Only a cell magic saves a file"
-)
-def _as_python(cell: str) -> str | _Saved:
-    """Give the Python that a cell runs, or the file that it saves."""
-    if syntax_error_in(cell) is None:
+def _content_of(cell: str) -> str | _Saved:
+    """Return the Python that a cell runs, or the file that it saves.
+
+    :raises InputError: if it has a syntax error.
+    """
+    if is_python(cell):
         return cell
-    # Only now, since it is slow to import and most classes have no magics.
-    from IPython.core.inputtransformer2 import TransformerManager
-
-    python: str = TransformerManager().transform_cell(cell)  # type: ignore[no-untyped-call]
+    python = _transformed(cell)
+    parse(python)
     call = python.strip().removeprefix("get_ipython().run_cell_magic")
     if not cell.lstrip().startswith("%%") or call == python.strip():
         return python
     magic, line, body = ast.literal_eval(call)
     if magic in _RUNNING:
-        return _as_python(body)
+        return _content_of(body)
     if magic not in _SAVING or not line.split():
         return ""
     *options, name = line.split()
@@ -113,3 +109,17 @@ def _as_python(cell: str) -> str | _Saved:
     inside = [part for part in path.parts if part not in (path.anchor, "..")]
     kept = inside[-1:] if path.anchor else inside
     return _Saved(Path(*kept), body, is_appended=bool({"-a", "--append"} & set(options)))
+
+
+def _transformed(cell: str) -> str:
+    """Return a cell with calls in place of its magics, such as ``%time`` and ``!ls``."""
+    # Only now, since it is an extra, is slow to import, and most classes have no magics.
+    try:
+        from IPython.core.inputtransformer2 import TransformerManager
+    except ModuleNotFoundError:
+        raise IPythonMissingError from None
+    try:
+        python: str = TransformerManager().transform_cell(cell)  # type: ignore[no-untyped-call]
+    except (SyntaxError, RuntimeError) as error:
+        raise InputError(describe_parse_error(error)) from None
+    return python

@@ -1,37 +1,42 @@
 """Tells which parts of an assignment some files have, without running them."""
 
+import ast
 import re
 from collections.abc import Collection
+from dataclasses import dataclass
 from pathlib import Path
 
+from crabcards import InputError
 from crabcards.exercises.assignments import Assignment
-from crabcards.grading.folders import CODE_SUFFIXES
-from crabcards.grading.selection import candidate_for, may_count_suits
-from crabcards.grading.sources import MAX_CODE_MEGABYTES, importable, parse, syntax_error_in
+from crabcards.grading.candidates import candidate_for, may_count_suits
+from crabcards.grading.listing import is_code
+from crabcards.grading.sources import MAX_CODE_MEGABYTES, importable, parse
 from crabcards.running.limits import MEGABYTE
 from crabcards.running.python.syntax import imported_modules
 from crabcards.running.workers.journal import SCRIPT
 
 
-def parts_in(files: Collection[Path], assignment: Assignment) -> set[str]:
-    """Give the specified names that the files define, and ``SCRIPT`` if they may count suits.
+@dataclass(frozen=True)
+class Outline:
+    """What one reading of a file shows."""
 
-    A file that has only stubs has no part. One that cannot be parsed is searched as text.
-    """
-    return _parts_of({file: _text_of(file) for file in files}, assignment)
+    text: str = ""
+    is_python: bool = False
+    #: The specified names that it defines. A file that has only stubs defines none.
+    defines: frozenset[str] = frozenset()
+    imports: frozenset[str] = frozenset()
 
 
-def _parts_of(texts: dict[Path, str], assignment: Assignment) -> set[str]:
-    parts = set()
-    for file, text in texts.items():
-        if file.suffix.lower() == ".ipynb" or syntax_error_in(text):
-            parts |= set(re.findall(r"(?:def|class) +(\w+)", text))
-            continue
-        candidate = candidate_for(file, parse(text), assignment)
-        if candidate.written or not candidate.stubs:
-            parts |= candidate.defines
-    parts &= {definition.name for definition in assignment.definitions}
-    if assignment.script_items and may_count_suits("\n".join(texts.values())):
+def outline_of(file: Path, assignment: Assignment) -> Outline:
+    """Return the outline of a Python file or a notebook, and an empty one for any other file."""
+    return _read(file, assignment) if is_code(file) else Outline()
+
+
+def parts_in(outlines: Collection[Outline], assignment: Assignment) -> set[str]:
+    """Return the specified names that some files define, and ``SCRIPT`` if they may count suits."""
+    parts = {name for outline in outlines for name in outline.defines}
+    text = "\n".join(outline.text for outline in outlines)
+    if assignment.script_items and may_count_suits(text):
         parts.add(SCRIPT)
     return parts
 
@@ -40,25 +45,30 @@ def is_misnamed_work(file: Path, assignment: Assignment) -> bool:
     """Tell whether a file such as ``suits.py.txt`` is Python, with a part of the work."""
     if file.suffix.lower() not in ("", ".txt"):
         return False
-    text = _text_in(file)
-    return not syntax_error_in(text) and len(_parts_of({file: text}, assignment)) > 0
+    outline = _read(file, assignment)
+    return outline.is_python and len(parts_in([outline], assignment)) > 0
 
 
-def imports_in(file: Path) -> set[str]:
-    """Give the names of the modules that a file imports."""
-    text = _text_of(file)
-    return set() if syntax_error_in(text) else imported_modules(parse(text))
-
-
-def _text_of(file: Path) -> str:
-    """Give the text of a file of code, and nothing for any other file."""
-    return _text_in(file) if file.suffix.lower() in CODE_SUFFIXES else ""
-
-
-def _text_in(file: Path) -> str:
+def _read(file: Path, assignment: Assignment) -> Outline:
+    """Parse a file. A notebook, and a file with a syntax error, is searched as text."""
     try:
         with file.open("rb") as stream:
             data = stream.read(MAX_CODE_MEGABYTES * MEGABYTE)
     except OSError:  # The student's row tells of that.
-        return ""
-    return importable(data).decode("utf-8-sig", errors="replace")
+        return Outline()
+    text = importable(data).decode("utf-8-sig", errors="replace")
+    tree = None if file.suffix.lower() == ".ipynb" else _tree_of(text)
+    if tree is None:
+        specified = frozenset(definition.name for definition in assignment.definitions)
+        return Outline(text, defines=specified & set(re.findall(r"(?:def|class) +(\w+)", text)))
+    candidate = candidate_for(file, tree, assignment)
+    has_only_stubs = candidate.stubs and not candidate.written
+    defines = frozenset() if has_only_stubs else candidate.defines
+    return Outline(text, is_python=True, defines=defines, imports=frozenset(imported_modules(tree)))
+
+
+def _tree_of(text: str) -> ast.Module | None:
+    try:
+        return parse(text)
+    except InputError:
+        return None

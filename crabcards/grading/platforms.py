@@ -1,6 +1,6 @@
 """Reads the names that learning platforms give to the files of an export.
 
-Each reader takes a folder, and gives an upload for each entry that is named its way.
+Each reader takes a folder, and returns an upload for each entry that is named its way.
 """
 
 import csv
@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from crabcards import InputError
-from crabcards.grading.folders import contents_of, files_below, holds_code
+from crabcards.grading.listing import contents_of, files_below, holds_code
 from crabcards.grading.uploads import Upload
 
 # A file's own name. It has more than dots, so that it is no way out of a folder.
@@ -72,9 +72,10 @@ def canvas(folder: Path) -> list[Upload]:
 
 
 def not_from_canvas(folder: Path) -> set[Path]:
-    """Give the entries whose numbers cannot be ids, as in ``hw_3_2_ann.py`` and ``hw_3_2_bob.py``.
+    """Return the entries whose numbers cannot be Canvas's ids.
 
-    Canvas gives each file an id of its own, and each person.
+    Canvas gives each file and each person an id of their own, which ``hw_3_2_ann.py`` and
+    ``hw_3_2_bob.py`` would share.
     """
     matches = _matching(_CANVAS, folder)
     files_per_id = Counter(match["file_id"] for match in matches.values() if match["file_id"])
@@ -138,7 +139,7 @@ def brightspace(folder: Path) -> list[Upload]:
 
 
 def _as_number(time: re.Match[str]) -> int:
-    """Give 202610012359 for ``Oct 1, 2026 1159 PM``."""
+    """Return 202610012359 for ``Oct 1, 2026 1159 PM``."""
     month = _MONTHS.index(time["month"]) + 1
     day = int(time["day_before"] or time["day_after"] or 0)
     hour = int(time["hour"]) % 24

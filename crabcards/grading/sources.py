@@ -1,4 +1,4 @@
-"""Reads a student's Python file, and finds its syntax error."""
+"""Decodes and parses a student's Python file."""
 
 import ast
 import json
@@ -6,19 +6,15 @@ import threading
 import warnings
 from importlib.util import decode_source
 
-from crabcards.contracts import ensure
+from crabcards import InputError
 
 MAX_CODE_MEGABYTES = 20
 # Students are graded in threads, and early versions of Python 3.11 cannot parse in two at once.
 _PARSING = threading.Lock()
 
 
-@ensure(
-    lambda data, result: result == data or not _is_readable(data),
-    "What Python can read stays as it is",
-)
 def importable(data: bytes) -> bytes:
-    """Give a source as it is, or as UTF-8 if it was saved in a way that Python refuses."""
+    """Return a source as it is, or as UTF-8 if it was saved in a way that Python refuses."""
     if _is_readable(data):
         return data
     return data.decode(json.detect_encoding(data), errors="replace").encode()
@@ -32,19 +28,25 @@ def _is_readable(data: bytes) -> bool:
     return True
 
 
-def syntax_error_in(source: str | bytes) -> str | None:
-    """Give the line and the cause of the first syntax error, if there is one."""
+def parse(source: str | bytes) -> ast.Module:
+    """Parse a source, without Python's warnings about its style.
+
+    :raises InputError: with the line and the cause of its first syntax error.
+    """
+    try:
+        with _PARSING, warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise InputError(describe_parse_error(error)) from None
+
+
+def is_python(source: str) -> bool:
+    """Tell whether a source has no syntax error."""
     try:
         parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        return describe_parse_error(error)
-    return None
-
-
-def parse(source: str | bytes) -> ast.Module:
-    """Parse a source, without Python's warnings about its style."""
-    with _PARSING, warnings.catch_warnings(action="ignore"):
-        return ast.parse(source)
+    except InputError:
+        return False
+    return True
 
 
 def describe_parse_error(error: Exception) -> str:

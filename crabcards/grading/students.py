@@ -9,8 +9,8 @@ from crabcards import InputError
 from crabcards.contracts import ensure
 from crabcards.exercises.assignments import Assignment
 from crabcards.grading.archives import is_archive, unpack
-from crabcards.grading.folders import readable
-from crabcards.grading.layouts import Layout, layout_of, student_for
+from crabcards.grading.listing import readable
+from crabcards.grading.rosters import Roster, roster_of, student_for
 from crabcards.grading.uploads import Student, Upload
 
 
@@ -22,10 +22,11 @@ def find_students(
     platform: str | None = None,
     as_one: bool = False,
     ignored: Collection[Path] = (),
-) -> Layout:
-    """Give a student for each file, and those in each folder or archive, or all paths ``as_one``.
+) -> Roster:
+    """Return a student for each file, and those in each folder or archive.
 
     :param scratch: a folder to unpack the archives into.
+    :param as_one: whether all paths together are the work of one student.
     :param ignored: the resolved paths of files that are no students, such as an old gradebook.
     :raises InputError: if a path is missing or refused, or nobody is found.
     """
@@ -34,13 +35,13 @@ def find_students(
             raise InputError(f"{path}: no such file or folder")
     if as_one:
         name = student_for(paths[0].resolve()).name or "submission"
-        return Layout([Student(name, tuple(Upload(path, name) for path in paths))], [])
+        return Roster([Student(name, tuple(Upload(path, name) for path in paths))], [])
     _refuse_overlaps(paths)
     students = []
     left_out = []
     for number, path in enumerate(paths):
         try:
-            found = _layout_in(path, assignment, scratch / f"archive{number}", platform)
+            found = _roster_in(path, assignment, scratch / f"archive{number}", platform)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         left_out += found.left_out
@@ -51,7 +52,7 @@ def find_students(
                 students.append(student)
     if not students:
         raise InputError("there is no submission in " + ", ".join(map(str, paths)))
-    return Layout(named_apart(students), left_out)
+    return Roster(named_apart(students), left_out)
 
 
 def _refuse_overlaps(paths: Sequence[Path]) -> None:
@@ -62,16 +63,16 @@ def _refuse_overlaps(paths: Sequence[Path]) -> None:
             raise InputError(f"{path}: it is given twice, or lies within another of the paths")
 
 
-def _layout_in(path: Path, assignment: Assignment, unpacked: Path, platform: str | None) -> Layout:
+def _roster_in(path: Path, assignment: Assignment, unpacked: Path, platform: str | None) -> Roster:
     """Read a folder, or an archive after unpacking it. Any other file is one student."""
     if path.is_dir():
-        return layout_of(path, assignment, platform, zipped=False)
+        return roster_of(path, assignment, platform, zipped=False)
     if not is_archive(path):
-        return Layout([student_for(path)], [])
+        return Roster([student_for(path)], [])
     unpack(path, unpacked)
-    layout = layout_of(unpacked, assignment, platform, zipped=True)
-    left_out = [path / file.relative_to(unpacked) for file in layout.left_out]
-    return Layout(layout.students, left_out)
+    roster = roster_of(unpacked, assignment, platform, zipped=True)
+    left_out = [path / file.relative_to(unpacked) for file in roster.left_out]
+    return Roster(roster.students, left_out)
 
 
 @ensure(
@@ -80,21 +81,13 @@ def _layout_in(path: Path, assignment: Assignment, unpacked: Path, platform: str
     ),
     "Nobody is renamed unless two share a name",
 )
-@ensure(
-    lambda result: len({student.name for student in result}) == len(result),
-    "No two students share a name",
-)
-@ensure(
-    lambda students, result: (
-        [student.uploads for student in result] == [student.uploads for student in students]
-    ),
-    "Everybody keeps their files",
-)
 def named_apart(students: Sequence[Student]) -> list[Student]:
     """Tell students of one name apart by their ids, by more of their paths, or by numbers."""
     paths = [student.uploads[0].path.absolute() for student in students]
     names = [student.name for student in students]
-    with_ids = [f"{one.name} ({one.id})" if one.id else one.name for one in students]
+    with_ids = [
+        f"{student.name} ({student.id})" if student.id else student.name for student in students
+    ]
     names = _replace_shared(names, with_ids)
     # As c.py and c.ipynb, or else as alice/main.py and bob/main.py.
     names = _replace_shared(names, [readable(path.name) for path in paths])

@@ -26,7 +26,7 @@ class Upload:
 
     @property
     def place(self) -> Path:
-        """Give its path within the submission. A folder's files lie at the top."""
+        """Its path within the submission. A folder's files lie at the top."""
         return Path(self.own_name or ("" if self.path.is_dir() else self.path.name))
 
 
@@ -45,5 +45,5 @@ class Student:
 
     @property
     def id(self) -> str | None:
-        """Give what the platform knows the student by."""
+        """What the platform knows the student by."""
         return self.uploads[0].id

@@ -127,7 +127,7 @@ def test_the_scripts_for_gradescope_from_setup_to_results(tmp_path):
 
     assert (tmp_path / "log").read_text().splitlines()[-2:] == [
         f"python3.12 -m venv {tmp_path}/venv",
-        f"pip install {source}/crabcards-1.whl[testing]",
+        f"pip install {source}/crabcards-1.whl[notebooks]",
     ]
     results = json.loads((tmp_path / "results/results.json").read_text())
     assert results["output"].startswith("NOT JUDGED: range, deals, suits, counts.")

@@ -1,19 +1,19 @@
 import csv
 import json
+import re
 import sys
 
 import pytest
 
 from crabcards import InputError
 from crabcards.cli import main
-from crabcards.exercises.conformance.examiner import UNREACHED
 from crabcards.grading.classes import grade_class
 from crabcards.running.limits import Limits
 from tests.gallery.scripts import SCRIPT
 from tests.gallery.stacks import STACKS
 from tests.gallery.wrong import PLAIN, changed
 from tests.submissions import SUIT_OF, lay_out, mistake, notebook, zipped
-from tests.support import python
+from tests.support import ROOT, python
 
 SCORE = (
     "def compute_score(deck):\n    return sum(n * c for n, c in enumerate(list(deck)[::-1], 1))\n"
@@ -34,7 +34,7 @@ def test_a_fault_costs_only_the_items_that_it_touches(tmp_path):
     assert {marks.student: [each.name for each in marks.failures] for marks in grades} == {
         name: lost.split() for name, (_, lost) in STACKS.items()
     }
-    without_example = UNREACHED, "Refuses only what is forbidden"
+    without_example = "Can be reached", "Refuses only what is forbidden"
     for marks in grades:
         assert (marks.total, marks.out_of) == (10 - len(marks.failures), 10)
         assert all(each.input or each.clause in without_example for each in marks.failures)
@@ -170,10 +170,24 @@ def test_gradescope_takes_the_paths_as_one_submission(tmp_path):
     assert "parse_lines([" in results["tests"][-1]["output"]
 
 
-def test_without_ipython_a_notebook_is_not_judged(tmp_path, monkeypatch):
+def test_without_ipython_only_a_notebook_that_needs_it_is_not_judged(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "IPython", None)
     monkeypatch.setitem(sys.modules, "IPython.core.inputtransformer2", None)
-    (marks,) = grade("suits", lay_out(tmp_path, {"a.ipynb": notebook(("code", "%time 1"))}))
-    assert (marks.out_of, "install crabcards[testing]" in marks.notes[0]) == (0, True)
+    files = {
+        "magic.ipynb": notebook(("code", "%time 1"), ("code", SCRIPT)),
+        "plain.ipynb": notebook(("code", SCRIPT)),
+        "script.py": SCRIPT,
+    }
+    magic, plain, script = grade("suits", lay_out(tmp_path, files))
+    assert (set(magic.items.values()), magic.failures, magic.error) == ({None}, [], None)
+    assert "install crabcards[notebooks]" in magic.notes[0]
+    assert (plain.total, script.total) == (4, 4)
+
+
+def test_only_the_reader_of_notebooks_imports_ipython():
+    importing = re.compile(r"^\s*(from|import) IPython", re.MULTILINE)
+    files = (ROOT / "crabcards").rglob("*.py")
+    assert [file.name for file in files if importing.search(file.read_text())] == ["notebooks.py"]
 
 
 @pytest.mark.slow

@@ -1,7 +1,7 @@
 """From a worker's messages to marks."""
 
 from crabcards.exercises.messages import Judged, Note
-from crabcards.grading.marks import MarkSheet, agreed, grade_of, unreadable, with_work
+from crabcards.grading.marks import MarkSheet, agreed, grade_of, missing_in, unreadable, with_work
 from crabcards.reports.early_ends import EarlyEnd, Reason
 from crabcards.reports.outcomes import Failed, Passed, our_fault
 from crabcards.running.workers.journal import SCRIPT, Activity, LastStep
@@ -15,7 +15,7 @@ ITEMS = "Deck", "Split", "play"
 
 
 def work(*messages, during=Activity.CALL, name=""):
-    """Give the work of a worker that hung, unless its messages say how it ended."""
+    """Return the work of a worker that hung, unless its messages say how it ended."""
     return work_of(messages, LastStep(during, name), HANG)
 
 
@@ -76,3 +76,8 @@ def test_files_must_agree_on_each_item_and_not_only_on_the_total():
     has_a_deck = graded(work(Judged("Deck", Passed(1)), Ended()))
     assert agreed({"a.py": plays, "b.py": plays}).items == plays.items
     assert agreed({"a.py": plays, "b.py": has_a_deck}).items == dict.fromkeys(ITEMS)
+
+
+def test_an_item_is_missing_only_if_nothing_was_found_of_it():
+    same_words = Judged("Deck", Failed("Deck", "Is defined"))
+    assert missing_in(graded(work(same_words, PASSES, Ended()))) == ["Split"]

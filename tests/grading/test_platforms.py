@@ -7,9 +7,9 @@ import pytest
 from crabcards import InputError
 from crabcards.cli.arguments import parse_arguments
 from crabcards.exercises.table import ASSIGNMENTS
-from crabcards.grading.originals import originals_of
 from crabcards.grading.platforms import READERS
 from crabcards.grading.students import find_students
+from crabcards.grading.submissions import submission_of
 from tests.grading.exports import EXPORTS
 from tests.submissions import lay_out, notebook, zipped
 
@@ -28,19 +28,19 @@ def read(tmp_path):
     return run
 
 
-def rows(layout):
-    """Give the files of each student's latest attempt: their own names, by their contents."""
+def rows(roster):
+    """Return the files of each student's latest attempt: their own names, by their contents."""
     found = {}
-    for student in layout.students:
+    for student in roster.students:
         last = max(upload.attempt for upload in student.uploads)
         latest = [upload for upload in student.uploads if upload.attempt == last]
-        files = originals_of(latest, None).files
+        files = submission_of(latest, None).files
         found[student.name, student.id] = {files[one].read_text(): str(one) for one in files}
     return found
 
 
-def names(layout):
-    return [student.name for student in layout.students]
+def names(roster):
+    return [student.name for student in roster.students]
 
 
 @pytest.mark.parametrize("wrapping", ["", "Downloads/Week 3/"])
@@ -50,18 +50,18 @@ def test_one_row_for_each_student(read, export, is_zipped, wrapping):
     platform = export.split(",")[0]
     files = {wrapping + entry: entry for own in EXPORTS[export].values() for entry in own}
     files |= {"index.html": "", "marks.csv": "", f"{wrapping}gus.rar": ""}
-    layout = read(files, "dodona" if platform == "Dodona" else None, is_zipped=is_zipped)
-    assert rows(layout) == {
+    roster = read(files, "dodona" if platform == "Dodona" else None, is_zipped=is_zipped)
+    assert rows(roster) == {
         student: {entry: name for entry, name in own.items() if name}
         for student, own in EXPORTS[export].items()
     }
-    assert {student.platform for student in layout.students} == {platform}
-    assert sorted(path.name for path in layout.left_out) == ["gus.rar", "marks.csv"]
+    assert {student.platform for student in roster.students} == {platform}
+    assert sorted(path.name for path in roster.left_out) == ["gus.rar", "marks.csv"]
 
 
 def test_what_a_zip_leaves_out_is_named_by_its_path_in_the_zip(read, tmp_path):
-    layout = read({"in/al_101_9001_a.py": "", "in/gus.rar": ""}, is_zipped=True)
-    assert layout.left_out == [tmp_path / "a.zip/in/gus.rar"]
+    roster = read({"in/al_101_9001_a.py": "", "in/gus.rar": ""}, is_zipped=True)
+    assert roster.left_out == [tmp_path / "a.zip/in/gus.rar"]
 
 
 def test_dodonas_table_gives_the_ids(read):

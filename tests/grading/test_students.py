@@ -11,21 +11,15 @@ from hypothesis import strategies as st
 
 from crabcards import InputError
 from crabcards.exercises.table import ASSIGNMENTS
-from crabcards.grading import (
-    archives,
-    folders,
-    notebooks,
-    selection,
-    sources,
-    students,
-)
-from crabcards.grading.attempts import going_back
-from crabcards.grading.copies import copy_code
-from crabcards.grading.layouts import student_for
-from crabcards.grading.originals import originals_of
-from crabcards.grading.selection import Candidate
+from crabcards.grading import archives, candidates, listing, notebooks, students
+from crabcards.grading.attempts import submissions_to_try
+from crabcards.grading.candidates import Candidate
+from crabcards.grading.choices import choices_in
+from crabcards.grading.rosters import student_for
 from crabcards.grading.students import find_students
+from crabcards.grading.submissions import submission_of
 from crabcards.grading.uploads import Student, Upload
+from crabcards.grading.workspace import workspace_for
 from crabcards.running.copies import Copy
 from crabcards.testing import generated_tests
 from tests.submissions import SUIT_OF, lay_out, notebook, zipped
@@ -58,32 +52,18 @@ test_archives = _generated(
         "path_of_entry": {"entry": joined("a", "..", "/", "\\", "C:", "e\u0301").map(ZipInfo)}
     },
     raises={"path_of_entry": InputError},
-    skip=["unpack"],
 )
-test_folders = _generated(
-    folders,
+test_listing = _generated(
+    listing,
     strategies={
         "handed_in": {"names": st.sets(joined(".", "~$", "_", "venv", ".py"), max_size=5)},
         "readable": {"name": joined("Zoe\u0308", "\udce9", ".py")},
-    },
-)
-test_sources = _generated(
-    sources,
-    strategies={
-        "importable": {
-            "data": st.builds(
-                partial(str.encode, errors="replace"),
-                joined("\ufeff", "é", "x", "\r\n", "# coding: cp1252\n"),
-                st.sampled_from(["utf-8", "utf-16", "cp1252"]),
-            )
-        },
     },
 )
 test_notebooks = _generated(
     notebooks,
     strategies={
         "notebook_of": {"cells": st.lists(_CELLS, max_size=3)},
-        "_as_python": {"cell": joined("%%writefile ../a.py\n", "%%file /a/b\n", PLAY)},
     },
     skip=[notebooks.Notebook, "_Saved"],
     examples=30,
@@ -91,8 +71,8 @@ test_notebooks = _generated(
 test_students = _generated(
     students, strategies={"named_apart": {"students": st.lists(_STUDENTS, max_size=6)}}
 )
-test_selection = _generated(
-    selection,
+test_candidates = _generated(
+    candidates,
     strategies={
         "choices_among": {
             "candidates": st.lists(
@@ -110,9 +90,10 @@ def names_in(paths, scratch, **options):
     return [student.name for student in find_students(paths, COMBAT, scratch, **options).students]
 
 
-def copy_of(path, scratch, assignment=COMBAT):
-    originals = originals_of(student_for(path).uploads, scratch)
-    return copy_code(originals, assignment, Copy(scratch, scratch / "copy", []), "al")
+def choices_for(path, scratch, assignment=COMBAT):
+    submission = submission_of(student_for(path).uploads, scratch)
+    workspace = workspace_for(submission, Copy(scratch, scratch / "copy", []), "al")
+    return choices_in(workspace, assignment)
 
 
 def test_each_file_or_folder_of_a_class_is_one_student(tmp_path):
@@ -193,7 +174,7 @@ def test_a_bad_archive_is_refused_as_a_class_and_as_a_submission(tmp_path, files
     with pytest.raises(InputError, match=f"class.zip: .*{cause}"):
         names_in([archive], tmp_path)
     with pytest.raises(InputError, match=cause):
-        copy_of(archive, tmp_path)
+        choices_for(archive, tmp_path)
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == [archive]
 
 
@@ -202,10 +183,10 @@ def copied(tmp_path):
     """Copy one student's files, and give the graded ones by their paths, and the notes."""
 
     def run(files):
-        copy = copy_of(lay_out(tmp_path / "al", files), tmp_path)
-        (choice,) = copy.definitions
-        graded = {str(file.relative_to(copy.top)): file.read_bytes() for file in choice.files}
-        return graded, copy.notes
+        _, (choice,) = choices_for(lay_out(tmp_path / "al", files), tmp_path)
+        top = tmp_path / "copy/handed in/al"
+        graded = {str(file.relative_to(top)): file.read_bytes() for file in choice.files}
+        return graded, choice.notes
 
     return run
 
@@ -226,8 +207,8 @@ def test_the_files_that_add_something_are_graded(copied, tmp_path):
     ],
 )
 def test_each_file_that_defines_a_name_is_a_choice(tmp_path, files, choices):
-    copy = copy_of(lay_out(tmp_path / "al", files), tmp_path)
-    assert [choice.name for choice in copy.definitions] == choices
+    _, as_definitions = choices_for(lay_out(tmp_path / "al", files), tmp_path)
+    assert [choice.name for choice in as_definitions] == choices
 
 
 def test_the_file_that_is_filled_in_wins_over_the_starter(copied):
@@ -251,22 +232,22 @@ def test_the_file_that_is_filled_in_wins_over_the_starter(copied):
     ],
     ids=["renamed", "no work", "stubs", "broken", "less", "a helper", "a part", "never any work"],
 )
-def test_going_back_through_the_attempts(tmp_path, attempts, tried):
+def test_the_attempts_are_added_from_the_latest(tmp_path, attempts, tried):
     uploads = [
         Upload(lay_out(tmp_path / str(number), files), "al", attempt=number)
         for number, files in enumerate(attempts)
     ]
     assert [
-        {str(place): file.read_text() for place, file in originals.files.items()}
-        for originals in going_back(Student("al", tuple(uploads)), COMBAT, tmp_path)
+        {str(place): file.read_text() for place, file in submission.files.items()}
+        for submission in submissions_to_try(Student("al", tuple(uploads)), COMBAT, tmp_path)
     ] == tried
 
 
 def test_a_script_may_get_its_chance_from_a_helper(tmp_path):
     files = {"a.py": SUIT_OF, "dice.py": "import random", "main.py": "from count import *"}
     folder = lay_out(tmp_path / "al", files | {"count.py": SCRIPT})
-    copy = copy_of(folder, tmp_path, ASSIGNMENTS["suits"])
-    assert [[file.name for file in choice.scripts] for choice in copy.scripts] == [
+    as_scripts, _ = choices_for(folder, tmp_path, ASSIGNMENTS["suits"])
+    assert [[file.name for file in choice.scripts] for choice in as_scripts] == [
         ["count.py", "main.py"],
         ["main.py", "count.py"],
     ]
@@ -300,6 +281,12 @@ def test_a_notebook_becomes_its_cells_in_plain_python(copied):
     ]
     assert graded["src/deck.py"] == DECK.encode()
     assert notes == ["a.ipynb, cell 4 was skipped: line 1: invalid syntax"]
+
+
+@pytest.mark.parametrize(("name", "path"), [("../a.py", "a.py"), ("/x/a.py", "a.py")])
+def test_a_cell_writes_only_below_its_notebook(name, path):
+    cells = [f"%%writefile {name}\n{PLAY}", f"%%file -a {name}\n{DECK}"]
+    assert notebooks.notebook_of(cells).files == {Path(path): PLAY + DECK}
 
 
 def test_an_archive_neither_hides_nor_spoils_the_files_beside_it(copied, tmp_path):

@@ -12,5 +12,6 @@ apt-get install -y python3.12 python3.12-venv
 
 python3.12 -m venv "$autograder/venv"
 wheels=("$autograder"/source/crabcards-*.whl)
+# If nobody hands in a notebook, [testing] is enough.
 # Add the packages that your students may import, such as numpy.
-"$autograder/venv/bin/pip" install "${wheels[0]}[testing]"
+"$autograder/venv/bin/pip" install "${wheels[0]}[notebooks]"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from crabcards.contracts import ensure
 
-CODE_SUFFIXES = ".py", ".ipynb"
+_CODE_SUFFIXES = ".py", ".ipynb"
 _IGNORED = re.compile(
     r"(?i)\..*|~\$.*|__MACOSX|__pycache__|venv|site-packages|node_modules|thumbs\.db|desktop\.ini"
     r"|index\.html|submission_metadata\.yml"
@@ -17,25 +17,25 @@ _IGNORED = re.compile(
 
 @ensure(
     lambda names, result: all(
-        name.startswith((".", "~$")) or not name.endswith(CODE_SUFFIXES)
+        name.startswith((".", "~$")) or not name.endswith(_CODE_SUFFIXES)
         for name in set(names) - set(result)
     ),
     "No code is left out, unless it is hidden or an editor's lock file",
 )
 def handed_in(names: Collection[str]) -> list[str]:
-    """Give the names that a person may have chosen, in alphabetical order."""
+    """Return the names without litter such as ``__MACOSX``, in alphabetical order."""
     kept = [name for name in names if not _IGNORED.fullmatch(name)]
     return sorted(kept, key=lambda name: (name.casefold(), name))
 
 
 def contents_of(folder: Path) -> list[Path]:
-    """Give the files and subfolders that were handed in."""
+    """Return the files and subfolders that were handed in."""
     names = [path.name for path in folder.iterdir()]
     return [folder / name for name in handed_in(names)]
 
 
 def files_below(folder: Path) -> list[Path]:
-    """Give the files that were handed in, at any depth. A link to a folder is not followed."""
+    """Return the files that were handed in, at any depth. A link to a folder is not followed."""
     files = []
     for parent, subfolders, names in os.walk(folder):
         subfolders[:] = handed_in(subfolders)
@@ -43,10 +43,15 @@ def files_below(folder: Path) -> list[Path]:
     return [path for path in files if path.is_file()]
 
 
+def is_code(file: Path) -> bool:
+    """Tell whether a file is named as a Python file or a notebook."""
+    return file.suffix.lower() in _CODE_SUFFIXES
+
+
 def holds_code(path: Path) -> bool:
     """Tell whether a path is an archive, a Python file or a notebook, or a folder with one."""
     files = files_below(path) if path.is_dir() else [path]
-    return any(file.suffix.lower() in (*CODE_SUFFIXES, ".zip") for file in files)
+    return any(is_code(file) or file.suffix.lower() == ".zip" for file in files)
 
 
 @ensure(
@@ -54,5 +59,5 @@ def holds_code(path: Path) -> bool:
     "Can be written as UTF-8, whatever bytes the file's name has",
 )
 def readable(name: str) -> str:
-    """Give the name of a file as valid text, with its accents in one form."""
+    """Return the name of a file as valid text, with its accents in one form."""
     return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="replace"))

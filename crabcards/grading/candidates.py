@@ -1,4 +1,4 @@
-"""Lists the ways in which a student's files can be taken for the work."""
+"""Tells which files may be the work, from the names that they define and the chance they use."""
 
 import ast
 import re
@@ -31,19 +31,25 @@ class Candidate:
 
 
 def candidate_for(path: Path, tree: ast.Module, assignment: Assignment) -> Candidate:
-    """Tell how much of an assignment a file has."""
+    """Return how much of an assignment a file has."""
     defined = defined_names(tree)
-    definitions = [one for one in assignment.definitions if one.name in defined]
-    asked_for = {row.function.__name__ for one in definitions for row in one.operations}
+    definitions = [
+        definition for definition in assignment.definitions if definition.name in defined
+    ]
+    asked_for = {
+        operation.function.__name__
+        for definition in definitions
+        for operation in definition.operations
+    }
     functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
     present = frozenset(function.name for function in functions) & asked_for
     written = present & {function.name for function in functions if not is_stub(function)}
-    names = frozenset(one.name for one in definitions)
+    names = frozenset(definition.name for definition in definitions)
     return Candidate(path, names, written, present - written)
 
 
 def sources_of(files: Sequence[Candidate]) -> dict[str, Candidate]:
-    """Give the file from which a worker takes each name: the first that defines it."""
+    """Return the file from which a worker takes each name: the first that defines it."""
     sources: dict[str, Candidate] = {}
     for file in files:
         for name in file.defines:
@@ -67,7 +73,7 @@ def sources_of(files: Sequence[Candidate]) -> dict[str, Candidate]:
     "Each definition is graded in some choice, unless it is a starter's",
 )
 def choices_among(candidates: Collection[Candidate]) -> list[list[Candidate]]:
-    """Give the files to load for each choice. There is one, unless two files define one name."""
+    """Return the files to load for each choice. There is one, unless two files define one name."""
     fullest_first = sorted(candidates, key=lambda file: (-len(file.written), -len(file.defines)))
     choices: list[list[Candidate]] = []
     for first in fullest_first:
@@ -86,7 +92,7 @@ def may_count_suits(text: str) -> bool:
 
 
 def scripts_among(trees: Mapping[Path, ast.Module]) -> list[list[Path]]:
-    """Give each file that may be the suit count, followed by those tied to it by an import.
+    """Return each file that may be the suit count, followed by those tied to it by an import.
 
     Of files that are tied, such as a script, its helper and its tests, a worker judges the first
     that prints the counts.
@@ -102,6 +108,8 @@ def scripts_among(trees: Mapping[Path, ast.Module]) -> list[list[Path]]:
     choices = []
     for script in scripts:
         others = [path for path in scripts if path != script]
-        tied = [one for one in others if one.stem in imports[script] or script.stem in imports[one]]
+        tied = [
+            path for path in others if path.stem in imports[script] or script.stem in imports[path]
+        ]
         choices.append([script, *tied])
     return choices

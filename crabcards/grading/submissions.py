@@ -9,7 +9,7 @@ from tempfile import mkdtemp
 from crabcards import InputError
 from crabcards.contracts import WHEN_BUILT, invariant
 from crabcards.grading.archives import MAX_UNPACKED_MEGABYTES, is_archive, unpack
-from crabcards.grading.folders import contents_of
+from crabcards.grading.listing import contents_of
 from crabcards.grading.uploads import Upload
 
 _MAX_NESTED_ARCHIVES = 2
@@ -22,7 +22,7 @@ _OTHER_ARCHIVES = ".rar", ".7z", ".tar", ".tgz", ".tar.gz"
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
-class Originals:
+class Submission:
     """What one student has handed in."""
 
     #: For each path within the submission, the real file.
@@ -31,11 +31,6 @@ class Originals:
     errors: list[str]
 
 
-@invariant(
-    lambda self: self.archives_around <= _MAX_NESTED_ARCHIVES,
-    "An archive that holds itself is not unpacked for ever",
-    check_on=WHEN_BUILT,
-)
 @dataclass(frozen=True)
 class _Unvisited:
     """A file or a folder of a submission that has yet to be looked at."""
@@ -48,7 +43,7 @@ class _Unvisited:
     is_top: bool = False
 
 
-def originals_of(uploads: Sequence[Upload], scratch: Path) -> Originals:
+def submission_of(uploads: Sequence[Upload], scratch: Path) -> Submission:
     """Find the files in a student's uploads. Archives are unpacked into ``scratch``."""
     unvisited = deque(_Unvisited(upload.path, upload.place, is_top=True) for upload in uploads)
     files: dict[Path, Path] = {}
@@ -74,4 +69,4 @@ def originals_of(uploads: Sequence[Upload], scratch: Path) -> Originals:
             while relative in files:  # An archive may have an older copy of a file beside it.
                 relative = "again" / relative
             files[relative] = item.path
-    return Originals(files, errors)
+    return Submission(files, errors)

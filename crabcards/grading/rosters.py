@@ -3,6 +3,7 @@
 import shlex
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,9 +13,9 @@ from crabcards.contracts import ensure
 from crabcards.exercises.assignments import Assignment
 from crabcards.grading import platforms
 from crabcards.grading.archives import is_archive
-from crabcards.grading.folders import contents_of, files_below, holds_code, readable
-from crabcards.grading.originals import originals_of
-from crabcards.grading.parts import imports_in, parts_in
+from crabcards.grading.listing import contents_of, files_below, holds_code, readable
+from crabcards.grading.parts import outline_of, parts_in
+from crabcards.grading.submissions import submission_of
 from crabcards.grading.uploads import Student, Upload
 
 #: The value of ``--platform`` which says that each entry of the folder is one student.
@@ -22,18 +23,21 @@ NO_PLATFORM = "none"
 
 
 @dataclass(frozen=True)
-class Layout:
-    """Whose the files of a folder are."""
+class Roster:
+    """The students in a folder, each with their files."""
 
     students: list[Student]
     #: The files that are nobody's.
     left_out: list[Path]
 
-    def places_of(self, files: list[Path]) -> list[int]:
-        """Count for each file the students who have it, and the times that it is left out."""
-        listed = Counter(upload.path for student in self.students for upload in student.uploads)
-        listed.update(self.left_out)
-        return [sum(listed[path] for path in (file, *file.parents)) for file in files]
+    def times_listed(self, file: Path) -> int:
+        """Count the students who have a file, and the times that it is left out."""
+        return sum(self._listed[path] for path in (file, *file.parents))
+
+    @cached_property
+    def _listed(self) -> Counter[Path]:
+        uploads = [upload.path for student in self.students for upload in student.uploads]
+        return Counter(uploads + self.left_out)
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class _Work:
 
     place: Path
     parts: set[str]
-    imports: set[str]
+    imports: frozenset[str]
 
 
 def student_for(path: Path) -> Student:
@@ -52,30 +56,30 @@ def student_for(path: Path) -> Student:
 
 
 @ensure(
-    lambda folder, result: set(result.places_of(files_below(folder))) <= {1},
+    lambda folder, result: all(result.times_listed(file) == 1 for file in files_below(folder)),
     "Every file that was handed in belongs to exactly one row, or is named as left out",
 )
-def layout_of(
+def roster_of(
     folder: Path, assignment: Assignment, platform: str | None, *, zipped: bool
-) -> Layout:
+) -> Roster:
     """Find the students in a folder, which was ``zipped`` if it comes from an archive.
 
     :param platform: the value of ``--platform``, or None if the names have to tell.
     :raises InputError: if it can be read in two ways, or is no export of that platform.
     """
-    layout = None if platform == NO_PLATFORM else _export_in(folder, assignment, platform)
-    if layout is None:
+    roster = None if platform == NO_PLATFORM else _export_in(folder, assignment, platform)
+    if roster is None:
         entries = contents_of(folder)
         # Zipping a class's folder puts that one folder at the top.
         if zipped and len(entries) == 1 and entries[0].is_dir():
             entries = contents_of(entries[0])
-        layout = Layout(list(map(student_for, entries)), [])
+        roster = Roster(list(map(student_for, entries)), [])
     if platform is None:
-        _refuse_groups(folder, layout, assignment, zipped=zipped)
-    return layout
+        _refuse_groups(folder, roster, assignment, zipped=zipped)
+    return roster
 
 
-def _export_in(folder: Path, assignment: Assignment, platform: str | None) -> Layout | None:
+def _export_in(folder: Path, assignment: Assignment, platform: str | None) -> Roster | None:
     """Read the export that lies in a folder, or below the folders that only wrap it."""
     for level in _wrapping_folders(folder):
         for name, read in platforms.READERS.items():
@@ -92,7 +96,7 @@ def _export_in(folder: Path, assignment: Assignment, platform: str | None) -> La
 
 
 def _wrapping_folders(folder: Path) -> list[Path]:
-    """Give a folder, and the next for as long as all code lies in a single subfolder."""
+    """Return a folder, and each folder below it that alone holds all of its code."""
     levels = [folder]
     while True:
         inner = list(filter(holds_code, contents_of(levels[-1])))
@@ -101,8 +105,8 @@ def _wrapping_folders(folder: Path) -> list[Path]:
         levels.append(inner[0])
 
 
-def _export(folder: Path, level: Path, platform: str, uploads: list[Upload]) -> Layout:
-    """Give a student for each id in ``level``, and for other code there. The rest is left out."""
+def _export(folder: Path, level: Path, platform: str, uploads: list[Upload]) -> Roster:
+    """Return a student for each id in ``level`` and for other code there. The rest is left out."""
     by_student: dict[str, list[Upload]] = {}
     for upload in uploads:
         by_student.setdefault(upload.id or upload.student, []).append(upload)
@@ -113,11 +117,11 @@ def _export(folder: Path, level: Path, platform: str, uploads: list[Upload]) -> 
     others = _other_code(level, uploads)
     taken = {upload.path for upload in uploads}.union(others)
     left_out = [file for file in files_below(folder) if taken.isdisjoint((file, *file.parents))]
-    return Layout(students + list(map(student_for, others)), left_out)
+    return Roster(students + list(map(student_for, others)), left_out)
 
 
 def _other_code(folder: Path, uploads: list[Upload]) -> list[Path]:
-    """Give the entries that have code and no upload, such as work that came by mail."""
+    """Return the entries with code that the platform has not named, as if they came by mail."""
     taken = {upload.path for upload in uploads}
     around = {parent for path in taken for parent in path.parents}
     entries = contents_of(folder)
@@ -142,7 +146,7 @@ def _is_from_canvas(folder: Path, uploads: list[Upload], assignment: Assignment)
     is_outnumbered = len(_other_code(folder, uploads)) > len(uploads)
     is_one_name = len({upload.student for upload in uploads}) == 1
     latest = [upload for upload in uploads if upload.attempt == 0]
-    if impossible or is_outnumbered or (is_one_name and _repeats(_work_in(latest, assignment))):
+    if impossible or is_outnumbered or (is_one_name and _duplicates(_work_in(latest, assignment))):
         raise InputError(
             f"it can be read in two ways. If {uploads[0].path.name} is a file of Canvas's user"
             f" {uploads[0].id}, add --platform canvas. If each entry is one student,"
@@ -151,23 +155,26 @@ def _is_from_canvas(folder: Path, uploads: list[Upload], assignment: Assignment)
     return True
 
 
-def _refuse_groups(folder: Path, layout: Layout, assignment: Assignment, *, zipped: bool) -> None:
+def _refuse_groups(folder: Path, roster: Roster, assignment: Assignment, *, zipped: bool) -> None:
     """Raise ``InputError`` for an entry that may as well be a group of students as one student.
 
     It has the work several times, and not as versions of a file that a single student has too.
     """
-    entries = [student.uploads[0] for student in layout.students if student.platform is None]
+    entries = [student.uploads[0] for student in roster.students if student.platform is None]
     containers = [entry for entry in entries if entry.path.is_dir() or is_archive(entry.path)]
     work = {entry.path: _work_in([entry], assignment) for entry in containers}
-    usual_names = {file.place for files in work.values() if not _repeats(files) for file in files}
+    usual_names = {
+        file.place for files in work.values() if not _duplicates(files) for file in files
+    }
     for path, files in work.items():
-        repeats = _repeats(files)
-        if not repeats or any(_are_versions_of(name, files) for name in usual_names):
+        duplicates = _duplicates(files)
+        if not duplicates or any(_are_versions_of(name, files) for name in usual_names):
             continue
-        platform = (layout.students[0].platform or NO_PLATFORM).lower()
+        platform = (roster.students[0].platform or NO_PLATFORM).lower()
+        first, second = duplicates
         raise InputError(
-            f"it can be read in two ways, since {path.name} has the work in both {repeats[0]} and"
-            f" {repeats[1]}. If {path.name} is one student, add --platform {platform}. If it holds"
+            f"it can be read in two ways, since {path.name} has the work in both {first} and"
+            f" {second}. If {path.name} is one student, add --platform {platform}. If it holds"
             f" several students, {_advice_on_groups(folder, platform, zipped=zipped)}"
         )
 
@@ -194,17 +201,22 @@ def _advice_on_groups(folder: Path, platform: str, *, zipped: bool) -> str:
 
 
 def _work_in(uploads: list[Upload], assignment: Assignment) -> list[_Work]:
+    """Return those files of some uploads that have a part of the assignment."""
     with TemporaryDirectory() as scratch:
         try:
-            files = originals_of(uploads, Path(scratch)).files
+            files = submission_of(uploads, Path(scratch)).files
         except PermissionError:  # The student's row tells of that.
             return []
-        parts = {place: parts_in([file], assignment) for place, file in files.items()}
-        return [_Work(one, parts[one], imports_in(files[one])) for one in files if parts[one]]
+        work = []
+        for place, file in files.items():
+            outline = outline_of(file, assignment)
+            if parts := parts_in([outline], assignment):
+                work.append(_Work(place, parts, outline.imports))
+        return work
 
 
-def _repeats(work: list[_Work]) -> list[Path]:
-    """Give two files that have the same part and could be two people's, or none."""
+def _duplicates(work: list[_Work]) -> list[Path]:
+    """Return two files that have the same part and could be two people's, or else []."""
     for one, other in combinations(work, 2):
         is_helper = one.place.stem in other.imports or other.place.stem in one.imports
         is_notebook_and_export = one.place.with_suffix("") == other.place.with_suffix("")
