@@ -7,8 +7,8 @@ from types import ModuleType
 from typing import Any
 
 from crabcards.audit.reports import FunctionReport, unjudged
-from crabcards.audit.selection import Selection, Specified
-from crabcards.audit.specified.auditor import audit_specified
+from crabcards.audit.selection import Selection
+from crabcards.audit.specified.auditor import Specified, audit_specified
 from crabcards.generation.targets.target import Target
 from crabcards.reports.outcomes import NotJudged
 from crabcards.running.python.keyboard import WantsInput
@@ -47,12 +47,7 @@ def audit_each(
             continue
         if isinstance(function, Specified):
             with watching(name):
-                report = audit_specified(
-                    function.plan,
-                    function.theirs,
-                    function.submission,
-                    allow_effects=options.allow_effects,
-                )
+                report = audit_specified(function, allow_effects=options.allow_effects)
             yield report
         elif isinstance(function, NotJudged):
             yield unjudged(name, function)

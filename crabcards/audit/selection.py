@@ -10,7 +10,8 @@ from types import ModuleType
 
 import crabcards
 from crabcards import Deck, InputError
-from crabcards.audit.specified.plans import PLANS, AuditPlan
+from crabcards.audit.specified.auditor import Specified
+from crabcards.audit.specified.plans import PLANS
 from crabcards.contracts import Function
 from crabcards.exercises.interface.operations import Operation
 from crabcards.exercises.interface.submission import OURS, Submission
@@ -22,15 +23,6 @@ from crabcards.reports.outcomes import OUR_PACKAGE, NotJudged
 
 # What else a deck may be annotated as.
 _DECKS = "list[int]", "List[int]", "Sequence[int]", "deque[int]", "tuple[int, ...]"
-
-
-@dataclass(frozen=True)
-class Specified:
-    """The user's version of one of the seven functions, with the user's classes."""
-
-    plan: AuditPlan
-    theirs: Function
-    submission: Submission
 
 
 @dataclass(frozen=True)

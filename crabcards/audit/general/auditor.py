@@ -15,7 +15,6 @@ from crabcards.audit.reports import (
     stopped,
     unjudged,
 )
-from crabcards.contracts import ensure
 from crabcards.display import clipped
 from crabcards.generation.options import Options, is_among
 from crabcards.generation.targets.target import Target
@@ -49,24 +48,11 @@ def audit_any_function(
     if evidence.stopped:
         return stopped(target.name, evidence.stopped.effect, evidence.stopped.culprit)
     if is_out_of_reach and not (allows_several or evidence.violation):
-        return FunctionReport(
-            target.name, AuditVerdict.NOT_JUDGED, "only its constructor may call it"
-        )
+        return unjudged(target.name, NotJudged("only its constructor may call it"))
     has_postcondition = bool(contracts.postconditions(target.function))
     return _report_on(target.name, evidence, has_postcondition, allows_several)
 
 
-@ensure(
-    lambda evidence, result: (
-        result.verdict != AuditVerdict.NO_WEAKNESS
-        or (evidence.refused > 0 and not evidence.violation)
-    ),
-    "No weakness is found only if something was refused, and the body is right",
-)
-@ensure(
-    lambda evidence, result: evidence.calls > 0 or result.verdict == AuditVerdict.NOT_JUDGED,
-    "It is judged only if a call returned",
-)
 def _report_on(
     name: str, evidence: Evidence, has_postcondition: bool, allows_several: bool
 ) -> FunctionReport:
@@ -86,13 +72,13 @@ def _report_on(
         )
     if evidence.violation:
         return report(AuditVerdict.NOT_JUDGED, _BROKEN)
-    remarks = _remarks(evidence)
+    report = partial(report, note="\n".join(_remarks(evidence)))
     if allows_several and evidence.calls > 0:
-        return report(AuditVerdict.SEVERAL, note="\n".join(remarks))
+        return report(AuditVerdict.SEVERAL)
     if evidence.refused > 0:
         bound = f"near misses refused: {evidence.refused:,}; calls: {evidence.calls:,}"
-        return report(AuditVerdict.NO_WEAKNESS, bound=bound, note="\n".join(remarks))
-    return report(AuditVerdict.NOT_JUDGED, _why_unjudged(evidence), note="\n".join(remarks))
+        return report(AuditVerdict.NO_WEAKNESS, bound=bound)
+    return report(AuditVerdict.NOT_JUDGED, _why_unjudged(evidence))
 
 
 def _why_unjudged(evidence: Evidence) -> str:

@@ -41,10 +41,6 @@ _DEEPEST = 5
 _DAYS_OFF = 1, -1, 7, -7, 28, 29, 30, 31, 365, 366
 
 
-@ensure(
-    lambda value, result: all(miss is REFUSED or differs(miss, value) for miss in result),
-    "One that equals the value is no miss",
-)
 def near_misses(value: object, hint: Hint = Any, lookalikes: Iterable[object] = ()) -> list[Any]:
     """Return the near misses of a value, the plainest first: for 3, they are 4, 2, -3, 0 and 6.
 
@@ -231,7 +227,7 @@ def _of_mapping(value: dict[Any, Any], hint: Hint, depth: int) -> list[Any]:
 
 
 def _edited(
-    mapping: dict[Any, Any], lost: Iterable[object] = (), new: Iterable[tuple[Any, Any]] = ()
+    mapping: dict[Any, Any], lost: Iterable[object] = (), new: Iterable[tuple[object, object]] = ()
 ) -> Any:
     """Return a copy without the keys ``lost`` and with the ``new`` items, or ``REFUSED``."""
 

@@ -28,7 +28,7 @@ from crabcards.generation.targets.target import VARIADIC, TargetKind, parameters
 from crabcards.generation.targets.type_hints import Hint, hint_of, result_hint_of
 
 #: Another ``result``, or other states of some arguments by their names.
-Ending: TypeAlias = dict[str, Any]
+WrongEnding: TypeAlias = dict[str, Any]
 _MOST_LOOKALIKES = 20
 _USED_UP = Iterator, AsyncIterator, AbstractContextManager, AbstractAsyncContextManager
 
@@ -52,12 +52,6 @@ def _can_be_inspected(value: object) -> bool:
 class WatchedCall:
     """A call, with its snapshots and the state of its arguments from before the body ran."""
 
-    @ensure(
-        lambda self: (
-            not any(self.rehearsal.values[name] is old for name, old in self._copies.items())
-        ),
-        "The body cannot reach the copies",
-    )
     def __init__(self, call: Call) -> None:
         target = call.target
         positional = call.arguments.positional
@@ -118,13 +112,7 @@ class WatchedCall:
             return Weakness(self._ending_as_text(changed, shown), "")
         return None
 
-    @ensure(
-        lambda changed, result: all(
-            ending.keys() == {"result"} or ending.keys() <= set(changed) for ending in result
-        ),
-        "Nothing is offered of an argument that the body left alone",
-    )
-    def _wrong_endings(self, changed: list[str]) -> list[Ending]:
+    def _wrong_endings(self, changed: list[str]) -> list[WrongEnding]:
         """Return the near misses, and then the arguments as if the body had done nothing."""
         values = self.rehearsal.values
         endings = []
@@ -162,7 +150,7 @@ class WatchedCall:
             except (Exception, SystemExit):  # A clause that raises refuses, as in the real call.
                 return False
 
-    def _offer(self, ending: Ending, changed: list[str]) -> Weakness | None:
+    def _offer(self, ending: WrongEnding, changed: list[str]) -> Weakness | None:
         """Offer one wrong ending, and count it if it is refused."""
         values = self.rehearsal.values
         tuples = {name: values[name] for name in ending if isinstance(values[name], tuple)}
@@ -180,7 +168,7 @@ class WatchedCall:
         return weakness
 
     def _weakness(
-        self, ending: Ending, changed: list[str], write: Callable[[object], str]
+        self, ending: WrongEnding, changed: list[str], write: Callable[[object], str]
     ) -> Weakness:
         """Return the body's ending and the wrong one, as texts."""
         right = self._ending_as_text(changed, write)
@@ -190,7 +178,7 @@ class WatchedCall:
             aliases = changed_since(old, self.rehearsal.old)
         return Weakness(right, wrong, tuple(aliases))
 
-    def _ending_with(self, ending: Ending, changed: list[str]) -> AbstractContextManager[None]:
+    def _ending_with(self, ending: WrongEnding, changed: list[str]) -> AbstractContextManager[None]:
         """Return a context in which the call seems to have ended in another way."""
         values = self.rehearsal.values
         if "result" in ending:

@@ -42,6 +42,15 @@ _MAY_BE_AN_OPERAND = "the result may be an operand itself, where both hold the s
 
 
 @dataclass(frozen=True)
+class Specified:
+    """The user's version of one of the seven functions, with the user's classes."""
+
+    plan: AuditPlan
+    theirs: Function
+    submission: Submission
+
+
+@dataclass(frozen=True)
 class _Accepted:
     """A trial whose call and right ending the clauses accept."""
 
@@ -52,13 +61,11 @@ class _Accepted:
 class _Auditor:
     """Offers the trials of a plan to the clauses of one function."""
 
-    def __init__(
-        self, plan: AuditPlan, function: Function, values: TheirValues, clauses: Sequence[Clause]
-    ) -> None:
+    def __init__(self, plan: AuditPlan, values: TheirValues, clauses: Sequence[Clause]) -> None:
         self.name = plan.name
         self.plan = plan
         self.values = values
-        self.preconditions = contracts.precondition_groups(function)
+        self.preconditions = contracts.precondition_groups(values.function)
         self.postconditions = Postconditions(clauses)
 
     @ensure(
@@ -194,56 +201,44 @@ class _Auditor:
 
 
 def audit_specified(
-    plan: AuditPlan,
-    function: Function,
-    submission: Submission,
+    specified: Specified,
     clauses: Sequence[Clause] | None = None,
     *,
     allow_effects: Collection[str] = (),
 ) -> FunctionReport:
     """Return the report on the user's version of a specified function.
 
-    :param submission: has the user's classes, in which the arguments and results are built.
     :param clauses: the postconditions to audit. By default, all of the function's.
     """
-    name = plan.name
+    name = specified.plan.name
+    if clauses is None:
+        clauses = contracts.postconditions(specified.theirs)
     guard = Guard([temporary_folder()], is_lifted=name in allow_effects)
-    leftovers = nullcontext() if allow_effects else leftovers_guarded(function.__module__)
+    leftovers = nullcontext() if allow_effects else leftovers_guarded(specified.theirs.__module__)
     with contracts.without_messages(), guarded(guard), leftovers:
         try:
-            report = or_not_judged(lambda: _audit(plan, function, submission, clauses))
+            report = or_not_judged(partial(_audit, specified, clauses))
         except TheyStopped as stop:
             if not isinstance(stop.raised.error, Effect):
                 raise
             return stopped(name, str(stop.raised.error), name)
     if effect := guard.take_stopped():  # Their code has swallowed it.
         return stopped(name, str(effect), name)
-    if isinstance(report, NotJudged):
-        return unjudged(name, report)
-    return report
+    return unjudged(name, report) if isinstance(report, NotJudged) else report
 
 
-def _audit(
-    plan: AuditPlan,
-    function: Function,
-    submission: Submission,
-    clauses: Sequence[Clause] | None,
-) -> FunctionReport:
-    operation = plan.operation
-    if clauses is None:
-        clauses = contracts.postconditions(function)
-    conventions = Conventions({**OURS, **submission.namespace(Definition([operation]))})
-    values = TheirValues(operation, function, conventions)
-    if operation.returns is SUIT:
-        suits = best_form(
-            forms_among(getattr(inspect.unwrap(function), "__globals__", {}).values()),
-            plan.trials(),
-            partial(_accepts_suit, values, clauses),
-        )
+def _audit(specified: Specified, clauses: Sequence[Clause]) -> FunctionReport | NotJudged:
+    plan, function = specified.plan, specified.theirs
+    classes = specified.submission.namespace(Definition([plan.operation]))
+    values = TheirValues(plan.operation, function, Conventions({**OURS, **classes}))
+    if plan.operation.returns is SUIT:
+        names = getattr(inspect.unwrap(function), "__globals__", {})
+        accepts = partial(_accepts_suit, values, clauses)
+        suits = best_form(forms_among(names.values()), plan.trials(), accepts)
         if suits is None:
-            return FunctionReport(plan.name, AuditVerdict.NOT_JUDGED, _UNKNOWN_SUITS)
-        values = TheirValues(operation, function, replace(conventions, suits=suits))
-    return _Auditor(plan, function, values, clauses).audit()
+            return NotJudged(_UNKNOWN_SUITS)
+        values = TheirValues(plan.operation, function, replace(values.conventions, suits=suits))
+    return _Auditor(plan, values, clauses).audit()
 
 
 def _accepts_suit(

@@ -36,7 +36,7 @@ def overwritten(
 
 
 def _overwrite(target: Any, source: Any, undo: ExitStack, done: set[int]) -> None:
-    """Give ``target`` the contents of ``source``. ``done`` has the ids of values to leave alone."""
+    """Copy the contents of ``source`` into ``target``. ``done`` has the ids to leave alone."""
     done.add(id(target))
     if isinstance(target, dict):
         undo.callback(_fill, target, dict(target))
