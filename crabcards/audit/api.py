@@ -25,18 +25,18 @@ from crabcards.running.workers.work import Work
     lambda all_functions, several, strategies, raises, skip: (
         all_functions or not (several or strategies or raises or skip)
     ),
-    "Only with all_functions are there bodies to run",
+    "several, strategies, raises and skip come with all_functions",
     enabled=True,
 )
 @require(
     lambda several, skip, allow_effects: str not in map(type, [several, skip, allow_effects]),
-    "Lists of names, and no single string",
+    "several, skip and allow_effects are collections, not strings",
     enabled=True,
 )
-@require(lambda timeout: timeout > 0, "Some time to run", enabled=True)
+@require(lambda timeout: timeout > 0, "The timeout is positive", enabled=True)
 @require(
     lambda target: isinstance(target, ModuleType | str | os.PathLike) or inspect.isfunction(target),
-    "A module, a path or a function",
+    "The target is a module, a path or a function",
     enabled=True,
 )
 def audit(

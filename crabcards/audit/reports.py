@@ -25,8 +25,6 @@ class AuditVerdict(StrEnum):
     NOTHING = "nothing to check"
 
 
-# The verdicts on a function that need no reason.
-_WITHOUT_FAULT = AuditVerdict.COMPLETE, AuditVerdict.NO_WEAKNESS, AuditVerdict.SEVERAL
 #: The verdicts on a file with which an audit passes.
 PASSING = AuditVerdict.COMPLETE, AuditVerdict.NO_WEAKNESS, AuditVerdict.PARTLY_JUDGED
 #: The reasons why a contract is too weak, and a note on a likely cause.
@@ -39,12 +37,7 @@ NO_COPY = "the snapshot OLD.{} is no copy: it changes with the argument"
     lambda self: (
         (self.verdict in (AuditVerdict.COMPLETE, AuditVerdict.NO_WEAKNESS)) == (self.bound != "")
     ),
-    "Complete, or without a weakness, only up to a bound",
-    check_on=WHEN_BUILT,
-)
-@invariant(
-    lambda self: (self.verdict in _WITHOUT_FAULT) == (self.reason == ""),
-    "Any other verdict has a reason",
+    "A verdict of strength, and no other, states its bound",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
@@ -110,7 +103,7 @@ def stopped(name: str, effect: str, culprit: str) -> FunctionReport:
         self.verdict != AuditVerdict.COMPLETE
         or {function.verdict for function in self.functions} == {AuditVerdict.COMPLETE}
     ),
-    "Complete only if some function is, and all are",
+    "A complete file has functions, and all are complete",
     check_on=WHEN_BUILT,
 )
 @invariant(

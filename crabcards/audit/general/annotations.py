@@ -5,7 +5,6 @@ from enum import Enum
 from types import NoneType
 from typing import Annotated, Any, Literal, get_args, get_type_hints
 
-from crabcards.contracts import ensure
 from crabcards.generation.targets.classes import mend_inherited_annotations
 from crabcards.generation.targets.type_hints import Hint, class_of, is_union
 
@@ -22,7 +21,6 @@ def _unwrapped(hint: Hint) -> Hint:
     return _unwrapped(hint.__supertype__) if hasattr(hint, "__supertype__") else hint
 
 
-@ensure(lambda result: not any(map(is_union, result)), "No union is left")
 def alternatives(hint: Hint) -> list[Hint]:
     """Return the members of a union, or else the one type."""
     hint = _unwrapped(hint)

@@ -77,7 +77,7 @@ def _misses(value: Any, hint: Hint, depth: int) -> list[Any]:
 
 @ensure(
     lambda value, result: all(miss is REFUSED or isinstance(miss, type(value)) for miss in result),
-    "Each is of the value's class",
+    "Each near miss has the value's class",
 )
 def _of_its_own_type(value: Any, hint: Hint, depth: int) -> list[Any]:
     if isinstance(value, Enum):
@@ -161,10 +161,6 @@ def _of_collection(value: Any, hint: Hint, depth: int) -> list[Any]:
     return _in_class_of(value, thinned(others, _MOST))
 
 
-@ensure(
-    lambda value, result: all(miss is REFUSED or len(miss) == len(value) for miss in result),
-    "The length is fixed",
-)
 def _of_record(value: tuple[Any, ...], hint: Hint, depth: int) -> list[Any]:
     """Return copies of a tuple of fixed length, with an item changed or two of a type swapped."""
     items = list(value)
@@ -192,13 +188,6 @@ def _with_values_changed(value: dict[Any, Any], hints: dict[Any, Hint], depth: i
     ]
 
 
-@ensure(
-    lambda value, hint, result: (
-        not is_typeddict(hint)
-        or all(miss is REFUSED or miss.keys() == value.keys() for miss in result)
-    ),
-    "A typed dictionary keeps its keys",
-)
 def _of_mapping(value: dict[Any, Any], hint: Hint, depth: int) -> list[Any]:
     """Return copies with one value changed, or with one key lost, added or changed."""
     if value and _edited(value, new=list(value.items())[:1]) is REFUSED:

@@ -81,7 +81,7 @@ class WatchedCall:
         lambda self, returned: (
             self.target.attribute == "__init__" or self.rehearsal.values["result"] is returned
         ),
-        "No near miss is left in the place of what the body gave",
+        "The body's own result is put back",
     )
     def offer_near_misses(self, returned: Any) -> Weakness | None:
         """Offer other results, and then other states of each argument that the body changed.

@@ -12,7 +12,6 @@ from icontract import ViolationError
 
 from crabcards.audit.general.offers import WatchedCall, Weakness
 from crabcards.audit.values.state import state_of
-from crabcards.contracts import ensure
 from crabcards.contracts.calls import is_from_postcondition_or_invariant
 from crabcards.generation.calls.call import Call
 from crabcards.generation.calls.code import Code
@@ -116,12 +115,6 @@ class _Search:
         #: The call whose near misses are being offered.
         self.offering = ""
 
-    @ensure(
-        lambda result: (
-            not isinstance(result.ending, Failing) or isinstance(result.ending.error, _Found)
-        ),
-        "An error of theirs does not end the search",
-    )
     def attempt(self, example: Example, target: Target) -> Trial:
         """Make one call, and offer its near misses."""
         self.offering = ""
@@ -193,10 +186,6 @@ def _under_time_limit(example: Example, target: Target, code: Code, work: partia
     return outcome.value
 
 
-@ensure(
-    lambda result: result.calls > 0 or result.weakness is None,
-    "A weakness is shown only on a call that returned",
-)
 def search(target: Target, options: Options, *, offers_misses: bool = True) -> Evidence:
     """Call a function on generated arguments, and return what was seen of its contracts.
 

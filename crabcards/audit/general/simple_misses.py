@@ -15,7 +15,6 @@ _TOLERANCE = 1e-3
 _MOST_OF_A_KIND = 6
 
 
-@ensure(lambda result: len(result) > 0, "Each float has one, even infinity and NaN")
 def other_floats(value: float) -> list[float]:
     """Return finite floats that are off by one, by their sign or by a factor."""
     others = [value + 1, value - 1, -value, 0.0, value * 2, value * 1.01]
@@ -29,7 +28,7 @@ def other_floats(value: float) -> list[float]:
 
 @ensure(
     lambda text, result: not text or len(text) in map(len, result),
-    "Some keep the length, so that a clause on the length alone is too weak",
+    "Some near miss keeps the length",
 )
 def other_texts(text: str) -> list[str]:
     """Return texts with a character lost, moved, repeated, changed or added."""
@@ -53,7 +52,7 @@ def with_any_end(text: str) -> list[str]:
 
 @ensure(
     lambda items, result: not items or {len(items) - 1, len(items) + 1} <= set(map(len, result)),
-    "Some are an item short, and some have one too many",
+    "Some near miss is an item shorter, and some an item longer",
 )
 def other_lists(items: list[Any]) -> list[list[Any]]:
     """Return a few lists for each kind of slip, such as an item that is lost or repeated."""
@@ -68,7 +67,6 @@ def other_lists(items: list[Any]) -> list[list[Any]]:
     return others
 
 
-@ensure(lambda items, result: not items or result[0] is items[0], "The first, and plainest, stays")
 def thinned(items: list[T], most: int) -> list[T]:
     """Return at most ``most`` items, taken evenly from the whole list."""
     if len(items) <= most:

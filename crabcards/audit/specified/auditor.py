@@ -134,7 +134,7 @@ class _Auditor:
 
     @ensure(
         lambda result: result is None or result.wrong != result.right,
-        "What it calls wrong is not the right ending",
+        "The wrong result that is shown differs from the right one",
     )
     def _accepted_wrong_ending(self, accepted: Sequence[_Accepted]) -> FunctionReport | None:
         """Return "too weak" for the first wrong ending that every postcondition accepts."""

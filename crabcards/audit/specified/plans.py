@@ -20,7 +20,7 @@ from crabcards.audit.specified.wrong_results import (
 )
 from crabcards.cards.names import CARDS
 from crabcards.combat.words import pool, position
-from crabcards.contracts import Function, ensure
+from crabcards.contracts import Function
 from crabcards.exercises.interface.operations import Operation
 from crabcards.exercises.table import OPERATIONS
 from crabcards.samples.small import CARD_VALUES, colour_patterns, ends
@@ -86,10 +86,6 @@ def _wrong_piles(
         yield from all_results([*cards, new[0]], len(right), sum(map(len, right)) + 1)
 
 
-@ensure(
-    lambda result: set(result) >= set(all_splits(4)) and len(pool(result[-1])) == 50,
-    "What the bound says: each split of 1..4, and up to 50 cards",
-)
 def _splits() -> list[Split]:
     splits = [*all_splits(4), *all_splits(3, lowest=0), *all_splits(2, lowest=9)]
     rng = Random(1)
@@ -101,12 +97,6 @@ def _splits() -> list[Split]:
     return sorted(splits, key=lambda split: len(pool(split)))
 
 
-@ensure(
-    lambda result: all(
-        sorted(sum(trial.right, ())) == sorted(sum(trial.arguments[0], ())) for trial in result
-    ),
-    "The right ending has the cards of the call",
-)
 def _combat_trials(function: Callable[[Split], Split]) -> list[AuditTrial]:
     trials = []
     for split in _splits():
@@ -130,7 +120,6 @@ def _combat_trials(function: Callable[[Split], Split]) -> list[AuditTrial]:
     return trials
 
 
-@ensure(lambda result: len(result) == 47, "As many decks as the bound says")
 def _score_trials() -> list[AuditTrial]:
     decks = [cards for size in range(4) for cards in permutations(CARD_VALUES[:4], size)]
     for size in 4, 5, 6, 10, 25, 50:

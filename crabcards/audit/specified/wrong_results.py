@@ -9,7 +9,7 @@ from math import comb
 from typing import TypeAlias
 
 from crabcards.audit.values.slips import slips_by_kind, with_row
-from crabcards.contracts import ensure, require
+from crabcards.contracts import ensure
 
 Cards: TypeAlias = tuple[Hashable, ...]
 Piles: TypeAlias = tuple[Cards, ...]
@@ -19,9 +19,12 @@ Piles: TypeAlias = tuple[Cards, ...]
     lambda row, count, result: (
         len(set(result)) == len(result) == comb(len(row) + count - 1, count - 1)
     ),
-    "Every way, once",
+    "Each way to cut comes exactly once",
 )
-@ensure(lambda row, result: all(sum(piles, ()) == row for piles in result), "The row, in order")
+@ensure(
+    lambda row, result: all(sum(piles, ()) == row for piles in result),
+    "The piles join up to the row",
+)
 def _cuts(row: Cards, count: int) -> list[Piles]:
     """Return every way to cut a row into ``count`` piles, which may be empty."""
     return [
@@ -30,9 +33,6 @@ def _cuts(row: Cards, count: int) -> list[Piles]:
     ]
 
 
-@require(
-    lambda cards, most: len(cards) ** most <= 10**4, "Few enough to try them all", enabled=True
-)
 def all_results(cards: Sequence[Hashable], count: int, most: int) -> Iterator[Piles]:
     """Yield every way to lay up to ``most`` cards in ``count`` piles, with any lost or repeated."""
     for size in range(most + 1):

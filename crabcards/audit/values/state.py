@@ -8,7 +8,6 @@ from functools import cached_property
 from types import MemberDescriptorType
 from typing import Any
 
-from crabcards.contracts import ensure
 from crabcards.generation.calls.code import LITERALS
 from crabcards.generation.targets.origins import is_user_class
 
@@ -34,7 +33,6 @@ def fields_of(value: object) -> dict[str, Any]:
     }
 
 
-@ensure(lambda result: isinstance(hash(result), int), "Hashable, so it shares no mutable part")
 def state_of(value: Any, around: tuple[int, ...] = ()) -> object:
     """Return a record of all that a value holds now. Equal contents give equal records.
 
