@@ -54,7 +54,7 @@ class Ending(StrEnum):
 )
 @invariant(
     lambda self: (self.winner is None) == (self.score is None),
-    "A winner and a score go together",
+    "There is a score exactly if there is a winner",
     check_on=WHEN_BUILT,
 )
 @invariant(

@@ -55,7 +55,7 @@ def _given_stack(words: list[str]) -> Stack:
 
 @ensure(
     lambda result: all((first in RED) != (second in RED) for first, second in result),
-    "Each has a red and a black card",
+    "Each discarded pair has a red and a black card",
 )
 @ensure(
     lambda cards, piled, result: sorted(chain(piled, *result)) == sorted(cards),
@@ -79,7 +79,9 @@ def _show_deal(stack: Stack, *, as_json: bool) -> None:
     _print_row("Discarded", discarded)
 
 
-@ensure(lambda card, result: result.lower() in spellings(card), "It can be read as the same card")
+@ensure(
+    lambda card, result: result.lower() in spellings(card), "The text reads back as the same card"
+)
 def with_symbol(card: str) -> str:
     """Write a card with the symbol of its suit, as in ``10♥``."""
     rank = card[:-1]

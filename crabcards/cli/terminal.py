@@ -58,7 +58,7 @@ def can_print(text: str) -> bool:
     return True
 
 
-@require(lambda share: 0 <= share <= 1, "A share", enabled=True)
+@require(lambda share: 0 <= share <= 1, "The share is from 0 to 1", enabled=True)
 def bar(share: float) -> str:
     """Draw a bar that is ``share`` of the full width."""
     if not can_print("█▏"):

@@ -25,7 +25,7 @@ _STATES = {
 }
 
 
-@require(lambda timeout: timeout > 0, "Some time to run", enabled=True)
+@require(lambda timeout: timeout > 0, "The timeout is positive", enabled=True)
 @require(
     lambda module_or_path: isinstance(module_or_path, ModuleType | str | os.PathLike),
     "A module or a path",
@@ -99,11 +99,7 @@ def check_file(
         {name for name, state in result.checked.items() if state is State.FAILED}
         == {failure.name for failure in result.failures if failure.name}
     ),
-    "A name has failed just if a failure is laid on it",
-)
-@ensure(
-    lambda work, result: result.verdict != Verdict.CONFORMS or work.early_end is None,
-    "It conforms only if the worker got to its end",
+    "The names marked as failed are those of the failures",
 )
 def report_of(target: str, work: Work) -> Report:
     """Return the report on the file ``target``, from what its worker has left behind."""

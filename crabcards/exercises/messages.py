@@ -9,7 +9,7 @@ from crabcards.running.workers.work import Work
 
 @invariant(
     lambda self: not isinstance(self.outcome, Failed) or self.outcome.name == self.name,
-    "A failure is laid on the name that was judged",
+    "A failure carries the name that was judged",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ def is_archive(path: Path) -> bool:
 
 @ensure(
     lambda result: os.path.normpath(os.path.join("/folder", result, "file")).startswith("/folder/"),
-    "Stays inside the folder",
+    "The path stays inside the folder",
 )
 def path_of_entry(entry: ZipInfo) -> Path:
     """Return the path of an entry within the folder that it is unpacked into.

@@ -61,7 +61,7 @@ def sources_of(files: Sequence[Candidate]) -> dict[str, Candidate]:
     lambda candidates, result: all(
         sources_of(files).keys() == sources_of(list(candidates)).keys() for files in result
     ),
-    "Each choice has all that the student defines",
+    "Each choice has every name that the student defines",
 )
 @ensure(
     lambda candidates, result: all(

@@ -79,7 +79,7 @@ def broken_versions(
 
 @ensure(
     lambda main, workspace, result: result in main.parents and result.is_relative_to(workspace.top),
-    "The file's own folder, or one of the student's above it",
+    "The folder holds the file, and lies within the submission",
 )
 def _working_folder(main: Path, workspace: Workspace) -> Path:
     """Return the nearest folder above ``main`` from which a path in the code leads to data.

@@ -8,7 +8,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from crabcards import InputError
-from crabcards.contracts import ensure
 from crabcards.exercises.assignments import Assignment
 from crabcards.exercises.conformance.examiner import cases_for
 from crabcards.exercises.table import ASSIGNMENTS
@@ -19,12 +18,12 @@ from crabcards.grading.listing import is_code, readable
 from crabcards.grading.marks import (
     Grade,
     MarkSheet,
-    agreed,
+    common_grade,
     grade_of,
     missing_in,
     unjudged,
     unreadable,
-    with_work,
+    updated_sheet,
 )
 from crabcards.grading.notebooks import IPythonMissingError
 from crabcards.grading.parts import is_misnamed_work
@@ -50,12 +49,6 @@ class GradedClass:
     left_out: list[str]
 
 
-@ensure(
-    lambda assignment, result: all(
-        list(grade.items) == ASSIGNMENTS[assignment].item_names for grade in result.grades
-    ),
-    "Each row has every item, in the same order",
-)
 def grade_class(
     assignment: str,
     paths: Sequence[Path],
@@ -136,7 +129,7 @@ def _grade_attempts(job: GradeJob, student: Student, limits: Limits) -> Grade:
         # An attempt that cannot be read may hold the work, or only a helper.
         code = ", ".join(str(file) for file in files if is_code(file))
         later = f"the latest attempt ({latest.error})"
-        return agreed({later: latest, f"an earlier one ({code})": fullest})
+        return common_grade({later: latest, f"an earlier one ({code})": fullest})
     if unread and not fullest.error and fullest.total < fullest.out_of:
         cause = (
             f"The files that can be read get {fullest.total} of {fullest.out_of}, but another may"
@@ -182,7 +175,7 @@ def _grade_files(job: GradeJob, student: Student, submission: Submission, limits
                 grades[choice.name] = _grade(job, student, workspace, choice, limits)
     for file in broken:
         grades[file] = unreadable(student.name, assignment.item_names, "it cannot be read")
-    return agreed(grades)
+    return common_grade(grades)
 
 
 def _grade(
@@ -193,5 +186,5 @@ def _grade(
     sheet = MarkSheet(tuple(ASSIGNMENTS[job.assignment].item_names), tuple(choice.notes))
     while not sheet.is_final and not (limits.cancel and limits.cancel.is_set()):
         job = replace(job, settled=frozenset(sheet.outcomes), fatal=sheet.fatal)
-        sheet = with_work(sheet, work_on(job, limits, workspace.copy, choice.working_folder))
+        sheet = updated_sheet(sheet, work_on(job, limits, workspace.copy, choice.working_folder))
     return grade_of(student.name, sheet, workspace.copy.with_real_paths(str(workspace.top)))

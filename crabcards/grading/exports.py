@@ -21,7 +21,7 @@ _ENCODING = "utf-8-sig"
     lambda result: (
         not any(cell.lstrip().startswith(_STARTS_A_FORMULA) for cell in result.split(";"))
     ),
-    "No formula, whichever the delimiter is",
+    "No cell starts a formula, even if semicolons delimit the cells",
 )
 def _as_text(cell: str) -> str:
     """Return a cell with an apostrophe before all that a spreadsheet would run as a formula."""
@@ -56,7 +56,7 @@ def gradebook(grades: list[Grade]) -> bytes:
     lambda grade, result: (
         sum(test.get("max_score", 0) for test in json.loads(result)["tests"]) == grade.out_of
     ),
-    "It is out of the items that were judged",
+    "The maximum scores add up to the number of judged items",
 )
 def gradescope(grade: Grade) -> bytes:
     """Return ``results.json``, with a test for each item."""

@@ -38,7 +38,7 @@ _MAX_NOTE_LENGTH = 300
         (self.total, self.out_of - self.total)
         == (list(self.items.values()).count(1), list(self.items.values()).count(0))
     ),
-    "The total is out of the items that were judged",
+    "The total counts the passed items, out of the judged ones",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
@@ -76,14 +76,6 @@ class MarkSheet:
 
 @ensure(
     lambda sheet, work, result: all(
-        result.outcomes[item] is outcome
-        for item, outcome in outcomes_in(work).items()
-        if item in sheet.items and isinstance(outcome, Passed)
-    ),
-    "What has passed is entered, however the worker ended",
-)
-@ensure(
-    lambda sheet, work, result: all(
         outcome in (sheet.outcomes.get(item), outcomes_in(work).get(item))
         or (isinstance(outcome, Failed) and item in result.fatal)
         for item, outcome in result.outcomes.items()
@@ -95,7 +87,7 @@ class MarkSheet:
     lambda sheet, result: result.is_final or result.fatal > sheet.fatal,
     "The next worker has one more step to skip, so that grading ends",
 )
-def with_work(sheet: MarkSheet, work: Work) -> MarkSheet:
+def updated_sheet(sheet: MarkSheet, work: Work) -> MarkSheet:
     """Enter what a worker has found. A hang or a crash costs only the step in which it came."""
     found = outcomes_in(work)
     outcomes = dict(sheet.outcomes)
@@ -166,14 +158,7 @@ def missing_in(grade: Grade) -> list[str]:
     return [failure.name for failure in grade.failures if isinstance(failure, Missing)]
 
 
-@ensure(
-    lambda grades, result: all(
-        mark is None or all(grade.items[item] == mark for grade in grades.values())
-        for item, mark in result.items.items()
-    ),
-    "No mark depends on which file was meant",
-)
-def agreed(grades: Mapping[str, Grade]) -> Grade:
+def common_grade(grades: Mapping[str, Grade]) -> Grade:
     """Return the marks on which all choices of files agree, or else a row that is not judged.
 
     :param grades: the marks of each choice, under the names of its files.

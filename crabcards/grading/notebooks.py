@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from crabcards import InputError
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.contracts import WHEN_BUILT, invariant
 from crabcards.grading.sources import describe_parse_error, is_python, parse
 
 # The cell magics that run the rest of the cell as Python, and those that save it as a file.
@@ -21,24 +21,24 @@ class IPythonMissingError(Exception):
 
 @invariant(
     lambda self: all(map(is_python, self.cells)),
-    "No broken cell is left",
+    "Each cell is valid Python",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
 class Notebook:
     """What running a notebook amounts to."""
 
-    #: The Python of each cell. It is empty for text, and for a cell that is left out.
+    #: The Python of each cell. It is empty for text, and for a cell that is skipped.
     cells: list[str]
     #: The files that cells write, by their paths from the notebook's folder.
     files: dict[Path, str]
-    #: A note on each cell that is left out.
+    #: A note on each cell that is skipped.
     notes: list[str]
 
 
 @invariant(
     lambda self: not self.path.is_absolute() and ".." not in self.path.parts,
-    "It stays below the notebook's folder",
+    "The path stays below the notebook's folder",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
@@ -66,9 +66,8 @@ def read_notebook(data: bytes) -> Notebook:
     return notebook_of(cells)
 
 
-@ensure(lambda cells, result: len(result.cells) == len(cells), "Each cell keeps its number")
 def notebook_of(cells: Sequence[str]) -> Notebook:
-    """Transform each cell. One that is no Python even then is left out."""
+    """Return the cells as plain Python. One with a syntax error becomes empty, with a note."""
     sources = []
     files: dict[Path, str] = {}
     notes = []

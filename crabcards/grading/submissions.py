@@ -18,7 +18,7 @@ _OTHER_ARCHIVES = ".rar", ".7z", ".tar", ".tgz", ".tar.gz"
 
 @invariant(
     lambda self: not any(path.is_absolute() or ".." in path.parts for path in self.files),
-    "No copy can land outside its folder",
+    "Each path stays within the submission",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)

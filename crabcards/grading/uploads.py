@@ -32,7 +32,7 @@ class Upload:
 
 @invariant(
     lambda self: len({upload.id for upload in self.uploads}) == 1,
-    "Has handed something in, and all under one id",
+    "There is an upload, and all uploads have the same id",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)

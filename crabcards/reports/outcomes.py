@@ -19,7 +19,7 @@ OUR_PACKAGE = Path(__file__).resolve().parents[1]
 _MAX_SHOWN = 2000
 
 
-@invariant(lambda self: self.trials > 0, "Nothing passes untried", check_on=WHEN_BUILT)
+@invariant(lambda self: self.trials > 0, "A pass rests on at least one trial", check_on=WHEN_BUILT)
 @dataclass(frozen=True)
 class Passed:
     """Every case was tried, and none went wrong."""

@@ -38,12 +38,12 @@ class State(StrEnum):
 )
 @invariant(
     lambda self: self.verdict != Verdict.CONFORMS or State.UNFINISHED not in self.checked.values(),
-    "Conforms only if all is finished",
+    "Conforms only if no check is unfinished",
     check_on=WHEN_BUILT,
 )
 @invariant(
     lambda self: self.verdict != Verdict.NOT_JUDGED or (self.notes and not self.failures),
-    "What is not judged has a cause, and no blame",
+    "A report that is not judged has a note, and no failure",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ _our_faults: list[Exception] = []
 
 @invariant(
     lambda self: not isinstance(self.error, TheirError | TheyStopped),
-    "Their own exception, and no wrapper of ours",
+    "The error is the user's own, and not our wrapper around it",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)

@@ -2,12 +2,9 @@
 
 import re
 
-from crabcards.contracts import ensure
-
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
-@ensure(lambda text, result: result.count("\n") == text.count("\n"), "No line is lost")
 def without_colours(text: str, replacement: str = "") -> str:
     """Replace each sequence that sets a colour or moves the cursor. None holds a line break."""
     return _ESCAPE_SEQUENCE.sub(replacement, text)

@@ -44,17 +44,19 @@ class Copy:
 
     @ensure(
         lambda self, result: result.is_relative_to(self.root) and ".." not in result.parts,
-        "It lies inside the copy",
+        "The path lies inside the copy",
     )
-    def of(self, path: Path) -> Path:
-        """Return the place of a real path in the copy."""
+    def path_of(self, path: Path) -> Path:
+        """Return the path that a real file or folder has in the copy."""
         return self.root / os.path.abspath(path).lstrip("/")
 
     def with_real_paths(self, text: str) -> str:
         """Turn the copy's paths in a message into the user's own."""
         return text if self.is_in_place else text.replace(str(self.root), "")
 
-    @require(lambda self: not self.is_in_place, "There is a copy", enabled=True)
+    @require(
+        lambda self: not self.is_in_place, "The code runs in a copy, and not in place", enabled=True
+    )
     def write(self, file: Path, data: bytes) -> None:
         """Write a file of the copy.
 
@@ -73,8 +75,8 @@ class Copy:
             return dict(os.environ)
         kept = {name: text for name, text in os.environ.items() if not name.startswith("XDG_")}
         return kept | {
-            "HOME": str(self.of(Path.home().resolve())),
-            "PWD": str(self.of(Path.cwd())),
+            "HOME": str(self.path_of(Path.home().resolve())),
+            "PWD": str(self.path_of(Path.cwd())),
             "OLDPWD": "",
             "TMPDIR": str(self.scratch),
             "PYTHONUSERBASE": site.getuserbase(),
@@ -85,13 +87,13 @@ class Copy:
         return [self.root] if self.is_in_place else [self.scratch, *self.toolchains]
 
     def _add(self, path: Path) -> None:
-        place = self.of(path)
+        place = self.path_of(path)
         if os.path.lexists(place) or place.parent.resolve() != place.parent:
             return  # It is there, or it lies in a dependency that is.
         place.parent.mkdir(parents=True, exist_ok=True)
         target = Path(os.path.realpath(path))
         if path.is_symlink():
-            place.symlink_to(target if is_installed(target) else self.of(target))
+            place.symlink_to(target if is_installed(target) else self.path_of(target))
         elif is_dependency(path):
             place.symlink_to(path)
         elif path.is_dir():
@@ -120,12 +122,12 @@ def copy_of(paths: Collection[Path], *, in_place: bool = False) -> Iterator[Copy
 def _fill(copy: Copy, paths: list[Path]) -> None:
     home = Path.home().resolve()
     for folder in home, Path.cwd():
-        copy.of(folder).mkdir(parents=True, exist_ok=True)
+        copy.path_of(folder).mkdir(parents=True, exist_ok=True)
     for toolchain in (home / name for name in TOOLCHAINS.split()):
         holds_their_code = any(path.is_relative_to(toolchain) for path in copy.originals)
-        if os.path.isdir(toolchain) and not (holds_their_code or copy.of(toolchain).exists()):
-            copy.of(toolchain).parent.mkdir(parents=True, exist_ok=True)
-            copy.of(toolchain).symlink_to(toolchain)
+        if os.path.isdir(toolchain) and not (holds_their_code or copy.path_of(toolchain).exists()):
+            copy.path_of(toolchain).parent.mkdir(parents=True, exist_ok=True)
+            copy.path_of(toolchain).symlink_to(toolchain)
             copy.toolchains.append(toolchain.resolve())
     for path in paths:
         with suppress(PermissionError, FileNotFoundError):  # Their code could not read it either.

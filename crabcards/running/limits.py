@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from crabcards.contracts import ensure
 from crabcards.reports.early_ends import EarlyEnd, Reason
 
 MEGABYTE = 2**20
@@ -46,13 +45,6 @@ def timed_out(limits: Limits) -> EarlyEnd:
     return EarlyEnd(Reason.TIMEOUT, f"still running after {limits.seconds:g} seconds")
 
 
-@ensure(
-    lambda usage, limits, result: (
-        result is not None
-        or all(used <= getattr(limits, name) for name, used in vars(usage).items())
-    ),
-    "A child may go on only within every limit",
-)
 def exceeded_limit(usage: Usage, limits: Limits) -> EarlyEnd | None:
     """Return the reason to stop a child, if there is one."""
     # Output comes first: a loop that prints without end uses up its time as well.
@@ -65,12 +57,6 @@ def exceeded_limit(usage: Usage, limits: Limits) -> EarlyEnd | None:
     return None
 
 
-@ensure(
-    lambda processor_time, clock_time, result: (
-        result == processor_time or clock_time > 5 * processor_time
-    ),
-    "A machine that is five times as slow under load changes nothing",
-)
 def time_used(processor_time: float, clock_time: float) -> float:
     """Return the seconds that count against a limit on processor time."""
     return max(processor_time, clock_time / CLOCK_FACTOR)

@@ -29,7 +29,11 @@ BLACK_CARDS = ["2C", "10S", "AC", "3S", "10C", "KS"]
     ),
     "Every pattern of colours, once",
 )
-@require(lambda size: 0 <= size <= len(RED_CARDS), "No more cards than we have", enabled=True)
+@require(
+    lambda size: 0 <= size <= len(RED_CARDS),
+    "The size is from 0 to the number of red sample cards",
+    enabled=True,
+)
 def colour_patterns(size: int) -> list[tuple[str, ...]]:
     """Return the cards of a stack for each way to colour ``size`` cards red or black."""
     return [
@@ -38,7 +42,10 @@ def colour_patterns(size: int) -> list[tuple[str, ...]]:
     ]
 
 
-@ensure(lambda size, result: size > 6 or result == list(range(size)), "All of a short row")
+@ensure(
+    lambda size, result: size > 6 or result == list(range(size)),
+    "Up to a size of six, every index is there",
+)
 def telling_places(size: int) -> list[int]:
     """Return the indices at which a slip is likely: three at each end, and the middle.
 
@@ -49,7 +56,10 @@ def telling_places(size: int) -> list[int]:
     return sorted({*places[:3], *middle, *places[-3:]})
 
 
-@ensure(lambda split, result: result or len(pool(split)) >= 5, "No deal of fewer cards is endless")
+@ensure(
+    lambda split, result: result or len(pool(split)) >= 5,
+    "Every deal of fewer than five cards ends",
+)
 def ends(split: Split) -> bool:
     """Tell whether Crab Combat on ``split`` ever ends."""
     _, _, period = engine.finish(position(split), False, Meter(MAX_ROUNDS))

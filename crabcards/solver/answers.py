@@ -60,7 +60,7 @@ class Location:
 
 @invariant(
     lambda self: self.locations.keys().isdisjoint(self.doubts),
-    "No part in doubt is judged",
+    "No part has both a location and a doubt",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)

@@ -116,7 +116,9 @@ def _random_deal(size: int, scope: Scope, rng: Random) -> Position:
 
 
 @require(
-    lambda deals, count: 1 <= count <= len(deals), "There are enough to pick from", enabled=True
+    lambda deals, count: 1 <= count <= len(deals),
+    "The count is from 1 to the number of deals",
+    enabled=True,
 )
 def _most_eventful(deals: list[Position], count: int) -> list[Position]:
     """Pick by turns the longest game, the deepest, that with the most repetitions, and any."""

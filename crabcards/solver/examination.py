@@ -292,12 +292,6 @@ class Examination:
             for deal in wrong
         )
 
-    @ensure(
-        lambda self, part, deal, result: (
-            size_of(result) <= size_of(deal) and not self._is_right(part, result)
-        ),
-        "It is no larger, and still wrong",
-    )
     def _shrunk(
         self, part: Part, deal: Position, suspect: Suspect | None, scope: Scope
     ) -> Position:

@@ -72,7 +72,7 @@ def deal_in(text: str) -> Position | None:
 
 @ensure(
     lambda text, result: result == PUZZLE or result.write(deal_in(text)) == text,
-    "It writes the file's own deal as it stands there",
+    "A layout that was found writes the deal back as the same text",
 )
 def layout_of(text: str) -> Layout:
     """Return the layout of the deal in a file's text, or the puzzle's if it shows none."""

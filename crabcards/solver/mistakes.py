@@ -66,7 +66,7 @@ _HARMLESS_IN = {Part.ONE: Deviation.STOPS_CLASSIC, Part.TWO: Deviation.SHORTCUT}
     lambda self: (
         len(self.deviations) > 0 and set(self.deviations).isdisjoint(_HARMLESS_IN.values())
     ),
-    "It is made of deviations that change answers",
+    "There is a deviation, and none is harmless",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)

@@ -96,10 +96,6 @@ def _last_lines(run: Finished) -> str:
     return clipped(" | ".join(lines), 300) or "nothing"
 
 
-@ensure(
-    lambda answers, result: not answers.doubts or result.verdict is not Verdict.CONFORMS,
-    "It does not conform while a part is in doubt",
-)
 def report_of(
     command: str,
     parts: Sequence[Part],

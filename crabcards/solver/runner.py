@@ -101,7 +101,7 @@ class Runner:
             stdin,
             limits or self.limits,
             self.copy.environment(),
-            self.copy.of(Path.cwd()),
+            self.copy.path_of(Path.cwd()),
             self._writable(),
         )
         stderr = self.copy.with_real_paths(run.stderr)
@@ -124,13 +124,13 @@ class Runner:
         for path in self.replaced.keys() - method.files.keys():
             original = self.replaced.pop(path)
             if original is None:
-                self.copy.of(path).unlink(missing_ok=True)
+                self.copy.path_of(path).unlink(missing_ok=True)
             else:
-                self.copy.write(self.copy.of(path), original)
+                self.copy.write(self.copy.path_of(path), original)
         for path, layout in method.files.items():
             if path not in self.replaced:
                 self.replaced[path] = path.read_bytes() if path.is_file() else None
-            self.copy.write(self.copy.of(path), layout.write(deal).encode())
+            self.copy.write(self.copy.path_of(path), layout.write(deal).encode())
 
     def _pointed_at_the_copy(self, line: str) -> str:
         """Put the copy's root before each absolute path in a line that leads to what is copied."""
@@ -138,7 +138,7 @@ class Runner:
             return line
 
         def in_the_copy(found: re.Match[str]) -> str:
-            return str(self.copy.of(Path(found[0])))
+            return str(self.copy.path_of(Path(found[0])))
 
         copied = "|".join(re.escape(str(path)) for path in self.copy.originals)
         return re.sub(rf"(?<![\w/.~-])(?:{copied})(?![\w.-])", in_the_copy, line)

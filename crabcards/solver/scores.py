@@ -41,7 +41,7 @@ def rounds_of(deal: Position, part: Part) -> int:
 @lru_cache(maxsize=64)
 @ensure(
     lambda deal, part, result: play_as(RULES, deal, part).score in {*result, None},
-    "The right score is among them",
+    "The right score is among the known ones",
 )
 def known_scores(deal: Position, part: Part) -> frozenset[int]:
     """Return the right score of a short game, and its score under each known mistake."""
@@ -62,7 +62,7 @@ def known_scores(deal: Position, part: Part) -> frozenset[int]:
         result
         or play_as(RULES, deal, Part.ONE).score in (play_as(RULES, deal, Part.TWO).score, None)
     ),
-    "Without one, both parts have the same score",
+    "Without a sub-game, both parts have the same score",
 )
 def has_sub_game(deal: Position) -> bool:
     """Tell whether the two parts play this deal differently."""

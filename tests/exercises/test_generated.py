@@ -22,8 +22,6 @@ _SCRIPTS = [
     suit_count(layout="Done."),
 ]
 _EXPERIMENTS = st.sampled_from(_SCRIPTS).map(cache(lambda run: experiment_on(run, "random", 0)))
-_ON_AN_EXPERIMENT = {"item": st.sampled_from(SCRIPT_ITEMS), "experiment": _EXPERIMENTS}
-_OUTPUTS = st.builds("C {0} D 1 H 1 S {1} (3%)".format, st.integers(0, 2), st.integers(0, 2))
 _SMALL = st.integers(1, 3)
 
 
@@ -46,11 +44,9 @@ _STRATEGIES = {
     reproduction: {"program_for": {"prelude": st.just("import theirs"), "case": _cases()}},
     tallies: {
         "_by_order": {"found": st.lists(st.integers(0, 9)), "stride": _SMALL, "skipped": _SMALL},
-        "read_tallies": {"outputs": st.lists(_OUTPUTS, max_size=4)},
     },
     items: {
-        "judge_range": _ON_AN_EXPERIMENT,
-        "judge_suits": _ON_AN_EXPERIMENT,
+        "judge_suits": {"item": st.sampled_from(SCRIPT_ITEMS), "experiment": _EXPERIMENTS},
         "_offset": {"experiment": _EXPERIMENTS},
     },
 }

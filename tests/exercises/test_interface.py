@@ -60,6 +60,15 @@ def test_only_our_extras_are_left_out_of_the_postconditions():
 
     assert labels(postconditions_for_others(Deck.__eq__)) == ["Equal by cards and order"]
     assert labels(postconditions_for_others(play)) == labels(contracts.postconditions(play))
+    for function in {row.function for row in OPERATIONS} - {Deck.__eq__, Stack.__repr__}:
+        assert labels(postconditions_for_others(function)) == labels(
+            contracts.postconditions(function)
+        ), function
+
+
+def test_each_short_heading_fits_a_narrow_column():
+    items = [item for assignment in ASSIGNMENTS.values() for item in assignment.items]
+    assert [item.heading for item in items if len(item.heading) > 8] == []
 
 
 @pytest.mark.parametrize(

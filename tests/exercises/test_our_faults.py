@@ -70,8 +70,8 @@ def test_an_audit_leaves_the_callers_deck_alone():
 FAULTS = {
     "a clause of ours is false": (
         "exercises/scripts/tallies.py",
-        "len(set(outputs)) > 1",
-        "False",
+        "== self.total > 0",
+        "== self.total < 0",
         "suits",
     ),
     "in what the script calls": (

@@ -104,6 +104,7 @@ def test_a_question_that_comes_again_gets_another_answer_and_at_last_none():
         ([range(3, 0, -1)], [3, 2, 1]),
         ([FRACTIONS], list(range(1, 53))),
         ([[None] * 52], list(range(1, 53))),
+        ([[1, 2, 2]], None),
         ([range(1000)], None),
         ([range(4), range(13)], None),
     ],
@@ -126,3 +127,7 @@ def test_the_numbers_that_add_up_are_the_counts():
     outputs = [f"1. {n} C, 2. 1 D, 3. 1 H, 4. {8 - n} S" for n in (1, 2, 7)]
     tallies = read_tallies(outputs, draws=10)
     assert (tallies.total, list(tallies.counts[2].values())) == (10, [7, 1, 1, 1])
+
+
+def test_numbers_that_are_the_same_in_each_output_are_no_counts():
+    assert read_tallies(["C 1 D 2 H 3 S 4"] * 3, draws=10) is None

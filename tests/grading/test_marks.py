@@ -1,7 +1,14 @@
 """From a worker's messages to marks."""
 
 from crabcards.exercises.messages import Judged, Note
-from crabcards.grading.marks import MarkSheet, agreed, grade_of, missing_in, unreadable, with_work
+from crabcards.grading.marks import (
+    MarkSheet,
+    common_grade,
+    grade_of,
+    missing_in,
+    unreadable,
+    updated_sheet,
+)
 from crabcards.reports.early_ends import EarlyEnd, Reason
 from crabcards.reports.outcomes import Failed, Passed, our_fault
 from crabcards.running.workers.journal import SCRIPT, Activity, LastStep
@@ -23,7 +30,7 @@ def graded(*works):
     sheet = MarkSheet(ITEMS)
     for done in works:
         assert not sheet.is_final
-        sheet = with_work(sheet, done)
+        sheet = updated_sheet(sheet, done)
     assert sheet.is_final
     return grade_of("Ada", sheet, "/copy")
 
@@ -74,8 +81,8 @@ def test_what_cannot_be_read_loses_each_item():
 def test_files_must_agree_on_each_item_and_not_only_on_the_total():
     plays = graded(work(PASSES, Ended()))
     has_a_deck = graded(work(Judged("Deck", Passed(1)), Ended()))
-    assert agreed({"a.py": plays, "b.py": plays}).items == plays.items
-    assert agreed({"a.py": plays, "b.py": has_a_deck}).items == dict.fromkeys(ITEMS)
+    assert common_grade({"a.py": plays, "b.py": plays}).items == plays.items
+    assert common_grade({"a.py": plays, "b.py": has_a_deck}).items == dict.fromkeys(ITEMS)
 
 
 def test_an_item_is_missing_only_if_nothing_was_found_of_it():

@@ -7,6 +7,7 @@ from pathlib import Path
 from zipfile import ZipInfo
 
 import pytest
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crabcards import InputError
@@ -59,14 +60,6 @@ test_listing = _generated(
         "handed_in": {"names": st.sets(joined(".", "~$", "_", "venv", ".py"), max_size=5)},
         "readable": {"name": joined("Zoe\u0308", "\udce9", ".py")},
     },
-)
-test_notebooks = _generated(
-    notebooks,
-    strategies={
-        "notebook_of": {"cells": st.lists(_CELLS, max_size=3)},
-    },
-    skip=[notebooks.Notebook, "_Saved"],
-    examples=30,
 )
 test_students = _generated(
     students, strategies={"named_apart": {"students": st.lists(_STUDENTS, max_size=6)}}
@@ -262,6 +255,12 @@ def test_python_can_read_the_copy_in_any_encoding(copied, declaration, encoding,
     names = {}
     exec(graded["a.py"], names)
     assert names[word] == 1
+
+
+@settings(max_examples=30, deadline=None)
+@given(st.lists(_CELLS, max_size=3))
+def test_each_cell_keeps_its_number_whatever_is_in_the_others(cells):
+    assert notebooks.notebook_of([*cells, DECK]).cells[len(cells)] == DECK
 
 
 def test_a_notebook_becomes_its_cells_in_plain_python(copied):

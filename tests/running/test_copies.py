@@ -50,23 +50,23 @@ def test_only_dependencies_are_reached_through_links(home):
     with copy_of([Path.cwd()]) as copy:
         leaving = [path for path in copy.root.rglob("*") if copy.root not in path.resolve().parents]
         assert sorted(path.name for path in leaving) == [".cargo", "env", "node_modules"]
-        here = copy.of(Path.cwd())
+        here = copy.path_of(Path.cwd())
         for name in "results.txt", "out/linked.txt", "../.answers.json", "../../answers/22.txt":
             assert (here / name).read_text() == "mine"
         assert os.listdir(here / ".git") == os.listdir(here / "target") == []
-        assert not copy.of(home / ".profile").exists()
+        assert not copy.path_of(home / ".profile").exists()
     assert not copy.scratch.exists()
 
 
 def test_a_project_that_is_its_own_environment_is_copied(home):
     project = lay_out(home / "project", {"pyvenv.cfg": "", "mine.py": ""})
     with copy_of([project]) as copy:
-        assert copy.root in copy.of(project / "mine.py").resolve().parents
+        assert copy.root in copy.path_of(project / "mine.py").resolve().parents
 
 
 def test_we_write_into_no_dependency(home):
     with copy_of([Path.cwd()]) as copy, pytest.raises(PermissionError):
-        copy.write(copy.of(Path("env/pyvenv.cfg")), b"lost")
+        copy.write(copy.path_of(Path("env/pyvenv.cfg")), b"lost")
 
 
 def test_a_folder_that_is_too_large_is_refused(home, monkeypatch):
@@ -83,7 +83,7 @@ def test_a_child_in_any_language_cannot_write_outside_the_copy(home):
     line = f"rm -r {home}/elsewhere node_modules/*; echo lost > {home}/.profile"
     line += "; echo kept > results.txt"
     with copy_of([Path.cwd()]) as copy:
-        here = copy.of(Path.cwd())
+        here = copy.path_of(Path.cwd())
         process.run(["sh", "-c", line], Path(os.devnull), Limits(60), {}, here, copy.writable())
         assert (here / "results.txt").read_text() == "kept\n"
     assert contents_of(home) == before

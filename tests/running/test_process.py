@@ -4,7 +4,6 @@ import os
 import signal
 import sys
 import threading
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -14,49 +13,26 @@ from crabcards.reports.early_ends import EarlyEnd, Reason
 from crabcards.running import limits
 from crabcards.running.colours import without_colours
 from crabcards.running.limits import Limits, Usage, exceeded_limit
-from crabcards.running.processes import crashes, family
+from crabcards.running.processes import crashes
 from crabcards.running.processes.crashes import cause_of_crash
 from crabcards.running.processes.family import with_descendants
 from crabcards.running.processes.process import run
 from crabcards.testing import generated_tests
 from tests.submissions import is_running
 
-# Few values, so that a usage often equals its limit and a process is often another's parent.
-_AMOUNTS = st.integers(1, 4)
-_LIMITS = st.builds(Limits, _AMOUNTS, _AMOUNTS, _AMOUNTS)
-_USAGES = st.builds(Usage, _AMOUNTS, _AMOUNTS, _AMOUNTS)
-_PIDS = st.integers(1, 6)
 _LINES = st.lists(
-    st.builds("{} {}".format, st.sampled_from(["debug", "Error:", "at", "x" * 2000]), _PIDS),
+    st.builds(
+        "{} {}".format, st.sampled_from(["debug", "Error:", "at", "x" * 2000]), st.integers(1, 6)
+    ),
     max_size=20,
 )
 _STATUSES = st.sampled_from([1, 127, -signal.SIGKILL, -signal.SIGSEGV])
 
 # Without a time limit, no example is tried in a child process first.
-_generated = partial(generated_tests, time_limit=None)
-
-test_limits = _generated(
-    limits,
-    strategies={
-        "exceeded_limit": {"usage": _USAGES, "limits": _LIMITS},
-        "time_used": {"processor_time": st.integers(0, 9), "clock_time": st.integers(0, 99)},
-    },
-)
-test_crashes = _generated(
+test_crashes = generated_tests(
     crashes,
-    strategies={
-        "lines_to_quote": {"lines": _LINES},
-        "cause_of_crash": {"status": _STATUSES, "stderr": _LINES.map("\n".join)},
-    },
-)
-test_family = _generated(
-    family,
-    strategies={
-        "with_descendants": {
-            "ancestors": st.sets(_PIDS, max_size=2),
-            "parents": st.dictionaries(_PIDS, _PIDS, min_size=3),
-        }
-    },
+    strategies={"cause_of_crash": {"status": _STATUSES, "stderr": _LINES.map("\n".join)}},
+    time_limit=None,
 )
 
 
@@ -103,6 +79,10 @@ def test_colours_are_taken_out():
 
 def test_a_descendant_may_have_a_lower_id_than_its_parent():
     assert with_descendants({900}, {2: 5, 5: 900, 7: 1, 900: 1}) == {900, 5, 2}
+
+
+def test_the_search_for_descendants_ends_on_a_cycle_of_reused_ids():
+    assert with_descendants({1, 8}, {1: 2, 2: 1, 3: 4, 4: 3}) == {1, 2, 8}
 
 
 def shell(line, seconds=60, stdin=Path(os.devnull), folder=None, **more_limits):

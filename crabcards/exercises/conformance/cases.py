@@ -10,7 +10,7 @@ from crabcards.exercises.interface.operations import Operation
 
 @invariant(
     lambda self: not (self.is_forbidden and self.results),
-    "A forbidden call gives nothing",
+    "A forbidden call assigns no variable",
     check_on=WHEN_BUILT,
 )
 class Call:

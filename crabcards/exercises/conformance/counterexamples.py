@@ -25,7 +25,7 @@ class NotRefused(Violation):
 
 @invariant(
     lambda self: self.case[-1].is_forbidden or not self.is_unguarded,
-    "Only a forbidden call lacks a guard",
+    "Only a forbidden call can be unguarded",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def leaving(shown: str, stacks: Mapping[str, Stack]) -> str:
     lambda counterexample, result: (
         result.startswith("raises ") == counterexample.case[-1].is_forbidden
     ),
-    "We raise on a forbidden call, and on no other",
+    "The library raises on a forbidden call, and on no other",
 )
 def _expected(counterexample: Counterexample) -> str:
     """Return, in words, what the library does in the last call."""

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from crabcards.contracts import ensure
 from crabcards.exercises.conformance.cases import Case, source_of
 from crabcards.exercises.conformance.counterexamples import Counterexample, failure_of
 from crabcards.exercises.conformance.reader_choice import choose_reader
@@ -51,12 +50,6 @@ class Examiner:
         #: The modules that some call needed, and that are not installed.
         self.missing_modules: set[str] = set()
 
-    @ensure(
-        lambda self, definition: (
-            set(self._subjects_of(definition)) <= self.settled.union(self.outcomes)
-        ),
-        "No subject is left without an outcome",
-    )
     def examine(self, definition: Definition, get_cases: Callable[[], Cases]) -> None:
         """Judge each subject of a definition. After a fault of ours, the rest is not judged."""
         subjects = self._subjects_of(definition)

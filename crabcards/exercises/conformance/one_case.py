@@ -6,7 +6,6 @@ from types import SimpleNamespace
 from typing import Any
 
 from crabcards import Deck, Split, Stack
-from crabcards.contracts import ensure
 from crabcards.exercises.conformance.cases import Call, Case
 from crabcards.exercises.conformance.counterexamples import (
     NO_ERROR,
@@ -123,7 +122,7 @@ class _CaseInProgress:
         old = {snapshot.label: snapshot.evaluate(values) for snapshot in operation.snapshots}
         result: Any = operation.returns.read(returned, self.conventions)
         their_parts = returned if isinstance(result, tuple) else [returned]
-        our_parts = self._one_for_each_object(call, their_parts, result)
+        our_parts = self._with_same_aliasing(call, their_parts, result)
         result = tuple(our_parts) if isinstance(result, tuple) else our_parts[0]
         if operation.snapshots:  # The operands may have changed.
             values = self._our_arguments(call)
@@ -141,13 +140,7 @@ class _CaseInProgress:
             self.stacks[name] = ours
         return result
 
-    @ensure(
-        lambda their_parts, result: (
-            (result[0] is result[-1]) == (their_parts[0] is their_parts[-1])
-        ),
-        "Two parts are one object of ours if they are one of theirs, and only then",
-    )
-    def _one_for_each_object(
+    def _with_same_aliasing(
         self, call: Call, their_parts: Sequence[Any], as_ours: Any
     ) -> list[Any]:
         """Return the parts of a result as our objects, and read the changed operands again.

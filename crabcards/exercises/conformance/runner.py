@@ -33,7 +33,7 @@ def _time_factor(item: str) -> int:
 
 @invariant(
     lambda self: self.by_item or not (self.settled or self.fatal),
-    "Only grading goes on from an earlier worker",
+    "Only grading takes over results from an earlier worker",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)

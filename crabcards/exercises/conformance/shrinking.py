@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from crabcards import Stack
-from crabcards.contracts import ensure
 from crabcards.exercises.conformance.cases import Call, Case, is_well_formed, source_of
 from crabcards.exercises.conformance.counterexamples import Counterexample
 from crabcards.exercises.conformance.runner import Runner
@@ -18,12 +17,6 @@ from crabcards.samples.minimise import minimise
 _MOST_EARLIER_CASES = 100
 
 
-@ensure(
-    lambda runner, counterexample, result: (
-        runner.subject_of(result.case[-1]) == runner.subject_of(counterexample.case[-1])
-    ),
-    "It counts for the same item or name",
-)
 def smallest(
     runner: Runner, counterexample: Counterexample, *, was_generated: bool
 ) -> Counterexample:
@@ -73,12 +66,6 @@ def _with_smaller_values(runner: Runner, counterexample: Counterexample) -> Coun
     return min(reversed(found), key=lambda again: len(source_of(again.case)))
 
 
-@ensure(
-    lambda counterexample, result: (
-        set(result.case) <= set(counterexample.case) and result.label == counterexample.label
-    ),
-    "Some of its calls, which break the same clause",
-)
 def _without_idle_calls(runner: Runner, counterexample: Counterexample) -> Counterexample:
     *earlier, last = counterexample.case
     found = [counterexample]

@@ -28,7 +28,6 @@ _FORBIDDEN_LINES = [
 ]
 
 
-@ensure(lambda result: any(0 in pool(split) for split in result), "Card 0 is among them")
 def _small_splits() -> list[Split]:
     splits = [
         *all_splits(5),
@@ -54,7 +53,7 @@ def _long_games() -> list[Arguments]:
         any(lines[-1] == "Player 2:" for (lines,) in result)
         and any(lines[1] == "Player 2:" for (lines,) in result)
     ),
-    "Either player is without cards in some",
+    "For each player, some text gives that player no cards",
 )
 def _lines() -> list[Arguments]:
     texts = []

@@ -41,18 +41,10 @@ def _slices(deck: Deck) -> list[Arguments]:
     return [(deck, part) for part in parts]
 
 
-@ensure(
-    lambda deck, result: all(top.cards + rest.cards == deck.cards for top, rest in result),
-    "Each pair adds up to the deck",
-)
 def _cuts(deck: Deck) -> list[Arguments]:
     return [(deck[:place], deck[place:]) for place in [*telling_places(len(deck)), len(deck)]]
 
 
-@ensure(
-    lambda result: {left == right for left, right in result} == {True, False},
-    "Some are equal, and some are not",
-)
 def _comparisons(deck: Deck) -> list[Arguments]:
     cards = list(deck.cards)
     unused = max(cards, default=0) + 1

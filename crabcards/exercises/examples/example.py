@@ -80,7 +80,7 @@ Example: TypeAlias = Arguments | Scenario
 
 @invariant(
     lambda self: (self.strategy is None) == (self.count == 0),
-    "A strategy comes with its count",
+    "The count is 0 exactly if there is no strategy",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)

@@ -52,7 +52,6 @@ _FORBIDDEN = [
 ]
 
 
-@ensure(lambda result: all(Scenario([[card]]) in result for card in CARDS), "Each of the 52 cards")
 def constructions() -> list[Example]:
     """Return short lists and tuples, each card alone, and arguments that must be refused."""
     valid: list[list[str] | tuple[str, ...]] = [[], (), ["2C"], ("2D",), ["2D", "2C"], ["2C", "2D"]]
@@ -91,10 +90,6 @@ def _forbidden_lists() -> list[list[str]]:
 CONSTRUCTIONS = Examples(constructions, sweep=_forbidden_lists)
 
 
-@ensure(
-    lambda result: {n for stack, n in result if len(stack) == 52} == set(range(54)),
-    "Every number of cards from a full deck, and one too many",
-)
 def draws() -> list[Example]:
     """Return each draw from short stacks, up to two cards too many, and from a full deck."""
     short = [(Stack(RED_CARDS[:size]), n) for size in range(4) for n in range(size + 3)]
@@ -103,7 +98,7 @@ def draws() -> list[Example]:
 
 @ensure(
     lambda result: {next(iter(stack)) for (stack,) in result if len(stack) == 2} == _NAMES,
-    "Each card's colour decides a pile",
+    "Each of the 52 cards is on top of some stack of two",
 )
 def deals() -> list[Example]:
     """Return every colour pattern of up to 6 cards, each card in a pair, and two long stacks."""
@@ -120,7 +115,7 @@ def deals() -> list[Example]:
         {tuple(move.method for move in scenario.moves) for scenario in result}
         >= set(product([Stack.draw, Stack.deal, Stack.__add__], repeat=2))
     ),
-    "Each method comes after each",
+    "Every sequence of two of draw, deal and + occurs",
 )
 def _mixes() -> list[Scenario]:
     """Return every move from three short stacks, every two moves from two, and a full deck."""

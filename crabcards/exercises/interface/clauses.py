@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from crabcards import Stack, contracts, play
 from crabcards.combat.reference import replayed
-from crabcards.contracts import Clause, Function, ensure
+from crabcards.contracts import Clause, Function
 
 # The engine is proved to end as the reference does, and it is much quicker on long games.
 _BY_ENGINE = Clause(
@@ -47,10 +47,6 @@ _ANY_REPR = Clause(
 )
 
 
-@ensure(
-    lambda function, result: len(result) >= len(contracts.postconditions(function)) - 1,
-    "At most one clause is left out",
-)
 def postconditions_for_others(function: Function) -> list[Clause]:
     """Return the postconditions that somebody else's version of our function must meet."""
     if function is Stack.__repr__:

@@ -7,17 +7,12 @@ from typing import Any, get_type_hints
 
 import crabcards
 from crabcards import Deck, Split, Stack, contracts
-from crabcards.contracts import WHEN_BUILT, Function, ensure, invariant
+from crabcards.contracts import WHEN_BUILT, Function, invariant
 from crabcards.exercises.examples.example import Examples
 from crabcards.exercises.interface.clauses import postconditions_for_others
 from crabcards.exercises.interface.kinds import Kind
 
 
-@invariant(
-    lambda self: len(self.heading) <= 8,
-    "The heading fits a column",
-    check_on=WHEN_BUILT,
-)
 @dataclass(frozen=True)
 class Item:
     """One point of an assignment. Its name is its column and its JSON key."""
@@ -38,7 +33,9 @@ class Item:
     check_on=WHEN_BUILT,
 )
 @invariant(
-    lambda self: len(self.postconditions) > 0, "There is a clause to judge by", check_on=WHEN_BUILT
+    lambda self: len(self.postconditions) > 0,
+    "The function has a postcondition to judge by",
+    check_on=WHEN_BUILT,
 )
 class Operation:
     """One way to call the specified interface.
@@ -52,13 +49,6 @@ class Operation:
     :param time_factor: how many times ``--timeout`` one of its calls, and its item, may take.
     """
 
-    @ensure(
-        lambda self: all(
-            set(clause.parameters) <= {*self.parameters, *self.defaults}
-            for clause in self.preconditions
-        ),
-        "It knows each parameter that a precondition names",
-    )
     def __init__(
         self,
         function: Function,

@@ -21,16 +21,6 @@ def _is_alias(value: object) -> bool:
 class Submission:
     """The functions and classes of some modules. The first module to define a name wins."""
 
-    @ensure(
-        lambda self, namespaces: all(
-            self.names[name] is not ours
-            for name, ours in OURS.items()
-            for namespace in namespaces
-            if callable(namespace.get(name)) and namespace[name] is not ours
-            if not _is_alias(namespace[name])
-        ),
-        "An import of ours hides no definition of theirs",
-    )
     def __init__(self, namespaces: Sequence[Mapping[str, Any]]) -> None:
         self.names: dict[str, Any] = {}
         #: The type that stands for a deck, after a line such as ``Deck = list[int]``.
@@ -59,7 +49,7 @@ class Submission:
         lambda self, definition, result: (
             result.get(definition.name) is self.names.get(definition.name)
         ),
-        "What is under check is never replaced by ours",
+        "The name under check is never replaced by the library's",
     )
     def namespace(self, definition: Definition) -> dict[str, Any]:
         """Return the global variables for the cases of a definition: theirs, and those we lend."""

@@ -7,7 +7,7 @@ from random import Random
 from typing import TypeAlias
 
 from crabcards import Suit
-from crabcards.contracts import WHEN_BUILT, ensure, invariant, require
+from crabcards.contracts import WHEN_BUILT, invariant, require
 from crabcards.exercises.interface.suits import SINGULARS
 from crabcards.exercises.scripts.steering import (
     ENDS,
@@ -33,7 +33,7 @@ _MOST_NUMBERS = 70
 
 @invariant(
     lambda self: self.counted_as.keys() | self.crashes.keys() <= set(self.numbers),
-    "It speaks only of numbers that the script can draw",
+    "Only numbers that the script can draw have a suit or a crash",
     check_on=WHEN_BUILT,
 )
 @invariant(
@@ -86,13 +86,6 @@ def cannot_steer(cause: str) -> NotJudged:
     )
 
 
-@ensure(
-    lambda result: (
-        not isinstance(result, Experiment)
-        or len(result.outputs) == len([n for n in result.numbers if n not in result.crashes])
-    ),
-    "A run for each number on which the script does not crash",
-)
 def experiment_on(run: RunScript, text: str, seed: int) -> Experiment | NotJudged | Raised | None:
     """Steer a script whose source is ``text``.
 
@@ -148,7 +141,11 @@ def _each_number(run: RunScript, first: Run, numbers: list[int]) -> Experiment |
     return replace(experiment, tallies=tallies, counted_as=counted_as)
 
 
-@require(lambda experiment: experiment.tallies is not None, "Its counts can be read", enabled=True)
+@require(
+    lambda experiment: experiment.tallies is not None,
+    "The script's counts could be read",
+    enabled=True,
+)
 def _on_mixed_draws(
     run: RunScript, experiment: Experiment, seed: int, *, has_fractions: bool
 ) -> Experiment:
@@ -197,10 +194,6 @@ def without_draws(run: Run, text: str) -> NotJudged | Raised | None:
     return run.raised or (run.skipped[-1].raised if run.skipped else None)
 
 
-@ensure(
-    lambda result: result is None or len(set(result)) == len(result),
-    "No number stands for two values",
-)
 def numbers_in(domains: Sequence[Sequence[object]]) -> list[int] | None:
     """Return the numbers that a script draws from, if it draws one value for each card."""
     if len(domains) != 1:

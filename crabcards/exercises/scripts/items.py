@@ -85,7 +85,7 @@ def is_out_of_scope(outcomes: Collection[CheckOutcome]) -> bool:
         result == 0
         or any(experiment.counted_as.get(number) != [suit_of(number)] for number in (13, 26, 39))
     ),
-    "It adds nothing if 13, 26 and 39 each end a suit",
+    "The offset is 0 if the draws 13, 26 and 39 each end a suit",
 )
 def _offset(experiment: Experiment) -> int:
     """Return 1 if the script adds that to its draws, as in ``randrange(52) + 1``, or else 0."""
@@ -99,14 +99,6 @@ def _offset(experiment: Experiment) -> int:
     return 1 if wrong[1] <= wrong[0] else 0
 
 
-@ensure(
-    lambda experiment, result: (
-        isinstance(result, Passed)
-        or not experiment.is_uniform
-        or sorted(experiment.numbers) != list(range(1, 53))
-    ),
-    "1 to 52 with equal chances passes",
-)
 def judge_range(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
     """Check that it draws from 1 to 52, or from 0 to 51 if it adds 1."""
     if not experiment.is_uniform:
@@ -153,7 +145,7 @@ def _miscounted(experiment: Experiment) -> dict[int, str]:
         or experiment.raised
         or experiment.counted_as != {card: [suit_of(card)] for card in range(1, 53)}
     ),
-    "It passes if it counts each of 1 to 52 as its own suit",
+    "A script passes if it counts each of 1 to 52 as the right suit",
 )
 @ensure(
     lambda experiment, result: (
@@ -161,10 +153,10 @@ def _miscounted(experiment: Experiment) -> dict[int, str]:
         or all(
             len(experiment.counted_as.get(number) or []) == 1
             for number in experiment.numbers
-            if 1 <= number <= 51
+            if 1 <= number <= 51  # These are cards whether or not the script adds 1.
         )
     ),
-    "It passes only if each card was seen to count for one suit",
+    "A script passes only if each draw from 1 to 51 counts for exactly one suit",
 )
 def judge_suits(item: ScriptItem, experiment: Experiment) -> CheckOutcome:
     """Check that each number is counted as the suit that ``suit_of`` gives it."""

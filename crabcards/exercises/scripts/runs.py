@@ -19,7 +19,10 @@ from crabcards.running.python.statements import Statement, statements_in
 
 
 @snapshot(lambda: (random.randint, time.sleep, sys.stdout), name="python")
-@ensure(lambda OLD: (random.randint, time.sleep, sys.stdout) == OLD.python, "Python is as it was")
+@ensure(
+    lambda OLD: (random.randint, time.sleep, sys.stdout) == OLD.python,
+    "random.randint, time.sleep and sys.stdout are restored",
+)
 def steered_run(source: Source, choose: Choose) -> Run:
     """Run the script once. For its draw number n, it gets the value at place ``choose(n)``."""
     try:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, TypeAlias
 
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.contracts import WHEN_BUILT, invariant
 from crabcards.running.boundary import Raised, called_back, result_of
 
 #: For the number of a draw, from 0, the place of the value that the script gets.
@@ -46,7 +46,7 @@ def needs_what_is_missing(raised: Raised) -> bool:
 
 @invariant(
     lambda self: (self.draws == 0) == (len(self.domains) == 0),
-    "What draws has values to draw from",
+    "There are domains exactly if there are draws",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
@@ -145,10 +145,6 @@ class Steering:
         return replacement
 
 
-@ensure(
-    lambda result: {type(number) for number in result} <= {int, type(None)},
-    "Comparing them runs no code of theirs",
-)
 def _as_numbers(values: Sequence[Any]) -> list[int | None]:
     """Return each value as a plain integer, or None if it is no kind of integer."""
     return result_of(

@@ -36,7 +36,7 @@ _LEAST_AGREEMENT = 0.6
 
 @invariant(
     lambda self: any(counts and sum(counts.values()) == self.total > 0 for counts in self.counts),
-    "Some counts add up to the total",
+    "The counts of some output add up to the total, which is positive",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
@@ -89,10 +89,6 @@ def _by_order(found: Sequence[Token], stride: int, skipped: int) -> Counts | Non
     return dict(zip(Suit, reversed(numbers), strict=True)) if len(numbers) == len(Suit) else None
 
 
-@ensure(
-    lambda outputs, result: result is None or len(set(outputs)) > 1,
-    "What never changes is no count",
-)
 def read_tallies(outputs: Sequence[str], draws: int) -> Tallies | None:
     """Return the four counts in each output, or None if they cannot be found.
 

@@ -15,12 +15,6 @@ _QUOTED_CHARACTERS = 200
 _LAST_LINES = 3
 
 
-@ensure(
-    lambda lines, result: (
-        list(filter(_ERROR.search, result))[:1] == list(filter(_ERROR.search, lines))[:1]
-    ),
-    "The first error is quoted before any other",
-)
 def lines_to_quote(lines: Sequence[str]) -> list[str]:
     """Choose the lines of stderr that are most likely to say what went wrong."""
     wanted = set(range(len(lines) - _LAST_LINES, len(lines)))

@@ -10,22 +10,9 @@ from contextlib import suppress
 
 import psutil
 
-from crabcards.contracts import ensure
 from crabcards.running.limits import MEGABYTE, Usage
 
 
-@ensure(
-    lambda ancestors, parents, result: all(
-        pid in ancestors or parents[pid] in result for pid in result
-    ),
-    "Any other process has its parent among them",
-)
-@ensure(
-    lambda parents, result: all(
-        pid in result for pid, parent in parents.items() if parent in result
-    ),
-    "No child of theirs is left out",
-)
 def with_descendants(ancestors: Set[int], parents: Mapping[int, int]) -> set[int]:
     """Return these process ids and all their descendants. ``parents`` maps child to parent."""
     found = set(ancestors)

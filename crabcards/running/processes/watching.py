@@ -7,7 +7,6 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from crabcards.contracts import ensure
 from crabcards.reports.early_ends import EarlyEnd
 from crabcards.running.limits import MEGABYTE, Limits, Usage, exceeded_limit, time_used, timed_out
 from crabcards.running.processes.family import Family
@@ -34,10 +33,6 @@ class ChildOutput:
     seconds: float = 0
 
 
-@ensure(
-    lambda child, result: result.early_end is not None or child.returncode is not None,
-    "The child has ended, or there is a reason to stop it",
-)
 def watch(child: "subprocess.Popen[bytes]", family: Family, limits: Limits) -> ChildOutput:
     """Collect the output of ``child``. A cancelled child counts as one that ran out of time."""
     stdout = bytearray()

@@ -63,10 +63,6 @@ class Source:
     :param top: the student's whole folder, if the file lies in a copy of that.
     """
 
-    @ensure(
-        lambda self: self.name not in {"__main__", *sys.stdlib_module_names},
-        "It takes the place of no module of Python's",
-    )
     def __init__(
         self, path: Path, run_statement: StatementRunner | None = None, top: Path | None = None
     ) -> None:

@@ -19,7 +19,7 @@ CELLS = ".cells"
 
 @invariant(
     lambda self: (self.cell is None) != (self.file.suffix == CELLS),
-    "It has a cell just if it is a notebook's",
+    "A statement has a cell exactly if it comes from a notebook",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)

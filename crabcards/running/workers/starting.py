@@ -58,11 +58,11 @@ def moved_into(copy: Copy, job: SomeJob) -> SomeJob:
     for file in job.files:
         real = file.parent.resolve() / file.name
         # The copy has the present folder too, so a relative path stays one.
-        files.append(copy.of(real) if file.is_absolute() else Path(os.path.relpath(real)))
+        files.append(copy.path_of(real) if file.is_absolute() else Path(os.path.relpath(real)))
     places = []
     for place in map(Path, job.import_path):
         is_copied = any(map(place.is_relative_to, copy.originals)) and not is_installed(place)
-        places.append(str(copy.of(place) if is_copied else place))
+        places.append(str(copy.path_of(place) if is_copied else place))
     return replace(job, files=tuple(files), import_path=tuple(places))
 
 
@@ -103,7 +103,7 @@ def work_on(job: Job, limits: Limits, copy: Copy, folder: Path | None = None) ->
                 time_factor=journal.time_factor,
             ),
             _environment(job, copy, scratch),
-            folder or copy.of(Path.cwd()),
+            folder or copy.path_of(Path.cwd()),
             [Path("/")] if job.may_write_anywhere else copy.writable(),
         )
         work = work_of(journal.messages(), journal.last_step(), finished.early_end)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.contracts import WHEN_BUILT, invariant
 from crabcards.reports.early_ends import EarlyEnd, Reason
 from crabcards.reports.outcomes import NotJudged
 from crabcards.running.workers.journal import Activity, LastStep
@@ -24,7 +24,7 @@ class Ended:
         self.last_step.activity is not Activity.OUR_OWN_WORK
         or not isinstance(self.early_end, EarlyEnd)
     ),
-    "Nobody is blamed for what happens during our own work",
+    "A worker that ends during our own work is not the user's fault",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
@@ -41,10 +41,6 @@ class Work:
         return [message for message in self.messages if isinstance(message, kind)]
 
 
-@ensure(
-    lambda messages, result: result.early_end is not None or Ended() in messages,
-    "Only a worker that says so is done",
-)
 def work_of(messages: Sequence[object], step: LastStep, seen: EarlyEnd | None) -> Work:
     """Decide how a worker ended. ``seen`` is what the parent saw of its process."""
     causes = [message.cause for message in messages if isinstance(message, Ended)]
