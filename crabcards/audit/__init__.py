@@ -5,5 +5,6 @@ we know. ``general`` is for any other, and takes what its body does as right.
 
 ``api`` is the way in from Python, and ``files`` audits a file in a worker. Both have ``selection``
 decide which function gets which audit, and ``dispatch`` run them. ``verdicts`` sums the ``reports``
-on the functions up.
+on the functions up for a file, and ``summary`` for the whole audit. ``modules`` finds what a folder
+or a package holds.
 """

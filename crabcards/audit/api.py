@@ -4,18 +4,22 @@ import inspect
 import os
 import warnings
 from collections.abc import Collection, Mapping
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from crabcards import InputError
 from crabcards.audit.dispatch import AuditOptions, audit_each
-from crabcards.audit.files import audit_file, refuse_unknown_names
-from crabcards.audit.reports import PASSING, AuditVerdict, FileReport
+from crabcards.audit.files import audit_files, refuse_unknown_names
+from crabcards.audit.modules import files_in, modules_in
+from crabcards.audit.reports import AuditVerdict, FileReport
 from crabcards.audit.selection import Selection, select
+from crabcards.audit.summary import Summary
 from crabcards.audit.verdicts import report_on_file
 from crabcards.contracts import Function, require
 from crabcards.exercises.check import find_file
 from crabcards.generation.errors import need_generation
+from crabcards.reports.outcomes import NotJudged
 from crabcards.running.limits import Limits
 from crabcards.running.watchdog import watched
 from crabcards.running.workers.work import Work
@@ -33,6 +37,16 @@ from crabcards.running.workers.work import Work
     "several, skip and allow_effects are collections, not strings",
     enabled=True,
 )
+@require(
+    lambda all_functions, fail_under: fail_under is None or all_functions,
+    "fail_under comes with all_functions",
+    enabled=True,
+)
+@require(
+    lambda fail_under: fail_under is None or 0 <= fail_under <= 100,
+    "fail_under is a percentage",
+    enabled=True,
+)
 @require(lambda timeout: timeout > 0, "The timeout is positive", enabled=True)
 @require(
     lambda target: isinstance(target, ModuleType | str | os.PathLike) or inspect.isfunction(target),
@@ -44,6 +58,7 @@ def audit(
     *,
     timeout: float = 30.0,
     all_functions: bool = False,
+    fail_under: float | None = None,
     several: Collection[Any] = (),
     strategies: Mapping[Any, Any] | None = None,
     raises: Mapping[Any, Any] | None = None,
@@ -59,8 +74,11 @@ def audit(
 
     :param all_functions: also audit any other contracted function, by **running its body** on
         generated inputs. That needs the extra ``generate``. A module is then audited in this
-        process, and ``timeout`` does not apply. A function that is not
-        judged gets a warning, and no bound.
+        process, and ``timeout`` does not apply. A package or a folder stands for
+        :ref:`all its modules <audit-folders>`, and a key of the result is then ``module:function``
+        or ``file:function``.
+    :param fail_under: pass if :ref:`the total <audit-share>` is at least this percentage. A
+        function that is too weak then gets no bound, and one that is not judged a warning.
     :param several: the functions that rightly allow several results.
     :param strategies: as for :func:`generated_tests`, and so are ``raises`` and ``skip``. These
         three need a module or a function, and no path. A call that raises is passed over, with a
@@ -68,8 +86,8 @@ def audit(
     :param allow_effects: the functions that may change files, start processes and use the network.
         Any other is :ref:`stopped <effects>` before it does, and is not judged.
     :param in_place: start the child in your own folder, and not in :ref:`a copy <copies>`.
-    :raises AssertionError: with the report, if a contract is too weak or too strong, or a body
-        violates it. Also if there is nothing to audit, or a fault of ours is in the way.
+    :raises AssertionError: with the report, if a contract is too weak, too strong or not judged, or
+        a body violates it. Also if there is nothing to audit, or a module cannot be imported.
     :raises ValueError: if there is no such file, no such function to audit, or none with a name
         that you gave.
     """
@@ -79,24 +97,40 @@ def audit(
     options = AuditOptions(all_functions, _names_of(several), _names_of(allow_effects))
     # A strategy cannot be sent to a child, so the bodies of a module run in this process.
     if callable(target) or (all_functions and isinstance(target, ModuleType)):
-        selection = select(target, all_functions=all_functions)
+        selections = _selections_in(target, all_functions)
         if all_functions:
-            options = _checked(selection, several, strategies, raises, skip, allow_effects)
-        title = target.__qualname__ if callable(target) else target.__name__
-        report = _audit_here(title, selection, options, timeout)
+            found = [value for value in selections.values() if isinstance(value, Selection)]
+            options = _checked(found, several, strategies, raises, skip, allow_effects)
+        reports = [_audit_here(title, selections[title], options, timeout) for title in selections]
     elif strategies or raises or skip:
         raise InputError("strategies, raises and skip need a module: import it, and pass that")
     else:
-        file = find_file(target)
-        report = audit_file(file, Limits(timeout), options, in_place=in_place, from_program=True)
+        if isinstance(target, ModuleType) or not all_functions:
+            files = [find_file(target)]
+        else:
+            files = files_in([Path(target)])
+        reports = audit_files(files, Limits(timeout), options, in_place=in_place, from_program=True)
         if all_functions:
-            refuse_unknown_names(options, [report])
-    if report.verdict not in PASSING:
-        raise AssertionError(str(report))
-    for function in report.functions:
+            refuse_unknown_names(options, reports)
+    summary = Summary(reports, all_functions, fail_under)
+    if not summary.passes():
+        raise AssertionError(str(summary))
+    for _, function in summary.functions():
         if function.verdict == AuditVerdict.NOT_JUDGED:
             warnings.warn(str(function), stacklevel=3)
-    return {function.name: function.bound for function in report.functions if function.bound}
+    return {name: function.bound for name, function in summary.functions() if function.bound}
+
+
+def _selections_in(
+    target: ModuleType | Function, all_functions: bool
+) -> dict[str, Selection | NotJudged]:
+    """Return what to audit in a function, or in each module of a package, by the report's title."""
+    if callable(target):
+        return {target.__qualname__: select(target, all_functions=all_functions)}
+    return {
+        name: module if isinstance(module, NotJudged) else select(module, all_functions=True)
+        for name, module in modules_in(target).items()
+    }
 
 
 def _names_of(functions: Collection[Any]) -> frozenset[str]:
@@ -104,7 +138,7 @@ def _names_of(functions: Collection[Any]) -> frozenset[str]:
 
 
 def _checked(
-    selection: Selection,
+    selections: list[Selection],
     several: Collection[Any],
     strategies: Mapping[Any, Any] | None,
     raises: Mapping[Any, Any] | None,
@@ -114,9 +148,16 @@ def _checked(
     """Return the options by name, as ``generated_tests`` reads them, or raise ``ValueError``."""
     from crabcards.generation.options import by_name, known_names, options_of  # Needs Hypothesis.
 
-    known = known_names(selection.module, selection.functions)
+    known: set[str] = set()
+    for selection in selections:
+        known |= known_names(selection.module, selection.functions)
     given = options_of(
-        selection.module, known, strategies or {}, raises or {}, skip, allow_effects=allow_effects
+        selections[0].module,
+        known,
+        strategies or {},
+        raises or {},
+        skip,
+        allow_effects=allow_effects,
     )
     return AuditOptions(
         all_functions=True,
@@ -129,8 +170,10 @@ def _checked(
 
 
 def _audit_here(
-    title: str, selection: Selection, options: AuditOptions, timeout: float
+    title: str, selection: Selection | NotJudged, options: AuditOptions, timeout: float
 ) -> FileReport:
+    if isinstance(selection, NotJudged):
+        return FileReport(title, AuditVerdict.NOT_JUDGED, obstacle=selection)
     # Where bodies run, each call has a time limit of its own.
     with watched(None if options.all_functions else timeout) as watchdog:
         messages = list(

@@ -47,7 +47,9 @@ def audit_each(
             continue
         if isinstance(function, Specified):
             with watching(name):
-                report = audit_specified(function, allow_effects=options.allow_effects)
+                report = audit_specified(
+                    function, allow_effects=options.allow_effects, counts_all=options.all_functions
+                )
             yield report
         elif isinstance(function, NotJudged):
             yield unjudged(name, function)

@@ -1,7 +1,8 @@
-"""Audits a file in a worker, which runs in a copy of the file's folder."""
+"""Audits each file in a worker, which runs in a copy of the file's folder."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from crabcards import InputError
@@ -15,24 +16,41 @@ from crabcards.reports.outcomes import NotJudged, or_not_judged
 from crabcards.running.copies import Copy, copy_of
 from crabcards.running.limits import Limits
 from crabcards.running.workers.journal import Activity
-from crabcards.running.workers.starting import folders_around, import_path, moved_into, work_on
+from crabcards.running.workers.starting import (
+    folders_around,
+    import_path,
+    in_parallel,
+    moved_into,
+    refuse_too_large,
+    work_on,
+)
 from crabcards.running.workers.work import Work
 
 _A_NOTEBOOK = NotJudged("it is a notebook. Export it as a Python file, and audit that")
 
 
-def audit_file(
-    path: Path,
+def audit_files(
+    paths: Sequence[Path],
     limits: Limits,
     options: AuditOptions,
     *,
     in_place: bool = False,
     from_program: bool = False,
-) -> FileReport:
-    """Return the report on one file. The limits hold for each function.
+    progress: Callable[[int], None] = lambda done: None,
+) -> list[FileReport]:
+    """Return the report on each file. The limits hold for each function.
 
-    :param from_program: whether the file may import from the present folder, as the caller does.
+    :param from_program: whether a file may import from the present folder, as the caller does.
     """
+    if not in_place:
+        refuse_too_large(paths)
+    auditing = partial(_audit_file, options=options, in_place=in_place, from_program=from_program)
+    return in_parallel(auditing, paths, limits, progress)
+
+
+def _audit_file(
+    path: Path, limits: Limits, options: AuditOptions, in_place: bool, from_program: bool
+) -> FileReport:
     if path.suffix.lower() == ".ipynb":  # Its JSON would load as Python, and define nothing.
         return FileReport(str(path), AuditVerdict.NOTHING, obstacle=_A_NOTEBOOK)
     places = import_path(with_present_folder=from_program)

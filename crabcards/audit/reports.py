@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from enum import StrEnum
+from fractions import Fraction
+from math import floor
 
 from crabcards.contracts import WHEN_BUILT, invariant
 from crabcards.display import plain
@@ -26,11 +28,16 @@ class AuditVerdict(StrEnum):
 
 
 #: The verdicts on a file with which an audit passes.
-PASSING = AuditVerdict.COMPLETE, AuditVerdict.NO_WEAKNESS, AuditVerdict.PARTLY_JUDGED
+STRONG = AuditVerdict.COMPLETE, AuditVerdict.NO_WEAKNESS
 #: The reasons why a contract is too weak, and a note on a likely cause.
 ACCEPTS_WRONG = "every clause accepts a wrong result"
 NO_POSTCONDITION = "it has no postcondition"
 NO_COPY = "the snapshot OLD.{} is no copy: it changes with the argument"
+
+
+def percent(share: Fraction) -> float:
+    """Return a share in percent, rounded down to one decimal, so that only 1 gives 100."""
+    return floor(share * 1000) / 10
 
 
 @invariant(
@@ -40,9 +47,14 @@ NO_COPY = "the snapshot OLD.{} is no copy: it changes with the argument"
     "A verdict of strength, and no other, states its bound",
     check_on=WHEN_BUILT,
 )
+@invariant(
+    lambda self: self.tried == 0 or (self.refused < self.tried) == (self.verdict == "too weak"),
+    "A share is below 100% just if the contract is too weak",
+    check_on=WHEN_BUILT,
+)
 @dataclass(frozen=True)
 class FunctionReport:
-    """How strong the clauses of one function are. The fields are its JSON keys."""
+    """How strong the clauses of one function are."""
 
     name: str
     verdict: AuditVerdict
@@ -62,6 +74,19 @@ class FunctionReport:
     violation: str = ""
     #: Whether it is not judged because crabcards broke down.
     is_our_fault: bool = False
+    #: How many wrong results its contract refused, and how many were tried. Both are 0 if they
+    #: were not counted.
+    refused: int = 0
+    tried: int = 0
+
+    @property
+    def share(self) -> Fraction:
+        """The share of the wrong results that were refused, if any were tried."""
+        return Fraction(self.refused, self.tried)
+
+    def as_json(self) -> dict[str, object]:
+        """Return the object that ``--json`` prints."""
+        return asdict(self) | {"share": percent(self.share) if self.tried > 0 else None}
 
     def __str__(self) -> str:
         heading = f"{plain(self.name)} is {self.verdict}"
@@ -107,8 +132,8 @@ def stopped(name: str, effect: str, culprit: str) -> FunctionReport:
     check_on=WHEN_BUILT,
 )
 @invariant(
-    lambda self: self.verdict not in PASSING or self.is_finished,
-    "An audit that ended early does not pass",
+    lambda self: self.verdict not in STRONG or self.is_finished,
+    "An audit that ended early finds no file strong",
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
@@ -135,7 +160,7 @@ class FileReport:
         return {
             "target": self.target,
             "verdict": self.verdict,
-            "functions": list(map(asdict, self._entries())),
+            "functions": [entry.as_json() for entry in self._entries()],
             "failures": list(map(asdict, self.failures)),
             "not_audited": self.not_audited,
         }

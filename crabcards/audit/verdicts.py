@@ -34,7 +34,7 @@ def _verdict_on_specified(functions: Sequence[FunctionReport], is_finished: bool
 
 
 def _verdict_on_all(functions: Sequence[FunctionReport], is_finished: bool) -> AuditVerdict:
-    """Return the worst verdict. Here it is no failure if only some functions are not judged."""
+    """Return the worst verdict."""
     for function in functions:
         if function.verdict in (AuditVerdict.TOO_WEAK, AuditVerdict.TOO_STRONG):
             return function.verdict

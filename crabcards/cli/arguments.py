@@ -40,6 +40,13 @@ def parse_number(text: str, kind: type[int] | type[float], least: int) -> float:
     raise argparse.ArgumentTypeError(f"{clipped(text)!r} is not {wanted} from {least} up")
 
 
+def _parse_percentage(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) <= 100:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"{clipped(text)!r} is not a number from 0 to 100")
+
+
 def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     """Read the command line. Flags may stand between the files."""
     argv = sys.argv[1:] if argv is None else argv
@@ -201,6 +208,12 @@ def _add_audit(command: _Parser) -> None:
         help="audit every contracted function. This runs their bodies on made-up arguments",
     )
     command.add_argument(
+        "--fail-under",
+        type=_parse_percentage,
+        metavar="N",
+        help="with --all, pass if the contracts refuse at least N percent of the wrong results",
+    )
+    command.add_argument(
         "--several",
         action="append",
         default=[],
@@ -217,7 +230,10 @@ def _add_audit(command: _Parser) -> None:
     _add_in_place(command)
     _add_limits(command, 30, "processor time for each function")
     command.add_argument(
-        "files", nargs="+", metavar="FILE", help="Python files with icontract's decorators"
+        "files",
+        nargs="+",
+        metavar="PATH",
+        help="Python files with icontract's decorators; with --all, also folders and packages",
     )
 
 

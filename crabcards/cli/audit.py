@@ -1,42 +1,47 @@
 """``crabcards audit``: whether the contracts in a file leave exactly one result."""
 
 from argparse import Namespace
-from functools import partial
+from pathlib import Path
 
 from crabcards import InputError
 from crabcards.audit.dispatch import AuditOptions
-from crabcards.audit.files import audit_file, refuse_unknown_names
-from crabcards.audit.reports import PASSING
+from crabcards.audit.files import audit_files, refuse_unknown_names
+from crabcards.audit.modules import files_in
+from crabcards.audit.reports import AuditVerdict
 from crabcards.audit.specified.plans import PLANS
+from crabcards.audit.summary import Summary
 from crabcards.cli import checking
-from crabcards.cli.terminal import BAD_INPUT, complain, print_json, progress
+from crabcards.cli.terminal import BAD_INPUT, DONE, NO_ANSWER, complain, print_json, progress
 from crabcards.exercises.check import find_file
 from crabcards.generation.errors import need_generation
-from crabcards.running.workers.starting import in_parallel, refuse_too_large
 
 
 def run(options: Namespace) -> int:
     """Audit each file, print the reports, and return the exit status."""
     if options.several and not options.all:
         raise InputError("--several needs --all")
-    paths = [find_file(file) for file in options.files]
+    if options.fail_under is not None and not options.all:
+        raise InputError("--fail-under needs --all")
     if options.all:
+        paths = files_in(map(Path, options.files))
         need_generation("--all")
-    if not options.in_place:
-        refuse_too_large(paths)
-    wanted = AuditOptions(options.all, frozenset(options.several), frozenset(options.allow_effects))
-    auditing = partial(audit_file, options=wanted, in_place=options.in_place)
-    checking.stop_children_on_signals()
-    with progress("files", len(paths)) as show_progress:
-        reports = in_parallel(auditing, paths, checking.limits_of(options), show_progress)
-    if options.json:
-        print_json({"reports": [report.as_json() for report in reports]})
     else:
-        print(*reports, sep="\n\n")
+        paths = [find_file(file) for file in options.files]
+    wanted = AuditOptions(options.all, frozenset(options.several), frozenset(options.allow_effects))
+    limits = checking.limits_of(options)
+    checking.stop_children_on_signals()
+    with progress("files", len(paths)) as shown:
+        reports = audit_files(paths, limits, wanted, in_place=options.in_place, progress=shown)
+    summary = Summary(reports, options.all, options.fail_under)
+    if options.json:
+        print_json(summary.as_json())
+    else:
+        print(summary)
     refuse_unknown_names(wanted, reports)
-    status = checking.status_of([report.verdict for report in reports], PASSING)
-    if status == BAD_INPUT and options.all:
+    if any(report.verdict != AuditVerdict.NOTHING for report in reports):
+        return DONE if summary.passes() else NO_ANSWER
+    if options.all:
         complain("nothing to audit: no file has a function with a contract")
-    elif status == BAD_INPUT:
+    else:
         complain(f"nothing to audit: no file defines any of {', '.join(PLANS)}")
-    return status
+    return BAD_INPUT

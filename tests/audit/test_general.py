@@ -56,7 +56,7 @@ def test_no_weakness_comes_with_its_count_and_is_not_called_complete():
 
 
 def test_a_search_that_has_seen_enough_reports_no_obstacle(monkeypatch):
-    monkeypatch.setattr(search, "_ENOUGH_REFUSED", 1)
+    monkeypatch.setattr(search, "_ENOUGH_TRIED", 1)
     evidence = search.search(TARGETS["exact_distance"], Options(audited))
     assert (evidence.calls, evidence.obstacle) == (search._ENOUGH_CALLS, "")
 
@@ -69,7 +69,7 @@ def test_a_search_that_has_seen_enough_still_tells_of_smaller_inputs(monkeypatch
             pass
         return count
 
-    monkeypatch.setattr(search, "_ENOUGH_REFUSED", 1)
+    monkeypatch.setattr(search, "_ENOUGH_TRIED", 1)
     evidence = search.search(Target(slow, "slow"), Options(audited, time_limit=0.2))
     assert "it was tested only on" in evidence.notes[0]
 
@@ -183,10 +183,42 @@ def test_a_strategy_that_raises_is_not_our_fault():
         audit(audited.distance, all_functions=True, strategies=strategies)
 
 
-def test_a_function_that_is_not_judged_gets_a_warning_and_no_bound():
+def test_a_function_that_is_not_judged_fails_unless_the_total_decides():
     skip = TARGETS.keys() - {"exact_distance", "log"}
+    with pytest.raises(AssertionError, match="log is not judged"):
+        audit(audited, all_functions=True, skip=skip)
     with pytest.warns(UserWarning, match="log is not judged"):
-        assert list(audit(audited, all_functions=True, skip=skip)) == ["exact_distance"]
+        bounds = audit(audited, all_functions=True, skip=skip, fail_under=100)
+    assert list(bounds) == ["exact_distance"]
+
+
+@pytest.mark.parametrize(
+    ("name", "least", "most"),
+    [
+        ("exact_distance", 1, 1),
+        ("distance", 0.1, 0.4),
+        ("successor", 0, 0),
+        ("Pool.take", 0, 0),
+        ("any_step", 0, 0),
+    ],
+)
+def test_the_share_follows_the_strength_of_the_contract(name, least, most):
+    assert least <= report_on(name).share <= most
+
+
+def test_the_share_is_the_same_on_each_run():
+    assert report_on.__wrapped__("distance") == report_on("distance")
+
+
+def test_a_private_cache_is_no_weakness():
+    for name in "Cubes.cube", "Cubes.cube_in_turn":
+        assert report_on(name).share == 1
+        assert "taken for a cache" in report_on(name).note
+
+
+@pytest.mark.parametrize("name", ["push", "pushed", "pop", "take_a_number", "peek"])
+def test_other_changes_are_not_taken_for_a_cache(name):
+    assert report_on(f"Pile.{name}").verdict == "too weak"
 
 
 def test_a_fault_of_ours_is_called_ours(monkeypatch):

@@ -6,7 +6,7 @@ from icontract import ensure
 import crabcards
 from crabcards import InputError
 from crabcards.audit.dispatch import AuditOptions
-from crabcards.audit.files import audit_file
+from crabcards.audit.files import audit_files
 from crabcards.running.limits import Limits
 from crabcards.testing import audit
 from tests.gallery.flawed_contracts import CHANGES, COMPLETE, LEFT
@@ -73,7 +73,8 @@ def test_a_repeated_card_is_tried_unless_the_constructor_refuses_it(tmp_path):
 )
 def test_the_verdict_on_a_file(tmp_path, source, verdict):
     (tmp_path / "mine.py").write_text(source)
-    assert audit_file(tmp_path / "mine.py", Limits(120), AuditOptions()).verdict == verdict
+    (report,) = audit_files([tmp_path / "mine.py"], Limits(120), AuditOptions())
+    assert report.verdict == verdict
 
 
 @pytest.mark.slow

@@ -62,22 +62,26 @@ def _report_on(
         violation = f"{evidence.violation.call}\n{as_raised(evidence.violation.error)}"
     report = partial(FunctionReport, name, violation=clipped(violation, _MAX_SHOWN))
     if weakness := evidence.weakness:
+        notes = [*map(NO_COPY.format, weakness.aliases), evidence.obstacle]
         return report(
             AuditVerdict.TOO_WEAK,
             ACCEPTS_WRONG if has_postcondition else NO_POSTCONDITION,
             input=evidence.weak_call,
             wrong=clipped(weakness.wrong, _MAX_SHOWN),
             right=clipped(weakness.right, _MAX_SHOWN),
-            note="\n".join(map(NO_COPY.format, weakness.aliases)),
+            note="\n".join(filter(None, notes)),
+            refused=evidence.refused,
+            tried=evidence.tried,
         )
     if evidence.violation:
         return report(AuditVerdict.NOT_JUDGED, _BROKEN)
     report = partial(report, note="\n".join(_remarks(evidence)))
     if allows_several and evidence.calls > 0:
         return report(AuditVerdict.SEVERAL)
-    if evidence.refused > 0:
-        bound = f"near misses refused: {evidence.refused:,}; calls: {evidence.calls:,}"
-        return report(AuditVerdict.NO_WEAKNESS, bound=bound)
+    # A class's refusals count only as a last resort, or a vacuous clause would seem strong.
+    if refused := evidence.refused or evidence.refused_by_class:
+        bound = f"near misses refused: {refused:,}; calls: {evidence.calls:,}"
+        return report(AuditVerdict.NO_WEAKNESS, bound=bound, refused=refused, tried=refused)
     return report(AuditVerdict.NOT_JUDGED, _why_unjudged(evidence))
 
 
@@ -101,6 +105,8 @@ def _remarks(evidence: Evidence) -> list[str]:
     if evidence.crash:
         raised = clipped(as_raised(evidence.crash.error), _MAX_SHOWN)
         remarks.append(f"calls that raise were passed over: {evidence.crash.call} {raised}")
+    if evidence.has_cache:
+        remarks.append("what it changes in private fields was taken for a cache")
     is_constant = evidence.calls > 1 and len(evidence.results) == 1
     if is_constant and evidence.last_result is not None:
         result = clipped(shown(evidence.last_result))

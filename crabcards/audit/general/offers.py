@@ -1,6 +1,8 @@
 """Offers the postconditions of one call the near misses of what its body did."""
 
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+import asyncio
+import inspect
+from collections.abc import AsyncIterator, Callable, Collection, Iterator, Mapping
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
@@ -52,14 +54,21 @@ def _can_be_inspected(value: object) -> bool:
 class WatchedCall:
     """A call, with its snapshots and the state of its arguments from before the body ran."""
 
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: Call, *, counts_all: bool) -> None:
         target = call.target
         positional = call.arguments.positional
         if target.kind is TargetKind.CONSTRUCTOR:
             positional = [target.owner, *positional]  # For `cls`, or in place of `self`.
         self.target = target
-        #: How many of its near misses were refused.
+        #: Whether to go on after a near miss is accepted, so as to find the share.
+        self.counts_all = counts_all
+        #: How many of its near misses were refused, and how many were tried.
         self.refused = 0
+        self.tried = 0
+        #: How many more could not be built, since their class refuses them.
+        self.refused_by_class = 0
+        #: Whether all that the body changed was taken for a private cache.
+        self.has_filled_a_cache = False
         #: Whether the clauses accept what the body did when we ask them, as they did in the call.
         self.is_repeatable = True
         self.clauses = contracts.postconditions(target.function)
@@ -71,6 +80,7 @@ class WatchedCall:
         }
         changeable.pop("result", None)  # Without a postcondition, a parameter may have that name.
         self._states = states_of(changeable)
+        self._public_state = state_of(changeable, only_public=True)
         self._copies = _copies_of(changeable)
         try:
             self.rehearsal.take_snapshots()
@@ -83,10 +93,12 @@ class WatchedCall:
         ),
         "The body's own result is put back",
     )
-    def offer_near_misses(self, returned: Any) -> Weakness | None:
+    def offer_near_misses(self, returned: Any, earlier: Collection[object]) -> Weakness | None:
         """Offer other results, and then other states of each argument that the body changed.
 
         Return the first that every postcondition accepts, or None.
+
+        :param earlier: some results of other calls.
         """
         values = self.rehearsal.values
         changed = changed_since(self._states, values)
@@ -100,32 +112,68 @@ class WatchedCall:
         if not self.is_repeatable:
             return None
         with contracts.without_messages():
-            return self._offer_each(changed)
+            endings = self._wrong_endings("result", earlier)
+            if endings and changed and self._is_only_a_cache():
+                self.has_filled_a_cache = True
+                changed = []
+            for name in changed:
+                endings += self._wrong_endings(name, earlier)
+            if changed and self._copies.keys() >= set(changed):  # As if the body had done nothing.
+                endings.append({name: self._copies[name] for name in changed})
+            return self._offer_each(endings, changed)
 
-    def _offer_each(self, changed: list[str]) -> Weakness | None:
-        for ending in self._wrong_endings(changed):
-            weakness = self._offer(ending, changed)
-            if weakness:
-                return weakness
+    def _offer_each(self, endings: list[WrongEnding], changed: list[str]) -> Weakness | None:
+        weakness = None
+        for ending in endings:
+            if self._accepts(ending, changed) and weakness is None:
+                weakness = self._weakness(ending, changed, shown)
+                if weakness.wrong == weakness.right:  # A `repr` hides the difference.
+                    weakness = self._weakness(ending, changed, with_fields)
+                if not self.counts_all:
+                    break
         has_done_something = _can_be_inspected(self.rehearsal.values["result"]) or len(changed) > 0
-        if has_done_something and not self.clauses:
+        if self.tried == 0 and has_done_something and not self.clauses:
+            self.tried = 1  # No near miss can be made, but any would pass.
             return Weakness(self._ending_as_text(changed, shown), "")
-        return None
+        return weakness
 
-    def _wrong_endings(self, changed: list[str]) -> list[WrongEnding]:
-        """Return the near misses, and then the arguments as if the body had done nothing."""
+    def _wrong_endings(self, name: str, earlier: Collection[object]) -> list[WrongEnding]:
+        """Return the endings with a near miss of the result, or of one argument."""
         values = self.rehearsal.values
-        endings = []
-        for name in "result", *changed:
-            lookalikes = _parts_of(values) if name == "result" else ()
-            for miss in near_misses(values[name], self._hint_for(name), lookalikes):
-                if miss is REFUSED:
-                    self.refused += 1
-                elif name == "result" or type(miss) is type(values[name]):
-                    endings.append({name: miss})
-        if changed and self._copies.keys() >= set(changed):
-            endings.append({name: self._copies[name] for name in changed})
-        return endings
+        value, hint = values[name], self._hint_for(name)
+        misses = near_misses(value, hint, _parts_of(values) if name == "result" else ())
+        if misses and all(miss is REFUSED for miss in misses):
+            # Its class allows no single slip, but it does allow the result of another call.
+            misses = near_misses(value, hint, earlier)
+        self.refused_by_class += sum(miss is REFUSED for miss in misses)
+        return [
+            {name: miss}
+            for miss in misses
+            if miss is not REFUSED and (name == "result" or type(miss) is type(value))
+        ]
+
+    def _is_only_a_cache(self) -> bool:
+        """Tell whether only private fields have changed, and the call gives the same again.
+
+        The second call tells a cache from the state of a ``pop`` or a counter. It runs on copies.
+        """
+        values = self.rehearsal.values
+        changeable = {name: values[name] for name in self._states}
+        result = values["result"]
+        if result is None or any(result is value for value in changeable.values()):
+            return False  # The change is all that it is called for.
+        if state_of(changeable, only_public=True) != self._public_state:
+            return False
+        try:
+            positional, named = deepcopy((values["_ARGS"], values["_KWARGS"]))
+        except Exception:  # A cache often comes with a lock.
+            return True
+        try:
+            again = self.target.function(*positional, **named)
+            again = asyncio.run(again) if inspect.iscoroutine(again) else again
+        except (Exception, SystemExit):
+            return False
+        return state_of(again) == state_of(result)
 
     def _put_in_place_of_self(self, instance: object) -> str:
         """Show the new object to the clauses of ``__init__``, and return its parameter's name."""
@@ -150,22 +198,20 @@ class WatchedCall:
             except (Exception, SystemExit):  # A clause that raises refuses, as in the real call.
                 return False
 
-    def _offer(self, ending: WrongEnding, changed: list[str]) -> Weakness | None:
-        """Offer one wrong ending, and count it if it is refused."""
+    def _accepts(self, ending: WrongEnding, changed: list[str]) -> bool:
+        """Offer one wrong ending, count it, and tell whether every clause accepts it."""
         values = self.rehearsal.values
         tuples = {name: values[name] for name in ending if isinstance(values[name], tuple)}
         tuples.pop("result", None)
         states = states_of(tuples)
         with self._ending_with(ending, changed):
             if tuples and not changed_since(states, values):
-                return None  # No body can put another item in a tuple, and neither can we.
-            if not self._is_accepted():
-                self.refused += 1
-                return None
-        weakness = self._weakness(ending, changed, shown)
-        if weakness.wrong == weakness.right:  # A `repr` hides the difference.
-            return self._weakness(ending, changed, with_fields)
-        return weakness
+                return False  # No body can put another item in a tuple, and neither can we.
+            is_accepted = self._is_accepted()
+        self.tried += 1
+        if not is_accepted:
+            self.refused += 1
+        return is_accepted
 
     def _weakness(
         self, ending: WrongEnding, changed: list[str], write: Callable[[object], str]

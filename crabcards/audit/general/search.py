@@ -1,8 +1,9 @@
-"""Looks for the smallest call on which a function's contracts accept a near miss."""
+"""Counts the near misses that a contract refuses, and finds a small call where it takes one."""
 
 import time
 import traceback
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import partial
 from typing import Any
 
@@ -39,11 +40,20 @@ _SETTINGS = settings(
 )
 # Even if the preconditions refuse nearly all arguments, the few calls that run are evidence.
 _MAX_REJECTED = 0.99
-#: After so much processor time, the search ends with what it has.
+#: After so much processor time, the count ends with what it has. Shrinking gets half as much.
 _SECONDS = 10
-#: It also ends when so many near misses were refused, on at least so many calls.
-_ENOUGH_REFUSED = 1000
+#: It also ends when so many near misses were tried, on at least so many calls.
+_ENOUGH_TRIED = 1000
 _ENOUGH_CALLS = 30
+
+
+class _Goal(Enum):
+    """What one run of Hypothesis is for. It shrinks one kind of failure at a time."""
+
+    #: No call fails, since the many small calls of shrinking would skew the share.
+    COUNT = auto()
+    SMALLEST_WEAKNESS = auto()
+    SMALLEST_VIOLATION = auto()
 
 
 class _Found(Exception):
@@ -66,13 +76,18 @@ class FailedCall:
 class Evidence:
     """All that a search has seen of one function."""
 
-    #: How many calls returned, and how many of their near misses were refused.
+    #: How many calls returned, and how many of their near misses were refused and tried.
     calls: int = 0
     refused: int = 0
+    tried: int = 0
+    #: How many more near misses their own class refused.
+    refused_by_class: int = 0
+    #: Whether a change to private fields was taken for a cache.
+    has_cache: bool = False
     #: On how many of those calls the clauses refused the body's own result when asked again.
     unrepeatable: int = 0
-    #: The state of each different result, up to two, and the last result.
-    results: set[object] = field(default_factory=set)
+    #: Up to two different results by their states, and the last result.
+    results: dict[object, Any] = field(default_factory=dict)
     last_result: Any = None
     #: The shortest call on which a near miss was accepted, and that near miss.
     weak_call: str = ""
@@ -85,6 +100,12 @@ class Evidence:
     #: The effect that ended the search, if one did.
     stopped: Stopped | None = None
     notes: list[str] = field(default_factory=list)
+
+    def add_weakness(self, call: str, weakness: Weakness | None) -> None:
+        """Keep a weakness, unless one on a shorter call is known."""
+        if weakness and (self.weakness is None or len(call) <= len(self.weak_call)):
+            self.weak_call = call
+            self.weakness = weakness
 
 
 def _shorter(known: FailedCall | None, new: FailedCall) -> FailedCall:
@@ -100,17 +121,17 @@ def _is_violation(trial: Trial) -> bool:
 
 
 def _has_seen_enough(evidence: Evidence) -> bool:
-    is_enough = evidence.refused >= _ENOUGH_REFUSED and evidence.calls >= _ENOUGH_CALLS
-    return is_enough and evidence.weakness is None  # A weakness is shrunk to the end.
+    return evidence.tried >= _ENOUGH_TRIED and evidence.calls >= _ENOUGH_CALLS
 
 
 class _Search:
     """Tries the examples of one function, and keeps the evidence."""
 
-    def __init__(self, *, offers_misses: bool) -> None:
+    def __init__(self, goal: _Goal, seconds: float) -> None:
         self.evidence = Evidence()
-        self.offers_misses = offers_misses
-        self.deadline = time.process_time() + _SECONDS
+        self.goal = goal
+        self.offers_misses = goal is not _Goal.SMALLEST_VIOLATION
+        self.deadline = time.process_time() + seconds
         self.is_over = False
         #: The call whose near misses are being offered.
         self.offering = ""
@@ -121,14 +142,16 @@ class _Search:
         self.evidence.notes = example.plan.all_notes()  # A run that we cut short gives none.
         if time.process_time() > self.deadline:
             self.evidence.obstacle = f"the search was ended after {_SECONDS} seconds"
-        if self.evidence.obstacle or _has_seen_enough(self.evidence):
+        is_counting = self.goal is _Goal.COUNT
+        if self.evidence.obstacle or (is_counting and _has_seen_enough(self.evidence)):
             self.is_over = True
             raise _Over
         watched: WatchedCall | None = None
 
         def watch(call: Call, code: Code) -> None:
             nonlocal watched
-            watched = _under_time_limit(example, call.target, code, partial(WatchedCall, call))
+            watching = partial(WatchedCall, call, counts_all=is_counting)
+            watched = _under_time_limit(example, call.target, code, watching)
 
         trial = try_once(example, target, watch if self.offers_misses else None)
         if isinstance(trial.ending, Failing):
@@ -151,24 +174,25 @@ class _Search:
         return Trial(trial.code, Returned(None))  # So that the search goes on.
 
     def _after_return(self, example: Example, trial: Trial, watched: WatchedCall) -> Trial:
-        """Offer the near misses. If one is accepted, fail the call, so that it is shrunk."""
+        """Offer the near misses. To have a call with an accepted one shrunk, fail it."""
         assert isinstance(trial.ending, Returned)
-        offer = partial(watched.offer_near_misses, trial.ending.value)
+        earlier = self.evidence.results.values()
+        offer = partial(watched.offer_near_misses, trial.ending.value, earlier)
         self.offering = str(trial.code)
         weakness: Weakness | None = _under_time_limit(example, watched.target, trial.code, offer)
         self.offering = ""
         self.evidence.last_result = trial.ending.value
         if len(self.evidence.results) < 2:
-            self.evidence.results.add(state_of(trial.ending.value))
+            self.evidence.results[state_of(trial.ending.value)] = trial.ending.value
         self.evidence.refused += watched.refused
+        self.evidence.tried += watched.tried
+        self.evidence.refused_by_class += watched.refused_by_class
+        self.evidence.has_cache |= watched.has_filled_a_cache
         if not watched.is_repeatable:
             self.evidence.unrepeatable += 1
-        if weakness is None:
+        self.evidence.add_weakness(str(trial.code), weakness)
+        if weakness is None or self.goal is _Goal.COUNT:
             return trial
-        call = str(trial.code)
-        if self.evidence.weakness is None or len(call) <= len(self.evidence.weak_call):
-            self.evidence.weak_call = call
-            self.evidence.weakness = weakness
         return Trial(trial.code, Raised(_Found()))
 
 
@@ -191,12 +215,26 @@ def search(target: Target, options: Options, *, offers_misses: bool = True) -> E
 
     :param offers_misses: if false, only look for a call on which the body violates them.
     """
+    if not offers_misses:
+        return _search_for(_Goal.SMALLEST_VIOLATION, target, options, _SECONDS)
+    evidence = _search_for(_Goal.COUNT, target, options, _SECONDS)
+    if evidence.weakness:
+        shrunk = _search_for(_Goal.SMALLEST_WEAKNESS, target, options, _SECONDS / 2)
+        evidence.add_weakness(shrunk.weak_call, shrunk.weakness)
+    if evidence.violation:
+        shrunk = _search_for(_Goal.SMALLEST_VIOLATION, target, options, _SECONDS / 2)
+        evidence.violation = _shorter(evidence.violation, shrunk.violation or evidence.violation)
+    return evidence
+
+
+def _search_for(goal: _Goal, target: Target, options: Options, seconds: float) -> Evidence:
+    """Run Hypothesis once."""
 
     def test() -> None:
         """Stands where ``generated_tests`` has the function that pytest runs."""
 
     mark_as_given(test)
-    searching = _Search(offers_misses=offers_misses)
+    searching = _Search(goal, seconds)
     evidence = searching.evidence
     try:
         evidence.notes = run(
@@ -220,8 +258,4 @@ def search(target: Target, options: Options, *, offers_misses: bool = True) -> E
         if not options.strategies or _is_raised_by_us(error):
             raise
         evidence.obstacle = f"a strategy raised {error!r}"
-    if offers_misses and evidence.violation:
-        # Hypothesis shrinks one kind of failure at a time, so a violation needs its own search.
-        shrunk = search(target, options, offers_misses=False).violation
-        evidence.violation = _shorter(evidence.violation, shrunk or evidence.violation)
     return evidence

@@ -61,12 +61,18 @@ class _Accepted:
 class _Auditor:
     """Offers the trials of a plan to the clauses of one function."""
 
-    def __init__(self, plan: AuditPlan, values: TheirValues, clauses: Sequence[Clause]) -> None:
+    def __init__(
+        self, plan: AuditPlan, values: TheirValues, clauses: Sequence[Clause], counts_all: bool
+    ) -> None:
         self.name = plan.name
         self.plan = plan
         self.values = values
         self.preconditions = contracts.precondition_groups(values.function)
         self.postconditions = Postconditions(clauses)
+        #: Whether to go on after a wrong result is accepted, so as to find the share.
+        self.counts_all = counts_all
+        self.refused = 0
+        self.tried = 0
 
     @ensure(
         lambda self, result: result.verdict != AuditVerdict.COMPLETE or self.postconditions.clauses,
@@ -80,20 +86,26 @@ class _Auditor:
         # A function without postconditions is too weak, whatever else is wrong with it.
         if too_strong and self.postconditions.clauses:
             return too_strong
-        report = (
-            self._accepted_wrong_ending(accepted) or self._accepted_forbidden_call() or too_strong
-        )
-        if report:
-            return report
+        too_weak = self._accepted_wrong_ending(accepted) or self._accepted_forbidden_call()
+        if too_weak:
+            return self._with_counts(too_weak)
+        if too_strong:
+            return too_strong
         note = _MAY_BE_AN_OPERAND if self._accepts_an_operand_as_result(accepted) else ""
         redundant = tuple(
             contracts.name_of(clause)
             for clause in self.postconditions.clauses
             if clause not in self.postconditions.needed
         )
-        return FunctionReport(
+        complete = FunctionReport(
             self.name, AuditVerdict.COMPLETE, bound=self.plan.bound, redundant=redundant, note=note
         )
+        return self._with_counts(complete)
+
+    def _with_counts(self, report: FunctionReport) -> FunctionReport:
+        if not self.counts_all:
+            return report
+        return replace(report, refused=self.refused, tried=self.tried)
 
     def _offer_right_ending(self, trial: AuditTrial) -> _Accepted | FunctionReport:
         """Return the call, or "too strong" if something refuses it or its right ending."""
@@ -138,10 +150,11 @@ class _Auditor:
     )
     def _accepted_wrong_ending(self, accepted: Sequence[_Accepted]) -> FunctionReport | None:
         """Return "too weak" for the first wrong ending that every postcondition accepts."""
+        report = None
         for offer in accepted:
             wrong = self._first_accepted(offer)
-            if wrong is not None:
-                return FunctionReport(
+            if wrong is not None and report is None:
+                report = FunctionReport(
                     self.name,
                     AuditVerdict.TOO_WEAK,
                     ACCEPTS_WRONG if self.postconditions.clauses else NO_POSTCONDITION,
@@ -150,20 +163,28 @@ class _Auditor:
                     right=self.values.ending_as_code(offer.trial.right),
                     note=self._note_on_snapshots(offer.call, wrong),
                 )
-        return None
+            if report and not self.counts_all:
+                break
+        return report
 
     def _first_accepted(self, offer: _Accepted) -> CallEnding | None:
-        tried = {offer.trial.right}
+        seen = {offer.trial.right}
+        accepted = []
         with offer.call.running():
             for wrong in offer.trial.wrong:
-                after = None if wrong in tried else self.values.after(offer.call, wrong)
-                tried.add(wrong)
+                after = None if wrong in seen else self.values.after(offer.call, wrong)
+                seen.add(wrong)
                 if after is None:
                     continue
+                self.tried += 1
                 with after:
                     if self.postconditions.all_accept(offer.call):
-                        return wrong
-        return None
+                        accepted.append(wrong)
+                    else:
+                        self.refused += 1
+                if accepted and not self.counts_all:
+                    break
+        return accepted[0] if accepted else None
 
     def _accepted_forbidden_call(self) -> FunctionReport | None:
         """Return "too weak" for the first forbidden call that no precondition refuses."""
@@ -175,6 +196,7 @@ class _Auditor:
             with call.running():
                 refusal = refusing_precondition(self.preconditions, call)
             if refusal is None:
+                self.tried += 1  # It counts as a wrong result that was accepted.
                 reason = "no precondition refuses a forbidden call"
                 return FunctionReport(
                     self.name, AuditVerdict.TOO_WEAK, reason, self.values.call_as_code(arguments)
@@ -205,10 +227,12 @@ def audit_specified(
     clauses: Sequence[Clause] | None = None,
     *,
     allow_effects: Collection[str] = (),
+    counts_all: bool = False,
 ) -> FunctionReport:
     """Return the report on the user's version of a specified function.
 
     :param clauses: the postconditions to audit. By default, all of the function's.
+    :param counts_all: whether to offer all wrong results, and count those that are refused.
     """
     name = specified.plan.name
     if clauses is None:
@@ -217,7 +241,7 @@ def audit_specified(
     leftovers = nullcontext() if allow_effects else leftovers_guarded(specified.theirs.__module__)
     with contracts.without_messages(), guarded(guard), leftovers:
         try:
-            report = or_not_judged(partial(_audit, specified, clauses))
+            report = or_not_judged(partial(_audit, specified, clauses, counts_all))
         except TheyStopped as stop:
             if not isinstance(stop.raised.error, Effect):
                 raise
@@ -227,7 +251,9 @@ def audit_specified(
     return unjudged(name, report) if isinstance(report, NotJudged) else report
 
 
-def _audit(specified: Specified, clauses: Sequence[Clause]) -> FunctionReport | NotJudged:
+def _audit(
+    specified: Specified, clauses: Sequence[Clause], counts_all: bool
+) -> FunctionReport | NotJudged:
     plan, function = specified.plan, specified.theirs
     classes = specified.submission.namespace(Definition([plan.operation]))
     values = TheirValues(plan.operation, function, Conventions({**OURS, **classes}))
@@ -238,7 +264,7 @@ def _audit(specified: Specified, clauses: Sequence[Clause]) -> FunctionReport | 
         if suits is None:
             return NotJudged(_UNKNOWN_SUITS)
         values = TheirValues(plan.operation, function, replace(values.conventions, suits=suits))
-    return _Auditor(plan, values, clauses).audit()
+    return _Auditor(plan, values, clauses, counts_all).audit()
 
 
 def _accepts_suit(

@@ -33,16 +33,17 @@ def fields_of(value: object) -> dict[str, Any]:
     }
 
 
-def state_of(value: Any, around: tuple[int, ...] = ()) -> object:
+def state_of(value: Any, around: tuple[int, ...] = (), *, only_public: bool = False) -> object:
     """Return a record of all that a value holds now. Equal contents give equal records.
 
     :param around: the ids of the values that hold this one, since it may hold them in turn.
+    :param only_public: leave out the fields that start with an underscore, at any depth.
     """
 
     def of_part(part: Any) -> object:
         if type(part) in LITERALS:
             return type(part), part if part == part else "nan"
-        return state_of(part, (*around, id(value)))
+        return state_of(part, (*around, id(value)), only_public=only_public)
 
     if type(value) in LITERALS:
         return of_part(value)
@@ -63,7 +64,11 @@ def state_of(value: Any, around: tuple[int, ...] = ()) -> object:
         contents = repr(value)
     if type(value) in (*SEQUENCES, *SETS, dict):
         return type(value), contents
-    fields = frozenset((name, of_part(field)) for name, field in fields_of(value).items())
+    fields = frozenset(
+        (name, of_part(field))
+        for name, field in fields_of(value).items()
+        if not (only_public and name.startswith("_"))
+    )
     return type(value), contents, fields
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import enum
 import math
+import threading
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -324,3 +325,65 @@ class Square:
 def same_card(card: Card) -> Card:
     """too weak"""
     return card
+
+
+@ensure(lambda result: result is not None)
+def any_step(start: int) -> Step:
+    """too weak"""
+    return Step(start, start + 1)
+
+
+class Cubes:
+    def __init__(self) -> None:
+        self._known: dict[int, int] = {}
+
+    @ensure(lambda number, result: result == number**3)
+    def cube(self, number: int) -> int:
+        """no weakness found"""
+        return self._known.setdefault(number, number**3)
+
+    @ensure(lambda number, result: result == number**3)
+    def cube_in_turn(self, number: int) -> int:
+        """no weakness found"""
+        with vars(self).setdefault("_lock", threading.Lock()):
+            return self._known.setdefault(number, number**3)
+
+
+class Pile:
+    """Each result is pinned down, and no clause speaks of the change."""
+
+    def __init__(self) -> None:
+        self._items = [1, 2, 3]
+        self._number = 0
+        self.looks = 0
+
+    @ensure(lambda result: result is None)
+    def push(self, item: int) -> None:
+        """too weak"""
+        self._items.append(item)
+
+    @ensure(lambda self, result: result is self)
+    def pushed(self, item: int) -> "Pile":
+        """too weak"""
+        self._items[:1] = [item]
+        return self
+
+    @require(lambda self: len(self._items) > 0)
+    @snapshot(lambda self: self._items[-1], name="top")
+    @ensure(lambda result, OLD: result == OLD.top)
+    def pop(self) -> int:
+        """too weak"""
+        return self._items.pop()
+
+    @snapshot(lambda self: self._number, name="number")
+    @ensure(lambda result, OLD: result == OLD.number + 1)
+    def take_a_number(self) -> int:
+        """too weak"""
+        self._number += 1
+        return self._number
+
+    @ensure(lambda self, result: result == len(self._items))
+    def peek(self) -> int:
+        """too weak"""
+        self.looks += 1
+        return len(self._items)
