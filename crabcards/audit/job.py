@@ -18,6 +18,16 @@ from crabcards.running.workers.jobs import Job
 from crabcards.running.workers.journal import Activity, Journal
 
 
+class _Module(Source):
+    """A file whose neighbours in a package hide no installed module, as ``shop/yaml.py`` would."""
+
+    def enter(self) -> None:
+        super().enter()
+        if self.path.parent != self.root:
+            sys.path.remove(str(self.path.parent))
+            sys.path.append(str(self.path.parent))
+
+
 @dataclass(frozen=True, kw_only=True)
 class AuditJob(Job):
     """Audit the contracts in a file."""
@@ -35,7 +45,7 @@ class AuditJob(Job):
             import_module("crabcards.audit.general.auditor")
 
     def run(self, journal: Journal) -> None:
-        source = Source(self.files[0])
+        source = _Module(self.files[0]) if self.options.all_functions else Source(self.files[0])
         load([source], journal)
         journal.begin_step(Activity.OUR_OWN_WORK)
         selection = select(sys.modules[source.name], all_functions=self.options.all_functions)

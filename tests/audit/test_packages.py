@@ -16,6 +16,7 @@ from tests.support import ROOT, python
 _PACKAGE = {
     "__init__.py": "",
     "__main__.py": "raise SystemExit",
+    "colorsys.py": "from colorsys import ONE_THIRD",
     "rates.py": "RATE = 2",
     "tests/helpers.py": "raise KeyError",
     "till/__init__.py": """

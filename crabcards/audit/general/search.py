@@ -40,7 +40,7 @@ _SETTINGS = settings(
 )
 # Even if the preconditions refuse nearly all arguments, the few calls that run are evidence.
 _MAX_REJECTED = 0.99
-#: After so much processor time, the count ends with what it has. Shrinking gets half as much.
+#: After so much processor time, a run of Hypothesis ends with what it has.
 _SECONDS = 10
 #: It also ends when so many near misses were tried, on at least so many calls.
 _ENOUGH_TRIED = 1000
@@ -219,9 +219,10 @@ def search(target: Target, options: Options, *, offers_misses: bool = True) -> E
         return _search_for(_Goal.SMALLEST_VIOLATION, target, options, _SECONDS)
     evidence = _search_for(_Goal.COUNT, target, options, _SECONDS)
     if evidence.weakness:
-        shrunk = _search_for(_Goal.SMALLEST_WEAKNESS, target, options, _SECONDS / 2)
+        shrunk = _search_for(_Goal.SMALLEST_WEAKNESS, target, options, _SECONDS)
         evidence.add_weakness(shrunk.weak_call, shrunk.weakness)
     if evidence.violation:
+        # All three runs must fit in a worker's default time limit.
         shrunk = _search_for(_Goal.SMALLEST_VIOLATION, target, options, _SECONDS / 2)
         evidence.violation = _shorter(evidence.violation, shrunk.violation or evidence.violation)
     return evidence
