@@ -1,6 +1,6 @@
 """Counts the near misses that a contract refuses, and finds a small call where it takes one."""
 
-import time
+import os
 import traceback
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -108,6 +108,12 @@ class Evidence:
             self.weakness = weakness
 
 
+def _processor_time() -> float:
+    """Return the seconds used so far. Those of child processes count, as in a worker's limit."""
+    used = os.times()
+    return used.user + used.system + used.children_user + used.children_system
+
+
 def _shorter(known: FailedCall | None, new: FailedCall) -> FailedCall:
     # Hypothesis ends on its simplest example, so a later one wins a tie.
     return known if known and len(known.call) < len(new.call) else new
@@ -131,7 +137,7 @@ class _Search:
         self.evidence = Evidence()
         self.goal = goal
         self.offers_misses = goal is not _Goal.SMALLEST_VIOLATION
-        self.deadline = time.process_time() + seconds
+        self.deadline = _processor_time() + seconds
         self.is_over = False
         #: The call whose near misses are being offered.
         self.offering = ""
@@ -140,7 +146,7 @@ class _Search:
         """Make one call, and offer its near misses."""
         self.offering = ""
         self.evidence.notes = example.plan.all_notes()  # A run that we cut short gives none.
-        if time.process_time() > self.deadline:
+        if _processor_time() > self.deadline:
             self.evidence.obstacle = f"the search was ended after {_SECONDS} seconds"
         is_counting = self.goal is _Goal.COUNT
         if self.evidence.obstacle or (is_counting and _has_seen_enough(self.evidence)):
