@@ -47,8 +47,8 @@ def paths_to_copy(command: str) -> list[Path]:
     """Return the present folder, and the folder of each file that a shell line names."""
     paths = [Path.cwd()]
     for word in _words_of(command):
-        path = Path(os.path.abspath(os.path.expanduser(os.path.expandvars(word))))
-        if not word or not os.path.exists(path) or (word.startswith("/") and is_installed(path)):
+        path = _path_named_by(word)
+        if path is None:
             continue
         path = path.parent.resolve() / path.name
         dependencies = list(filter(is_dependency, path.parents))
@@ -63,15 +63,25 @@ def paths_to_copy(command: str) -> list[Path]:
     return list(dict.fromkeys(paths))
 
 
+def _path_named_by(word: str) -> Path | None:
+    """Return the user's file or folder that a word names, as a whole or after an ``=``."""
+    while word:
+        path = Path(os.path.abspath(os.path.expanduser(os.path.expandvars(word))))
+        if os.path.exists(path):
+            return None if word.startswith("/") and is_installed(path) else path
+        word = word.partition("=")[2]
+    return None
+
+
 def _words_of(command: str) -> list[str]:
-    """Split a line as the shell would. Of ``name=value``, keep the value."""
+    """Split a line as the shell would."""
     lexer = shlex.shlex(command, posix=True, punctuation_chars=True)
     lexer.whitespace_split = True
     lexer.commenters = ""
     words = []
     with suppress(ValueError):  # An unbalanced quote is for the shell to report.
         for word in lexer:
-            words.append(word.rpartition("=")[2])
+            words.append(word)
     return words
 
 

@@ -40,12 +40,14 @@ def test_another_days_input_is_no_deal(text):
         ("/usr/bin/env solve.py 'unbalanced", []),
         ("python ../src/solve.py --input=../data/22", ["src", "data"]),
         ("PYTHONPATH=../src ../env/bin/python solve.py", ["src", "env"]),
+        ("python ../k=v/solve.py", ["k=v"]),
+        ("solve --input=../k=v/solve.py --define=data=../data/22", ["k=v", "data"]),
         ("../target/release/solve / ~", ["target/release/solve"]),
     ],
 )
 def test_the_folders_that_a_command_names_are_copied(tmp_path, monkeypatch, command, copied):
     names = "here/solve.py src/solve.py data/22 env/pyvenv.cfg env/bin/python target/CACHEDIR.TAG"
-    lay_out(tmp_path, dict.fromkeys([*names.split(), "target/release/solve"], ""))
+    lay_out(tmp_path, dict.fromkeys([*names.split(), "target/release/solve", "k=v/solve.py"], ""))
     monkeypatch.chdir(tmp_path / "here")
     assert paths_to_copy(command) == [tmp_path / name for name in ["here", *copied]]
 
