@@ -44,17 +44,26 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         _drop_output()
         return PIPE_CLOSED
-    except (InputError, ImportError) as error:
+    except InputError as error:
         complain(str(error))
+    except ImportError as error:
+        if (error.name or "").partition(".")[0] == "crabcards":
+            return _report_our_fault(error)
+        complain(str(error))  # Another package is missing or broken, which the user can mend.
     except OSError as error:
         if error.filename is None:  # It may be stdout that failed, as on a full disk.
             _drop_output()
         complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except Exception as error:
-        message = clipped(" ".join(str(error).split()), 300)
-        complain(f"a fault in crabcards, not in your input: {type(error).__name__}: {message}")
-        return NO_ANSWER
+        return _report_our_fault(error)
     return BAD_INPUT
+
+
+def _report_our_fault(error: Exception) -> int:
+    """Say that crabcards has broken down, and return the exit status for that."""
+    message = clipped(" ".join(str(error).split()), 300)
+    complain(f"a fault in crabcards, not in your input: {type(error).__name__}: {message}")
+    return NO_ANSWER
 
 
 def _drop_output() -> None:

@@ -126,6 +126,13 @@ def test_a_missing_extra_says_what_to_install(library, arguments, extra):
     assert f"install crabcards[{extra}]" in done.stderr
 
 
+@pytest.mark.parametrize("slip", ["import crabcards.gone", "from crabcards.words import gone"])
+def test_a_wrong_import_of_our_own_is_our_fault(cli, monkeypatch, slip):
+    monkeypatch.setattr("crabcards.cli.suits.run", lambda options: exec(slip))
+    status, _, err = cli("suits")
+    assert status == 1 and "a fault in crabcards" in err
+
+
 @pytest.mark.parametrize("arguments", [["combat", EXAMPLE], ["deal"], ["suits"]])
 def test_plain_output_loads_no_large_library(arguments):
     code = (
