@@ -156,12 +156,23 @@ def test_their_definition_wins_over_an_import_of_ours():
     assert (submission.defines("play"), submission.defines("Deck")) == (True, False)
 
 
+def first_cases_of(row):
+    cases = [case for case in cases_of(row.name) if any(call.operation is row for call in case)]
+    return cases[: 8 if row.time_factor == 1 else 1]
+
+
 @pytest.mark.parametrize("row", OPERATIONS, ids=lambda row: row.source)
 def test_the_library_itself_passes_each_row(row):
-    cases = [case for case in cases_of(row.name) if any(call.operation is row for call in case)]
-    few = cases[: 8 if row.time_factor == 1 else 1]
-    work = examined("from crabcards import *", row.name, few, strict=True)
+    work = examined("from crabcards import *", row.name, first_cases_of(row), strict=True)
     assert isinstance(outcomes_in(work)[row.name], Passed), outcomes_in(work)
+
+
+@pytest.mark.parametrize("row", OPERATIONS, ids=lambda row: row.source)
+def test_a_solution_without_our_types_passes_each_row(row):
+    """A postcondition that demands a type of ours, such as ``Card``, would fail every student."""
+    work = examined(PLAIN.read_text(), row.name, first_cases_of(row))
+    outcome = outcomes_in(work)[row.name]
+    assert isinstance(outcome, Passed), f"{PLAIN} must pass: {outcome}"
 
 
 @pytest.mark.parametrize(
