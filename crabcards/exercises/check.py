@@ -1,6 +1,7 @@
 """Checks a Python file in a child interpreter."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
 
@@ -8,8 +9,9 @@ from crabcards import InputError
 from crabcards.contracts import ensure, require
 from crabcards.exercises.job import CheckJob
 from crabcards.exercises.messages import Unguarded, notes_in, outcomes_in
+from crabcards.exercises.table import DEFINITIONS
 from crabcards.reports.early_ends import EarlyEnd, Reason
-from crabcards.reports.outcomes import Failed, NotJudged, Passed, or_not_judged
+from crabcards.reports.outcomes import CheckOutcome, Failed, NotJudged, Passed, or_not_judged
 from crabcards.reports.verdicts import Report, State, Verdict
 from crabcards.running.copies import copy_of
 from crabcards.running.limits import Limits
@@ -106,24 +108,32 @@ def report_of(target: str, work: Work) -> Report:
     outcomes = outcomes_in(work)
     checked = {name: _STATES[type(outcome)] for name, outcome in outcomes.items()}
     failures = [outcome for outcome in outcomes.values() if isinstance(outcome, Failed)]
-    unjudged = [outcome for outcome in outcomes.values() if isinstance(outcome, NotJudged)]
     notes = notes_in(work)
     verdict: Verdict | Reason
     if isinstance(work.early_end, EarlyEnd):
         verdict = work.early_end.reason
         failures.append(work.last_step.blamed_for(work.early_end))
-        if work.last_step.name:
+        if work.last_step.name:  # There is none while the file loads.
             checked[work.last_step.name] = State.FAILED
     elif failures:
         verdict = Verdict.FAILS
-    elif work.early_end or any(outcome.is_our_fault for outcome in unjudged):
+    elif isinstance(work.early_end, NotJudged):
         verdict = Verdict.NOT_JUDGED
-    elif unjudged:
-        verdict = Verdict.NOTHING
-    elif not checked:
+    elif not outcomes:
         verdict = Verdict.NOTHING
         notes.append(_NOTHING)
+    elif _is_a_script_out_of_scope(outcomes):
+        verdict = Verdict.NOTHING
+    elif State.NOT_CHECKED in checked.values():
+        verdict = Verdict.NOT_JUDGED
     else:
         verdict = Verdict.CONFORMS
     unguarded = [f"{one.name}: {one.label}" for one in dict.fromkeys(work.messages_of(Unguarded))]
     return Report(target, verdict, checked, failures, unguarded, notes=notes)
+
+
+def _is_a_script_out_of_scope(outcomes: Mapping[str, CheckOutcome | None]) -> bool:
+    """Tell whether the file is only a script, of a kind of which we can judge nothing."""
+    return outcomes.keys().isdisjoint(DEFINITIONS) and all(
+        isinstance(outcome, NotJudged) and not outcome.is_our_fault for outcome in outcomes.values()
+    )

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from crabcards.exercises.messages import Note
+from crabcards.reports.outcomes import module_not_found
 from crabcards.running.python.errors import early_end_from
 from crabcards.running.python.statements import Statement
 from crabcards.running.python.syntax import defined_names
@@ -44,11 +45,9 @@ class Leniency:
 
         A name may be undefined because its import was skipped, also one of ``import *``.
         """
-        if isinstance(error, ModuleNotFoundError):
-            return error.name
         if type(error) is NameError:
             return self.unavailable.get(error.name or "") or self.unavailable.get("*")
-        return None
+        return module_not_found(error)
 
 
 def _names_bound_by(node: ast.stmt) -> set[str]:

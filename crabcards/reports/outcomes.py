@@ -76,8 +76,17 @@ def our_fault(error: BaseException) -> NotJudged:
     return NotJudged(cause, is_our_fault=True)
 
 
+def module_not_found(error: BaseException) -> str | None:
+    """Return the module that an import could not find, or None for any other exception."""
+    return error.name if isinstance(error, ModuleNotFoundError) else None
+
+
 def module_missing(module: str) -> NotJudged:
-    """Describe code that needs a module which is neither installed nor handed in."""
+    """Describe a call or a script that needs a module which is neither installed nor handed in.
+
+    ``check`` and ``grade`` differ only on an import at the top of a file of definitions. ``check``
+    loads the file as Python does, and reports a crash. ``grade`` skips the statement.
+    """
     return NotJudged(f"It needs the module {module}, which is missing here, so it is not judged.")
 
 

@@ -107,9 +107,10 @@ def test_refusing_every_call_earns_no_point_for_the_refusal():
     assert failures(work)["deal_refusal"].clause == "Refuses only what is forbidden"
 
 
-def test_a_missing_module_excuses_the_items_that_it_keeps_from_running():
+@pytest.mark.parametrize("by_item", [False, True], ids=["check", "grade"])
+def test_a_missing_module_excuses_what_it_keeps_from_running(by_item):
     source = "class Stack:\n    def __init__(self, cards): import no_such_library"
-    work = examined(source, "Stack", by_item=True, missing_module=lambda error: error.name)
+    work = examined(source, "Stack", by_item=by_item)
     assert set(outcomes_in(work).values()) == {module_missing("no_such_library")}
 
 

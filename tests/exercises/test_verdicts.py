@@ -5,7 +5,7 @@ import pytest
 from crabcards.exercises.check import report_of
 from crabcards.exercises.messages import Judged, Note, Unguarded
 from crabcards.reports.early_ends import EarlyEnd, Reason
-from crabcards.reports.outcomes import Failed, NotJudged, Passed, our_fault
+from crabcards.reports.outcomes import Failed, NotJudged, Passed, module_missing, our_fault
 from crabcards.running.workers.journal import Activity, LastStep
 from crabcards.running.workers.work import Ended, work_of
 
@@ -27,7 +27,10 @@ def work(*messages, during=Activity.CALL, name=""):
         (work(Ended()), "nothing to check"),
         (work(PASSES, FAILS, Ended()), "fails"),
         (work(PASSES, Judged("Deck", None), name="Deck"), "timeout"),
-        (work(PASSES, Judged("range", NotJudged("It shuffles.")), Ended()), "nothing to check"),
+        (work(Judged("range", NotJudged("It shuffles.")), Ended()), "nothing to check"),
+        (work(PASSES, Judged("range", NotJudged("It shuffles.")), Ended()), "not judged"),
+        (work(Judged("Deck", module_missing("numpy")), Ended()), "not judged"),
+        (work(Judged("range", OURS), Ended()), "not judged"),
         (work(PASSES, Judged("Deck", OURS), Ended()), "not judged"),
         (work(PASSES, Ended(OURS)), "not judged"),
         (work(PASSES, during=Activity.OUR_OWN_WORK), "not judged"),

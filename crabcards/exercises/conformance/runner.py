@@ -19,6 +19,7 @@ from crabcards.exercises.interface.readers import Reader
 from crabcards.exercises.interface.submission import Submission
 from crabcards.exercises.messages import Unguarded
 from crabcards.exercises.table import DEFINITIONS, OPERATIONS
+from crabcards.reports.outcomes import module_not_found
 from crabcards.running.workers.journal import Activity, Journal
 
 _A_CARD_TWICE = Call(
@@ -50,7 +51,7 @@ class Settings:
     settled: frozenset[str] = frozenset()
     fatal: frozenset[str] = frozenset()
     #: Returns the module that is not installed, if an exception of theirs is due to that.
-    missing_module: Callable[[BaseException], str | None] = lambda error: None
+    missing_module: Callable[[BaseException], str | None] = module_not_found
 
 
 class Runner:

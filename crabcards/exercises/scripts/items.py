@@ -24,6 +24,7 @@ from crabcards.reports.outcomes import (
     NotJudged,
     Passed,
     module_missing,
+    module_not_found,
     or_not_judged,
 )
 from crabcards.running.boundary import Raised
@@ -52,8 +53,8 @@ class ScriptItem:
 
     def crashed(self, raised: Raised) -> Failed | NotJudged:
         """Return the outcome of a script that raises. A library that we lack is not its fault."""
-        if isinstance(raised.error, ModuleNotFoundError) and raised.error.name:
-            return module_missing(raised.error.name)
+        if module := module_not_found(raised.error):
+            return module_missing(module)
         return self.fails(str(raised))
 
 
