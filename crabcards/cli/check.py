@@ -107,13 +107,13 @@ def _show(reports: list[Report], headings: dict[str, str], seed: int) -> None:
         State.PASSED: Text("ok", "green"),
         State.FAILED: Text("FAIL", "red"),
         State.UNFINISHED: Text("?"),
-        State.NOT_CHECKED: Text("-"),
+        State.NOT_JUDGED: Text("-"),
     }
     screen = console()
     short = headings if screen.width < checking.WIDE_TERMINAL else {}
     overview = table("Checked", *(short.get(name, name) for name in columns), "Verdict")
     for report in reports:
-        cells = [marks[report.checked.get(name, State.NOT_CHECKED)] for name in columns]
+        cells = [marks[report.checked.get(name, State.NOT_JUDGED)] for name in columns]
         overview.add_row(plain(report.target), *cells, report.verdict.value)
     screen.print(overview)
     conforming = [report for report in reports if report.verdict == Verdict.CONFORMS]

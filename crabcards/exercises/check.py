@@ -22,7 +22,7 @@ _NOTHING = "It defines none of the specified names. Those imported from us do no
 _STATES = {
     Passed: State.PASSED,
     Failed: State.FAILED,
-    NotJudged: State.NOT_CHECKED,
+    NotJudged: State.NOT_JUDGED,
     type(None): State.UNFINISHED,
 }
 
@@ -124,7 +124,7 @@ def report_of(target: str, work: Work) -> Report:
         notes.append(_NOTHING)
     elif _is_a_script_out_of_scope(outcomes):
         verdict = Verdict.NOTHING
-    elif State.NOT_CHECKED in checked.values():
+    elif State.NOT_JUDGED in checked.values():
         verdict = Verdict.NOT_JUDGED
     else:
         verdict = Verdict.CONFORMS

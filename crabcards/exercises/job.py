@@ -6,7 +6,7 @@ from functools import partial
 from importlib import import_module
 
 from crabcards.exercises.conformance.examiner import Cases, Examiner, cases_for
-from crabcards.exercises.conformance.runner import Runner, Settings
+from crabcards.exercises.conformance.runner import CaseRunner, Settings
 from crabcards.exercises.interface.operations import Definition
 from crabcards.exercises.interface.submission import Submission
 from crabcards.exercises.messages import Judged
@@ -43,7 +43,11 @@ class CheckJob(Job):
 
 
 def do_check(job: CheckJob, journal: Journal) -> None:
-    """Check the specified names in a file. If it is a suit count, steer it too."""
+    """Check the functions and classes of a file, or run it as the script that counts suits.
+
+    A script that defines only ``suit_of`` gets both checks. To ``steer`` a script is to run it with
+    random numbers that we choose.
+    """
     source = Source(job.files[0])
     journal.begin_step(Activity.LOADING)
     tree = parse_file(source.path)
@@ -60,7 +64,8 @@ def do_check(job: CheckJob, journal: Journal) -> None:
     names = examine(
         [source], DEFINITIONS.values(), partial(cases_for, seed=job.seed), settings, journal
     )
-    if is_script and names in ([], ["suit_of"]):
+    is_of_another_assignment = any(name != "suit_of" for name in names)
+    if is_script and not is_of_another_assignment:
         outcomes = steer([source], SCRIPT_ITEMS, job.seed, journal)
         # A file with `suit_of` need not be a script that we can judge as well.
         if not (names and is_out_of_scope(outcomes.values())):
@@ -89,7 +94,7 @@ def examine(
     journal: Journal,
 ) -> list[str]:
     """Examine those of the definitions that the files have, and return their names."""
-    runner = Runner(settings, journal, partial(load, sources, journal), sources[0].prelude())
+    runner = CaseRunner(settings, journal, partial(load, sources, journal), sources[0].prelude())
     found = [definition for definition in definitions if runner.submission.defines(definition.name)]
     for definition in found:
         journal.write(Judged(definition.name, None))

@@ -1,18 +1,32 @@
 """Puts a student's attempts together, so that the latest one with the work counts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from crabcards.exercises.assignments import Assignment
+from crabcards.grading.listing import is_code
+from crabcards.grading.marks import Grade, common_grade, missing_in, not_judged_grade
 from crabcards.grading.parts import Outline, outline_of, parts_in
-from crabcards.grading.submissions import Submission, submission_of
+from crabcards.grading.submissions import SubmittedFiles, submission_of
 from crabcards.grading.uploads import Student
+from crabcards.reports.outcomes import NotJudged
 from crabcards.running.workers.journal import SCRIPT
+
+
+@dataclass(frozen=True)
+class GradedFiles:
+    """The marks that one of the ``submissions_to_try`` has got."""
+
+    files: list[Path]
+    #: Each file that may hold the work and cannot be run, with the cause.
+    unread: list[str]
+    grade: Grade
 
 
 def submissions_to_try(
     student: Student, assignment: Assignment, scratch: Path
-) -> Iterator[Submission]:
+) -> Iterator[SubmittedFiles]:
     """Yield ever more of a student's files, for the caller to grade until nothing is missing.
 
     Starting from the latest attempt, it adds one earlier attempt after another, and yields the
@@ -46,12 +60,40 @@ def submissions_to_try(
         may_have_the_script = SCRIPT in parts and has_new_files
         may_hide_the_work = attempt.errors and not parts
         if has_new_part or may_have_the_script or may_hide_the_work:
-            yield Submission(dict(files), list(errors))
+            yield SubmittedFiles(dict(files), list(errors))
     if not parts:
-        yield Submission(files, errors)
+        yield SubmittedFiles(files, errors)
 
 
-def _latest_first(student: Student, scratch: Path) -> Iterator[Submission]:
+def _latest_first(student: Student, scratch: Path) -> Iterator[SubmittedFiles]:
     for attempt in sorted({upload.attempt for upload in student.uploads}, reverse=True):
         uploads = [upload for upload in student.uploads if upload.attempt == attempt]
         yield submission_of(uploads, scratch)
+
+
+def grade_that_counts(tries: Sequence[GradedFiles]) -> Grade:
+    """Return the first grade with the fewest missing items, unless an unread file casts doubt.
+
+    :param tries: in the order of ``submissions_to_try``, so the last one has the most files.
+    """
+    latest = tries[0].grade
+    readable = [tried for tried in tries if not tried.grade.error]
+    if not readable:
+        return latest
+    fullest = min(readable, key=lambda tried: len(missing_in(tried.grade)))
+    grade = fullest.grade
+    if latest.error:
+        # An attempt that cannot be read may hold the work, or only a helper.
+        code = ", ".join(str(file) for file in fullest.files if is_code(file))
+        return common_grade(
+            {f"the latest attempt ({latest.error})": latest, f"an earlier one ({code})": grade}
+        )
+    # The work may be in an unread file of any attempt, also one that added no marks.
+    unread = tries[-1].unread
+    if unread and grade.total < grade.out_of:
+        cause = (
+            f"The files that can be read get {grade.total} of {grade.out_of}, but another may"
+            f" be meant ({'; '.join(unread)}). Unpack, rename or remove it, and grade again."
+        )
+        return not_judged_grade(grade.student, list(grade.items), NotJudged(cause))
+    return grade

@@ -3,6 +3,7 @@
 import ast
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from crabcards import InputError
 from crabcards.contracts import ensure
@@ -10,7 +11,7 @@ from crabcards.exercises.assignments import Assignment
 from crabcards.grading.candidates import candidate_for, choices_among, scripts_among
 from crabcards.grading.listing import is_code
 from crabcards.grading.parts import outline_of, parts_in
-from crabcards.grading.submissions import Submission
+from crabcards.grading.submissions import SubmittedFiles
 from crabcards.grading.workspace import Workspace
 from crabcards.running.python.statements import CELLS
 
@@ -21,8 +22,9 @@ class Choice:
 
     #: Its script or its files, as the student knows them.
     name: str
-    #: The files whose definitions are graded, and those that may be the suit count, in turn.
+    #: The files whose functions and classes are graded.
     files: list[Path]
+    #: The files to try as the script of ``suits``. The first that prints its counts is judged.
     scripts: list[Path]
     #: The folder from which the student ran them.
     working_folder: Path
@@ -30,8 +32,17 @@ class Choice:
     notes: list[str]
 
 
-def choices_in(workspace: Workspace, assignment: Assignment) -> tuple[list[Choice], list[Choice]]:
-    """Return a choice for each file that may be the suit count, and those that grade definitions.
+class Choices(NamedTuple):
+    """All ways to take a student's files for the work."""
+
+    #: One for each file that may be the script.
+    as_scripts: list[Choice]
+    #: One for each set of files that define the work. They count only if no file is the script.
+    as_definitions: list[Choice]
+
+
+def choices_in(workspace: Workspace, assignment: Assignment) -> Choices:
+    """Return the ways to take the files of a workspace for the work.
 
     :raises InputError: with the cause, if there is nothing that can be graded.
     """
@@ -60,11 +71,11 @@ def choices_in(workspace: Workspace, assignment: Assignment) -> tuple[list[Choic
 
     as_scripts = [choice(file_lists[0], scripts) for scripts in script_lists]
     as_definitions = [choice(files, []) for files in file_lists]
-    return as_scripts, as_definitions
+    return Choices(as_scripts, as_definitions)
 
 
 def broken_versions(
-    submission: Submission, workspace: Workspace, assignment: Assignment
+    submission: SubmittedFiles, workspace: Workspace, assignment: Assignment
 ) -> list[str]:
     """Return the files that cannot be parsed, and have a part of the work that another has too."""
     parsed = {workspace.name_of(path).lower() for path in workspace.trees}

@@ -11,24 +11,24 @@ from crabcards import InputError
 from crabcards.exercises.assignments import Assignment
 from crabcards.exercises.conformance.examiner import cases_for
 from crabcards.exercises.table import ASSIGNMENTS
-from crabcards.grading.attempts import submissions_to_try
+from crabcards.grading.attempts import GradedFiles, grade_that_counts, submissions_to_try
 from crabcards.grading.choices import Choice, broken_versions, choices_in
 from crabcards.grading.job import GradeJob
-from crabcards.grading.listing import is_code, readable
+from crabcards.grading.listing import readable
 from crabcards.grading.marks import (
     Grade,
     MarkSheet,
     common_grade,
     grade_of,
     missing_in,
-    unjudged,
+    not_judged_grade,
     unreadable,
     updated_sheet,
 )
 from crabcards.grading.notebooks import IPythonMissingError
 from crabcards.grading.parts import is_misnamed_work
 from crabcards.grading.students import find_students
-from crabcards.grading.submissions import Submission
+from crabcards.grading.submissions import SubmittedFiles
 from crabcards.grading.uploads import Student
 from crabcards.grading.workspace import Workspace, workspace_for
 from crabcards.reports.outcomes import NotJudged, or_not_judged
@@ -77,7 +77,7 @@ def grade_class(
             (), places, timeout=limits.seconds, seed=seed, assignment=assignment, cases=cases
         )
         grades = in_parallel(
-            partial(_grade_or_not, job),
+            partial(_grade_student, job),
             roster.students,
             replace(limits, per_step=True),
             lambda done: progress(done, len(roster.students)),
@@ -99,11 +99,11 @@ def _save_cases(assignment: str, seed: int, folder: Path) -> Path:
     return folder
 
 
-def _grade_or_not(job: GradeJob, student: Student, limits: Limits) -> Grade:
+def _grade_student(job: GradeJob, student: Student, limits: Limits) -> Grade:
     """Grade one student. A fault of ours costs no mark, and does not end the class's run."""
     grade = or_not_judged(lambda: _grade_attempts(job, student, limits))
     if isinstance(grade, NotJudged):
-        grade = unjudged(student.name, ASSIGNMENTS[job.assignment].item_names, grade)
+        grade = not_judged_grade(student.name, ASSIGNMENTS[job.assignment].item_names, grade)
     notes = grade.notes
     if len({upload.attempt for upload in student.uploads}) > 1:
         notes = [*notes, "Of several attempts, the latest that holds the work is graded."]
@@ -112,34 +112,19 @@ def _grade_or_not(job: GradeJob, student: Student, limits: Limits) -> Grade:
 
 def _grade_attempts(job: GradeJob, student: Student, limits: Limits) -> Grade:
     """Grade the latest attempt that has work. An earlier one counts only for what that lacks."""
-    grades = []
-    files: list[Path] = []
-    unread: list[str] = []
+    assignment = ASSIGNMENTS[job.assignment]
+    tries = []
     with TemporaryDirectory() as scratch:
-        for submission in submissions_to_try(student, ASSIGNMENTS[job.assignment], Path(scratch)):
-            files = list(submission.files)
-            unread = _unread_in(submission, ASSIGNMENTS[job.assignment])
-            grades.append(_grade_files(job, student, submission, limits))
-            if not grades[-1].error and not missing_in(grades[-1]):
+        for submission in submissions_to_try(student, assignment, Path(scratch)):
+            unread = _unread_in(submission, assignment)
+            grade = _grade_files(job, student, submission, limits)
+            tries.append(GradedFiles(list(submission.files), unread, grade))
+            if not grade.error and not missing_in(grade):
                 break
-    latest = grades[0]
-    readable_grades = [grade for grade in grades if not grade.error]
-    fullest = min(readable_grades, key=lambda grade: len(missing_in(grade)), default=latest)
-    if latest.error and readable_grades:
-        # An attempt that cannot be read may hold the work, or only a helper.
-        code = ", ".join(str(file) for file in files if is_code(file))
-        later = f"the latest attempt ({latest.error})"
-        return common_grade({later: latest, f"an earlier one ({code})": fullest})
-    if unread and not fullest.error and fullest.total < fullest.out_of:
-        cause = (
-            f"The files that can be read get {fullest.total} of {fullest.out_of}, but another may"
-            f" be meant ({'; '.join(unread)}). Unpack, rename or remove it, and grade again."
-        )
-        return unjudged(student.name, list(fullest.items), NotJudged(cause))
-    return fullest
+    return grade_that_counts(tries)
 
 
-def _unread_in(submission: Submission, assignment: Assignment) -> list[str]:
+def _unread_in(submission: SubmittedFiles, assignment: Assignment) -> list[str]:
     """Return each file that may hold the work and cannot be run, with the cause."""
     return submission.errors + [
         f"{place}: it is Python, and its name does not end in .py"
@@ -148,7 +133,9 @@ def _unread_in(submission: Submission, assignment: Assignment) -> list[str]:
     ]
 
 
-def _grade_files(job: GradeJob, student: Student, submission: Submission, limits: Limits) -> Grade:
+def _grade_files(
+    job: GradeJob, student: Student, submission: SubmittedFiles, limits: Limits
+) -> Grade:
     """Grade each choice among the files, and return the marks on which they agree."""
     assignment = ASSIGNMENTS[job.assignment]
     # The student may import from their folder by its name.
@@ -158,33 +145,33 @@ def _grade_files(job: GradeJob, student: Student, submission: Submission, limits
     with copy_of([]) as copy:
         try:
             workspace = workspace_for(submission, copy, name)
-            as_scripts, as_definitions = choices_in(workspace, assignment)
+            choices = choices_in(workspace, assignment)
         except InputError as error:
             return unreadable(student.name, assignment.item_names, str(error))
         except IPythonMissingError:
-            return unjudged(student.name, assignment.item_names, _NEEDS_IPYTHON)
+            return not_judged_grade(student.name, assignment.item_names, _NEEDS_IPYTHON)
         broken = broken_versions(submission, workspace, assignment)
         grades = {}
-        for choice in as_scripts:
-            grade = _grade(job, student, workspace, choice, limits)
+        for choice in choices.as_scripts:
+            grade = _grade_choice(job, student, workspace, choice, limits)
             # Only running it tells a script from a helper that could draw, and does not.
             if not missing_in(grade):
                 grades[choice.name] = grade
         if not grades:
-            for choice in as_definitions:
-                grades[choice.name] = _grade(job, student, workspace, choice, limits)
+            for choice in choices.as_definitions:
+                grades[choice.name] = _grade_choice(job, student, workspace, choice, limits)
     for file in broken:
         grades[file] = unreadable(student.name, assignment.item_names, "it cannot be read")
     return common_grade(grades)
 
 
-def _grade(
+def _grade_choice(
     job: GradeJob, student: Student, workspace: Workspace, choice: Choice, limits: Limits
 ) -> Grade:
     """Start one worker after another on a choice, until every item has its outcome."""
     job = replace(job, files=tuple(choice.files), top=workspace.top, scripts=tuple(choice.scripts))
     sheet = MarkSheet(tuple(ASSIGNMENTS[job.assignment].item_names), tuple(choice.notes))
     while not sheet.is_final and not (limits.cancel and limits.cancel.is_set()):
-        job = replace(job, settled=frozenset(sheet.outcomes), fatal=sheet.fatal)
+        job = replace(job, settled=frozenset(sheet.outcomes), skipped=sheet.skipped)
         sheet = updated_sheet(sheet, work_on(job, limits, workspace.copy, choice.working_folder))
     return grade_of(student.name, sheet, workspace.copy.with_real_paths(str(workspace.top)))

@@ -74,10 +74,10 @@ def gradescope(grade: Grade) -> bytes:
         test["output_format"] = "text"
         tests.append(test)
     remarks = [plain(text) for text in [grade.error, *grade.notes] if text]
-    unjudged = [item for item, mark in grade.items.items() if mark is None]
-    if unjudged:
+    not_judged = [item for item, mark in grade.items.items() if mark is None]
+    if not_judged:
         warning = "The score leaves that out, so it is not final. Ask your teacher to mark it."
-        remarks.insert(0, f"NOT JUDGED: {', '.join(unjudged)}. {warning}")
+        remarks.insert(0, f"NOT JUDGED: {', '.join(not_judged)}. {warning}")
     output = "\n".join(remarks)
     results = {"score": grade.total, "output": output, "output_format": "text", "tests": tests}
     return json.dumps(results, indent=2).encode() + b"\n"

@@ -12,11 +12,12 @@ from crabcards.exercises.job import examine, write_outcomes
 from crabcards.exercises.scripts.judging import steer
 from crabcards.exercises.table import ASSIGNMENTS
 from crabcards.grading.leniency import Leniency
+from crabcards.grading.marks import Skipped
 from crabcards.reports.outcomes import module_missing
 from crabcards.running.effects import Effect
 from crabcards.running.python.loading import Source
 from crabcards.running.workers.jobs import Job
-from crabcards.running.workers.journal import SCRIPT, Journal
+from crabcards.running.workers.journal import Journal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,12 +29,13 @@ class GradeJob(Job):
     assignment: str
     #: A folder with a pickle of the cases for each name, drawn once for the whole class.
     cases: Path
-    #: The copy of the student's folder, and the files in it that may be a script, in turn.
+    #: The copy of the student's folder.
     top: Path = Path()
+    #: The files to try as the script. The first that prints its counts is judged.
     scripts: tuple[Path, ...] = ()
-    #: The items that an earlier worker has judged, and the steps that it did not survive.
+    #: The items that an earlier worker has judged.
     settled: frozenset[str] = frozenset()
-    fatal: frozenset[str] = frozenset()
+    skipped: Skipped = Skipped()
 
     def run(self, journal: Journal) -> None:
         do_grade(self, journal)
@@ -45,19 +47,19 @@ class GradeJob(Job):
 def do_grade(job: GradeJob, journal: Journal) -> None:
     """Judge the items of an assignment: as a script if it is one, or else by its definitions."""
     assignment = ASSIGNMENTS[job.assignment]
-    if SCRIPT not in job.fatal:
+    if not job.skipped.script:
         scripts = [Source(file, top=job.top) for file in job.scripts]
         outcomes = steer(scripts, assignment.script_items, job.seed, journal)
         if outcomes:
             write_outcomes(outcomes, journal)
             return
-    leniency = Leniency(job.files[0], job.fatal, journal)
+    leniency = Leniency(job.files[0], job.skipped.statements, journal)
     settings = Settings(
         job.timeout,
         job.seed,
         by_item=True,
         settled=job.settled,
-        fatal=job.fatal,
+        skipped=job.skipped.items,
         missing_module=leniency.missing_module,
     )
     sources = [Source(file, leniency.run, job.top) for file in job.files]

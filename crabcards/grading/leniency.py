@@ -16,9 +16,10 @@ from crabcards.running.workers.journal import Activity, Journal
 class Leniency:
     """Runs the statements at the top level, and tells the journal of those that it skips."""
 
-    def __init__(self, main_file: Path, fatal: Collection[str], journal: Journal) -> None:
+    def __init__(self, main_file: Path, skipped: Collection[str], journal: Journal) -> None:
         self.main_file = main_file
-        self.fatal = fatal
+        #: The places of the statements that stopped an earlier worker.
+        self.skipped = skipped
         self.journal = journal
         #: The names that stay undefined since a module is not installed, each with that module.
         self.unavailable: dict[str, str] = {}
@@ -26,7 +27,7 @@ class Leniency:
     def run(self, statement: Statement, names: dict[str, Any]) -> None:
         """Run a statement, and go on without it if it raises, exits or waits for input."""
         place = statement.place()
-        if place in self.fatal:
+        if place in self.skipped:
             return
         self.journal.begin_step(Activity.STATEMENT, place)
         raised = statement.run(names)

@@ -8,7 +8,7 @@ from crabcards.display import clipped
 from crabcards.exercises.messages import notes_in, outcomes_in
 from crabcards.reports.early_ends import EarlyEnd
 from crabcards.reports.outcomes import CheckOutcome, Failed, NotJudged, Passed
-from crabcards.running.workers.journal import SCRIPT, Activity
+from crabcards.running.workers.journal import Activity
 from crabcards.running.workers.work import Work
 
 
@@ -60,6 +60,21 @@ class Grade:
 
 
 @dataclass(frozen=True)
+class Skipped:
+    """The steps in which a worker hung or crashed. The next worker leaves them out."""
+
+    items: frozenset[str] = frozenset()
+    #: Statements at the top level, each by its file and line.
+    statements: frozenset[str] = frozenset()
+    #: Whether to leave out running the files as a script.
+    script: bool = False
+
+    def count(self) -> int:
+        """Return the number of steps."""
+        return len(self.items) + len(self.statements) + int(self.script)
+
+
+@dataclass(frozen=True)
 class MarkSheet:
     """What is known of one submission so far."""
 
@@ -67,9 +82,8 @@ class MarkSheet:
     notes: tuple[str, ...] = ()
     outcomes: Mapping[str, CheckOutcome] = field(default_factory=dict)
     #: The outcome of each item that ends up without one of its own.
-    otherwise: Failed | NotJudged = MISSING
-    #: The items, statements and scripts that a worker did not survive. The next one skips them.
-    fatal: frozenset[str] = frozenset()
+    default_outcome: Failed | NotJudged = MISSING
+    skipped: Skipped = Skipped()
     #: Whether another worker would find nothing more.
     is_final: bool = False
 
@@ -77,14 +91,14 @@ class MarkSheet:
 @ensure(
     lambda sheet, work, result: all(
         outcome in (sheet.outcomes.get(item), outcomes_in(work).get(item))
-        or (isinstance(outcome, Failed) and item in result.fatal)
+        or (isinstance(outcome, Failed) and item in result.skipped.items)
         for item, outcome in result.outcomes.items()
         if not isinstance(outcome, NotJudged)
     ),
     "An item passes or fails only as some worker found, or for stopping one",
 )
 @ensure(
-    lambda sheet, result: result.is_final or result.fatal > sheet.fatal,
+    lambda sheet, result: result.is_final or result.skipped.count() > sheet.skipped.count(),
     "The next worker has one more step to skip, so that grading ends",
 )
 def updated_sheet(sheet: MarkSheet, work: Work) -> MarkSheet:
@@ -99,23 +113,31 @@ def updated_sheet(sheet: MarkSheet, work: Work) -> MarkSheet:
         failure = work.last_step.blamed_for(work.early_end)
         return _after_stop(sheet, failure, work.last_step.activity)
     if isinstance(work.early_end, NotJudged):
-        return replace(sheet, otherwise=work.early_end, is_final=True)
+        return replace(sheet, default_outcome=work.early_end, is_final=True)
     return replace(sheet, is_final=True)
 
 
 def _after_stop(sheet: MarkSheet, failure: Failed, activity: Activity) -> MarkSheet:
     """Enter the hang or crash that has ended a worker, and decide whether another is to start."""
     step = failure.name
-    statements_skipped = len(sheet.fatal - {*sheet.items, SCRIPT})
-    has_come_again = step in sheet.fatal
-    sheet = replace(sheet, fatal=sheet.fatal | {step}, is_final=has_come_again)
+    before = sheet.skipped
     if step in sheet.items:
-        return replace(sheet, outcomes={step: failure, **sheet.outcomes})
-    if activity is Activity.STATEMENT and statements_skipped < _MAX_SKIPPED_STATEMENTS:
-        return replace(sheet, notes=(*sheet.notes, f"{step} was skipped: {failure.got}"))
-    # A file that fails as a script may still define what is asked for.
-    may_go_on = activity is Activity.SCRIPT and not has_come_again
-    return replace(sheet, otherwise=failure, is_final=not may_go_on)
+        outcomes = dict(sheet.outcomes)
+        # If the worker stopped while it shrank a counterexample, that one says more.
+        outcomes.setdefault(step, failure)
+        sheet = replace(sheet, outcomes=outcomes)
+        skipped = replace(before, items=before.items | {step})
+    elif activity is Activity.STATEMENT and len(before.statements) < _MAX_SKIPPED_STATEMENTS:
+        sheet = replace(sheet, notes=(*sheet.notes, f"{step} was skipped: {failure.got}"))
+        skipped = replace(before, statements=before.statements | {step})
+    elif activity is Activity.SCRIPT:
+        # A file that fails as a script may still define what is asked for.
+        sheet = replace(sheet, default_outcome=failure)
+        skipped = replace(before, script=True)
+    else:
+        return replace(sheet, default_outcome=failure, is_final=True)
+    # With nothing new to skip, another worker would stop in the same step.
+    return replace(sheet, skipped=skipped, is_final=skipped == before)
 
 
 @ensure(
@@ -128,7 +150,7 @@ def grade_of(student: str, sheet: MarkSheet, folder: str) -> Grade:
     failures = []
     causes = []
     for item in sheet.items:
-        outcome = sheet.outcomes.get(item, sheet.otherwise)
+        outcome = sheet.outcomes.get(item, sheet.default_outcome)
         marks[item] = _MARKS[type(outcome)]
         if isinstance(outcome, NotJudged):
             causes.append(outcome.cause)
@@ -148,7 +170,7 @@ def unreadable(student: str, items: Sequence[str], cause: str) -> Grade:
     return Grade(student, dict.fromkeys(items, 0), 0, len(set(items)), [], [], cause)
 
 
-def unjudged(student: str, items: Sequence[str], outcome: NotJudged) -> Grade:
+def not_judged_grade(student: str, items: Sequence[str], outcome: NotJudged) -> Grade:
     """Return a row without marks, which has the cause as its note."""
     return Grade(student, dict.fromkeys(items), 0, 0, [], [outcome.cause])
 
@@ -174,4 +196,4 @@ def common_grade(grades: Mapping[str, Grade]) -> Grade:
         f"Several files could be meant, and their marks differ: {', '.join(totals)}."
         " Keep only the one that counts, and grade again."
     )
-    return unjudged(first.student, list(first.items), NotJudged(cause))
+    return not_judged_grade(first.student, list(first.items), NotJudged(cause))

@@ -22,7 +22,7 @@ _OTHER_ARCHIVES = ".rar", ".7z", ".tar", ".tgz", ".tar.gz"
     check_on=WHEN_BUILT,
 )
 @dataclass(frozen=True)
-class Submission:
+class SubmittedFiles:
     """What one student has handed in."""
 
     #: For each path within the submission, the real file.
@@ -43,7 +43,7 @@ class _Unvisited:
     is_top: bool = False
 
 
-def submission_of(uploads: Sequence[Upload], scratch: Path) -> Submission:
+def submission_of(uploads: Sequence[Upload], scratch: Path) -> SubmittedFiles:
     """Find the files in a student's uploads. Archives are unpacked into ``scratch``."""
     unvisited = deque(_Unvisited(upload.path, upload.place, is_top=True) for upload in uploads)
     files: dict[Path, Path] = {}
@@ -69,4 +69,4 @@ def submission_of(uploads: Sequence[Upload], scratch: Path) -> Submission:
             while relative in files:  # An archive may have an older copy of a file beside it.
                 relative = "again" / relative
             files[relative] = item.path
-    return Submission(files, errors)
+    return SubmittedFiles(files, errors)

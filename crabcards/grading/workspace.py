@@ -9,7 +9,7 @@ from crabcards import InputError
 from crabcards.grading.listing import is_code
 from crabcards.grading.notebooks import read_notebook
 from crabcards.grading.sources import MAX_CODE_MEGABYTES, importable, parse
-from crabcards.grading.submissions import Submission
+from crabcards.grading.submissions import SubmittedFiles
 from crabcards.running.copies import Copy
 from crabcards.running.limits import MEGABYTE
 from crabcards.running.python.statements import CELLS
@@ -86,7 +86,7 @@ class Workspace:
         self.copy.write(self.top / relative, data)
 
 
-def workspace_for(submission: Submission, copy: Copy, name: str) -> Workspace:
+def workspace_for(submission: SubmittedFiles, copy: Copy, name: str) -> Workspace:
     """Put a student's files into a folder of that name in the copy.
 
     :raises InputError: if there are too many.

@@ -25,7 +25,8 @@ class State(StrEnum):
     PASSED = "passed"
     FAILED = "failed"
     UNFINISHED = "unfinished"
-    NOT_CHECKED = "not checked"
+    #: The JSON has its own word for this, which programs rely on.
+    NOT_JUDGED = "not checked"
 
 
 @invariant(
@@ -73,7 +74,7 @@ class Report:
 
 @invariant(
     lambda self: all(
-        (name in self.longest_game) == (state is not State.NOT_CHECKED)
+        (name in self.longest_game) == (state is not State.NOT_JUDGED)
         for name, state in self.checked.items()
     ),
     "Each part that is checked has a longest game, and no other",

@@ -21,8 +21,8 @@ class Limits:
     megabytes: int = MEMORY_MB
     output_bytes: int = 64 * MEGABYTE
     #: A new step begins each time that this gives a new value, and each step has its own count of
-    #: output. The default always gives 0, so that the whole run is one step.
-    progress: Callable[[], object] = int
+    #: output. By default the whole run is one step.
+    current_step: Callable[[], object] = lambda: 0
     #: Whether ``seconds`` holds for each step, and not for the whole run.
     per_step: bool = False
     #: With ``per_step``, gives how many times ``seconds`` the step in progress may take.

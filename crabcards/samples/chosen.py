@@ -43,6 +43,11 @@ def stored_result(deal: Position) -> StoredResult | None:
     return results.get(deal)
 
 
+def is_long(deal: Position) -> bool:
+    """Tell whether a deal is one of those that take so long to play that we store the result."""
+    return stored_result(deal) is not None
+
+
 @cache
 def _read_file() -> tuple[dict[str, list[Position]], dict[Position, StoredResult]]:
     groups: dict[str, list[Position]] = {}

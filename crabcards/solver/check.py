@@ -17,7 +17,7 @@ from crabcards.solver.answers import answers_at, find_answers
 from crabcards.solver.connecting import connect
 from crabcards.solver.examination import Examination
 from crabcards.solver.mistakes import Part
-from crabcards.solver.runner import Runner, paths_to_copy, was_denied
+from crabcards.solver.runner import SolverRunner, paths_to_copy, was_denied
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def _check_in_a_copy(
 ) -> SolverReport:
     command, parts = request.command, request.parts
     with copy_of(paths_to_copy(command), in_place=request.in_place) as copy:
-        runner = Runner(copy, limits)
+        runner = SolverRunner(copy, limits)
         connection = connect(command, runner, request.input_file)
         trials = connection.trials
         if was_denied(connection.first_run) and not request.in_place:

@@ -25,7 +25,7 @@ from crabcards.solver.input_methods import (
 )
 from crabcards.solver.mistakes import Part
 from crabcards.solver.output import LARGE, numbers_in
-from crabcards.solver.runner import Runner
+from crabcards.solver.runner import SolverRunner
 from crabcards.solver.scores import known_scores
 
 # The statuses with which the shell says that it cannot find or start a program.
@@ -43,7 +43,7 @@ class Connection:
     trials: list[Trial]
 
 
-def connect(command: str, runner: Runner, input_file: Path | None) -> Connection:
+def connect(command: str, runner: SolverRunner, input_file: Path | None) -> Connection:
     """Return the first input method with which the solver prints a score of the deal.
 
     The score may be that of a known mistake. Failing that, return the first method with which
@@ -115,7 +115,7 @@ def _has_a_known_score(run: Finished, deal: Position) -> bool:
     return not known.isdisjoint(_values_in(run) - {0})
 
 
-def _depends_on_the_deal(runner: Runner, method: InputMethod, run: Finished) -> bool:
+def _depends_on_the_deal(runner: SolverRunner, method: InputMethod, run: Finished) -> bool:
     """Tell whether the solver prints some number for one deal each time, and not for another.
 
     :param run: its run on the first trial deal, which player 2 wins. Player 1 wins the second.
@@ -133,7 +133,7 @@ def _depends_on_the_deal(runner: Runner, method: InputMethod, run: Finished) -> 
     return not own.isdisjoint(_values_in(runner.run(method, deal)))
 
 
-def _connection(runner: Runner, method: InputMethod) -> Connection:
+def _connection(runner: SolverRunner, method: InputMethod) -> Connection:
     """Run the solver twice on each trial deal."""
     if method.files:
         method = _with_only_the_files_it_reads(runner, method)
@@ -147,7 +147,7 @@ def _connection(runner: Runner, method: InputMethod) -> Connection:
     return Connection(method, trials[0].run, trials)
 
 
-def _with_only_the_files_it_reads(runner: Runner, method: InputMethod) -> InputMethod:
+def _with_only_the_files_it_reads(runner: SolverRunner, method: InputMethod) -> InputMethod:
     """Leave out each file without which the solver still prints the same scores."""
     deal = chosen("trial")[2]  # The two parts differ on it.
 

@@ -16,7 +16,10 @@ from crabcards.solver.scores import right_score
 from crabcards.solver.simulation import Playthrough, play_as
 
 #: The numbers that may be a solver's answer, or None if it hung or crashed without one.
+#: ``agrees`` takes None for a game that never ended.
 Answers = tuple[int, ...] | None
+#: It stopped without a number, which no known mistake explains.
+NO_NUMBERS: Answers = ()
 
 # A mistake is named only after it has foretold so many wrong answers, or so many hangs.
 _WRONG_ANSWERS = 3

@@ -10,7 +10,7 @@ from crabcards.reports.early_ends import EarlyEnd, Reason
 from crabcards.reports.verdicts import State
 from crabcards.running.limits import MEGABYTE
 from crabcards.running.processes.process import Finished
-from crabcards.samples.chosen import chosen, stored_result
+from crabcards.samples.chosen import chosen, is_long
 from crabcards.solver.answers import Location
 from crabcards.solver.deals import (
     SMALL_SIZE,
@@ -22,6 +22,7 @@ from crabcards.solver.deals import (
     telling_deals,
 )
 from crabcards.solver.diagnosis import (
+    NO_NUMBERS,
     Answers,
     Evidence,
     Suspect,
@@ -34,7 +35,7 @@ from crabcards.solver.diagnosis import (
 )
 from crabcards.solver.input_methods import InputMethod
 from crabcards.solver.mistakes import GIVES_UP, Part
-from crabcards.solver.runner import Runner, hit_a_limit, overflowed_its_stack
+from crabcards.solver.runner import SolverRunner, hit_a_limit, overflowed_its_stack
 from crabcards.solver.scores import has_sub_game, known_scores, right_score, rounds_of
 
 #: The size of a deal with one card each.
@@ -83,7 +84,7 @@ class Examination:
     """The runs of one solver, each made only once, and what they have shown so far."""
 
     def __init__(
-        self, runner: Runner, method: InputMethod, locations: dict[Part, Location], seed: int
+        self, runner: SolverRunner, method: InputMethod, locations: dict[Part, Location], seed: int
     ) -> None:
         self.runner = runner
         self.method = method
@@ -135,7 +136,11 @@ class Examination:
         return None
 
     def _is_right(self, part: Part, deal: Position) -> bool:
-        return right_score(deal, part) in (self._answers(part, self._run(deal)) or ())
+        return self._has_right_answer(part, deal, self._run(deal))
+
+    def _has_right_answer(self, part: Part, deal: Position, run: Finished) -> bool:
+        answers = self._answers(part, run)
+        return answers is not None and right_score(deal, part) in answers
 
     def _is_hidden(self, part: Part, run: Finished) -> bool:
         """Tell whether a hang or a crash in part 2 may have swallowed this part's answer."""
@@ -179,7 +184,7 @@ class Examination:
                 continue
             if not self._is_hidden(part, run):
                 self.wrong[part] = deal
-            elif stored_result(deal) or (part_2_was_wrong and not has_sub_game(deal)):
+            elif is_long(deal) or (part_2_was_wrong and not has_sub_game(deal)):
                 self.unfinished.add(part)
             elif not has_sub_game(deal):
                 self.wrong[part] = deal
@@ -205,8 +210,7 @@ class Examination:
             run = self.runner.run(self.method, deal, limits)
             if run.early_end and hit_a_limit(run):
                 for part in right_so_far:
-                    is_right = right_score(deal, part) in (self._answers(part, run) or ())
-                    if done < needed[part] and not is_right:
+                    if done < needed[part] and not self._has_right_answer(part, deal, run):
                         self.unfinished.add(part)
                 return rounds_of(deal, max(right_so_far)), run.early_end
             self.runs[deal] = run
@@ -234,9 +238,9 @@ class Examination:
         if size_of(deal) == TRIVIAL_SIZE:
             run = self.runs[deal]
             return Counterexample(part, deal, run, self._answers(part, run), is_trivial=True)
-        evidence = self._questioned(part, scope.shape)
+        evidence = self._gather_evidence(part, scope.shape)
         suspect = culprit(evidence)
-        if stored_result(deal) is None:  # No short deal shows what took a long one.
+        if not is_long(deal):  # No short deal shows what took a long one.
             deal = self._shrunk(part, deal, suspect, scope)
         # The runs that shrank the deal may refute the mistake too.
         evidence = with_answers(evidence, self._observed(part))
@@ -245,18 +249,19 @@ class Examination:
         run = self.runs[deal]
         return Counterexample(part, deal, run, self._answers(part, run), suspect, overflows)
 
-    def _to_foretell(self, part: Part, run: Finished) -> Answers:
-        """Return what a mistake must foretell of a run. A plain crash fits no mistake."""
+    def _answers_to_diagnose(self, part: Part, run: Finished) -> Answers:
+        """Read a part's answer, and keep a plain crash from passing for an endless game."""
         answers = self._answers(part, run)
-        if answers is None and not hit_a_limit(run) and not overflowed_its_stack(run):
-            return ()
+        may_be_endless = hit_a_limit(run) or overflowed_its_stack(run)
+        if answers is None and not may_be_endless:
+            return NO_NUMBERS
         return answers
 
     def _observed(self, part: Part) -> dict[Position, Answers]:
         """Return all answers to a part, first those that rule out the most at the least cost."""
 
         def cost(deal: Position) -> tuple[bool, bool, int]:
-            return stored_result(deal) is not None, self._is_right(part, deal), size_of(deal)
+            return is_long(deal), self._is_right(part, deal), size_of(deal)
 
         observed = {}
         for deal in sorted(self.runs, key=cost):
@@ -264,25 +269,27 @@ class Examination:
             if self._is_hidden(part, run) and has_sub_game(deal):
                 continue
             if part is Part.ONE or deal not in self.only_for_part_1:
-                observed[deal] = self._to_foretell(part, run)
+                observed[deal] = self._answers_to_diagnose(part, run)
         return observed
 
-    def _questioned(self, part: Part, shape: Shape) -> Evidence:
+    def _gather_evidence(self, part: Part, shape: Shape) -> Evidence:
         """Run the solver on each chosen deal that could rule out a mistake."""
         evidence = with_answers(no_evidence(part), self._observed(part))
         deals = telling_deals(shape)
         # A wrong part 2 may play a large deal for longer than we can foretell, and so go unnamed.
         if part is Part.ONE and Part.TWO in self.wrong and shape is not Shape.FULL_SIZE:
             deals = list(chosen("small"))
-        evidence = self._asked(part, evidence, deals)
+        evidence = self._rule_out_suspects(part, evidence, deals)
         # These take long, so they wait until only they can tell.
         if {suspect.mistake for suspect in evidence.suspects} == {GIVES_UP}:
-            evidence = self._asked(part, evidence, list(chosen("capped")))
+            evidence = self._rule_out_suspects(part, evidence, list(chosen("capped")))
         return evidence
 
-    def _asked(self, part: Part, evidence: Evidence, deals: list[Position]) -> Evidence:
+    def _rule_out_suspects(self, part: Part, evidence: Evidence, deals: list[Position]) -> Evidence:
+        """Run those of the deals that tell the suspects apart, and add their answers."""
         while deal := next_question(evidence, deals):
-            evidence = with_answers(evidence, {deal: self._to_foretell(part, self._run(deal))})
+            answers = self._answers_to_diagnose(part, self._run(deal))
+            evidence = with_answers(evidence, {deal: answers})
         return evidence
 
     def _fails_only_by_overflow(self, part: Part) -> bool:

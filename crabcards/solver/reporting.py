@@ -13,7 +13,7 @@ from crabcards.reports.early_ends import Reason
 from crabcards.reports.outcomes import Failed
 from crabcards.reports.verdicts import SolverReport, State, Verdict
 from crabcards.running.processes.process import Finished
-from crabcards.samples.chosen import chosen, stored_result
+from crabcards.samples.chosen import chosen, is_long
 from crabcards.solver.answers import AnswerLocations
 from crabcards.solver.connecting import Connection
 from crabcards.solver.deals import Shape
@@ -38,7 +38,7 @@ _PRINTF_ESCAPES = str.maketrans({"\n": r"\n", "\r": r"\r", "\\": "\\\\", "%": "%
 
 
 def _unchecked(parts: Sequence[Part]) -> dict[str, State]:
-    return {f"part {part}": State.NOT_CHECKED for part in parts}
+    return {f"part {part}": State.NOT_JUDGED for part in parts}
 
 
 def not_judged(command: str, parts: Sequence[Part], *notes: str) -> SolverReport:
@@ -177,7 +177,7 @@ def _without_diagnosis(example: Counterexample) -> str:
     part = example.part
     if example.is_trivial:
         return f"Part {part} is wrong only with one card each, which no real input has."
-    if stored_result(example.deal):
+    if is_long(example.deal):
         return (
             f"Part {part} matches none of the known mistakes. It first goes wrong on a game of"
             f" {rounds_of(example.deal, part):,} rounds, so look for a limit on the rounds, or on"

@@ -86,7 +86,7 @@ def _words_of(command: str) -> list[str]:
 
 
 @dataclass
-class Runner:
+class SolverRunner:
     """Runs a solver in the copy, within its limits."""
 
     copy: Copy

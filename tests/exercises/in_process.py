@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from crabcards.exercises.conformance.examiner import Cases, Examiner
-from crabcards.exercises.conformance.runner import Runner, Settings
+from crabcards.exercises.conformance.runner import CaseRunner, Settings
 from crabcards.exercises.conformance.writing import fixed_cases
 from crabcards.exercises.interface.submission import Submission
 from crabcards.exercises.scripts.steering import Run
@@ -29,7 +29,7 @@ def cases_of(name):
 def examined(source, name, cases=None, definition=None, **settings):
     """Give what a worker would find on the fixed cases of a name, or on ``cases``."""
     with TemporaryDirectory() as folder, closing(Journal(Path(folder))) as journal:
-        runner = Runner(
+        runner = CaseRunner(
             Settings(600, **settings), journal, lambda: submission_of(source), "import theirs"
         )
         Examiner(runner).examine(

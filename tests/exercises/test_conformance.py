@@ -141,7 +141,7 @@ def test_a_fault_costs_only_the_items_that_it_touches(name):
 def test_what_killed_an_earlier_worker_is_not_called_again():
     source = changed(PLAIN, "return len(self.pile)", "raise SystemExit")
     case = stack_case([["2D", "3D"]], Move(Stack.deal, 0))
-    work = examined(source, "Stack", [case], by_item=True, fatal=frozenset({"len"}))
+    work = examined(source, "Stack", [case], by_item=True, skipped=frozenset({"len"}))
     assert "len" not in outcomes_in(work) and isinstance(outcomes_in(work)["repr"], Passed)
 
 

@@ -1,6 +1,9 @@
 """From a worker's messages to marks."""
 
+from pathlib import Path
+
 from crabcards.exercises.messages import Judged, Note
+from crabcards.grading.attempts import GradedFiles, grade_that_counts
 from crabcards.grading.marks import (
     MarkSheet,
     common_grade,
@@ -88,3 +91,20 @@ def test_files_must_agree_on_each_item_and_not_only_on_the_total():
 def test_an_item_is_missing_only_if_nothing_was_found_of_it():
     same_words = Judged("Deck", Failed("Deck", "Is defined"))
     assert missing_in(graded(work(same_words, PASSES, Ended()))) == ["Split"]
+
+
+def test_the_note_names_the_files_that_earned_the_marks():
+    plays = graded(work(PASSES, Ended()))
+    tries = [
+        GradedFiles([], [], unreadable("Ada", ITEMS, "it is a picture")),
+        GradedFiles([Path("game.py")], [], plays),
+        GradedFiles([Path("game.py"), Path("draft.py")], [], plays),
+    ]
+    assert "an earlier one (game.py) gets 1 of 3" in grade_that_counts(tries).notes[0]
+
+
+def test_an_unread_file_of_an_attempt_that_added_no_marks_still_casts_doubt():
+    plays = graded(work(PASSES, Ended()))
+    tries = [GradedFiles([], [], plays), GradedFiles([], ["deck.rar: not a zip"], plays)]
+    assert grade_that_counts(tries[:1]) == plays
+    assert grade_that_counts(tries).items == dict.fromkeys(ITEMS)

@@ -133,7 +133,7 @@ def test_a_cancelled_child_is_stopped():
 @pytest.mark.parametrize("per_step", [False, True])
 def test_a_new_step_restarts_the_clock_only_on_request(per_step):
     # Each call of ``object`` gives a new value, so every poll begins a step.
-    finished = shell("sleep 0.3", seconds=0.01, progress=object, per_step=per_step)
+    finished = shell("sleep 0.3", seconds=0.01, current_step=object, per_step=per_step)
     assert (finished.early_end is None) == per_step
 
 
@@ -149,7 +149,9 @@ def test_a_step_may_have_a_multiple_of_the_limit():
 
 
 def test_a_new_step_restarts_the_count_of_output():
-    assert shell("head -c 500000 /dev/zero", output_bytes=2**18, progress=object).early_end is None
+    assert (
+        shell("head -c 500000 /dev/zero", output_bytes=2**18, current_step=object).early_end is None
+    )
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from crabcards.exercises.conformance.cases import Case, source_of
 from crabcards.exercises.conformance.counterexamples import Counterexample, failure_of
 from crabcards.exercises.conformance.reader_choice import choose_reader
-from crabcards.exercises.conformance.runner import Runner
+from crabcards.exercises.conformance.runner import CaseRunner
 from crabcards.exercises.conformance.shrinking import smallest
 from crabcards.exercises.conformance.sweep import unrefused
 from crabcards.exercises.conformance.writing import fixed_cases
@@ -42,10 +42,10 @@ def cases_for(definition: Definition, seed: int) -> Cases:
 class Examiner:
     """Gives each subject of a submission one outcome. The runner says what a subject is."""
 
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, runner: CaseRunner) -> None:
         self.runner = runner
         #: The subjects that need no more cases: they went wrong, or an earlier worker had them.
-        self.settled = set(runner.settings.settled | runner.settings.fatal)
+        self.settled = set(runner.settings.settled | runner.settings.skipped)
         self.outcomes: dict[str, CheckOutcome] = {}
         #: The modules that some call needed, and that are not installed.
         self.missing_modules: set[str] = set()

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from crabcards import Stack
 from crabcards.exercises.conformance.cases import Call
 from crabcards.exercises.conformance.reproduction import CaseReplay
-from crabcards.exercises.conformance.runner import Runner
+from crabcards.exercises.conformance.runner import CaseRunner
 from crabcards.exercises.examples.example import Variable
 from crabcards.exercises.interface import readers
 from crabcards.exercises.interface.operations import Definition
@@ -32,7 +32,7 @@ _STACK_READERS: dict[Reader, Call | None] = {
 }
 
 
-def choose_reader(runner: Runner, definition: Definition, suspect: Collection[str]) -> Reader:
+def choose_reader(runner: CaseRunner, definition: Definition, suspect: Collection[str]) -> Reader:
     """Return the reader for the results of a definition.
 
     :param suspect: the items or names that have failed so far, or that were judged earlier.
@@ -56,7 +56,7 @@ def choose_reader(runner: Runner, definition: Definition, suspect: Collection[st
     return readers.by_iterating
 
 
-def _stack_readers(runner: Runner) -> list[Reader]:
+def _stack_readers(runner: CaseRunner) -> list[Reader]:
     """Return the readers that show a new stack rightly, or else one that shows any cards."""
     right = []
     showing_cards = []
@@ -72,7 +72,7 @@ def _stack_readers(runner: Runner) -> list[Reader]:
     return right or showing_cards[:1] or [readers.by_str]
 
 
-def _readings(runner: Runner, reader: Reader, cards: list[str]) -> list[list[str]]:
+def _readings(runner: CaseRunner, reader: Reader, cards: list[str]) -> list[list[str]]:
     """Read a new stack twice, since reading must not change it. Return nothing if that raises."""
     building = Call(_CONSTRUCTOR, (cards,), (_A.name,))
     reading = _STACK_READERS[reader]

@@ -33,7 +33,7 @@ def _time_factor(item: str) -> int:
 
 
 @invariant(
-    lambda self: self.by_item or not (self.settled or self.fatal),
+    lambda self: self.by_item or not (self.settled or self.skipped),
     "Only grading takes over results from an earlier worker",
     check_on=WHEN_BUILT,
 )
@@ -49,12 +49,12 @@ class Settings:
     by_item: bool = False
     #: The items that an earlier worker has judged, and those that it did not survive.
     settled: frozenset[str] = frozenset()
-    fatal: frozenset[str] = frozenset()
+    skipped: frozenset[str] = frozenset()
     #: Returns the module that is not installed, if an exception of theirs is due to that.
     missing_module: Callable[[BaseException], str | None] = module_not_found
 
 
-class Runner:
+class CaseRunner:
     """A loaded submission, and what has run on it.
 
     A *subject* is what gets one outcome: an item in ``grade``, a function or class in ``check``.
@@ -68,7 +68,7 @@ class Runner:
         self.load = load
         self.prelude = prelude
         #: The subjects whose calls must not be made.
-        self.barred = set(settings.fatal)
+        self.barred = set(settings.skipped)
         #: The subjects that have used up their time, each with the case in which it did.
         self.out_of_time: dict[str, Case] = {}
         self.calls_made: Counter[str] = Counter()

@@ -7,7 +7,7 @@ from dataclasses import replace
 from crabcards import Stack
 from crabcards.exercises.conformance.cases import Call, Case, is_well_formed, source_of
 from crabcards.exercises.conformance.counterexamples import Counterexample
-from crabcards.exercises.conformance.runner import Runner
+from crabcards.exercises.conformance.runner import CaseRunner
 from crabcards.exercises.examples.example import value_of
 from crabcards.exercises.interface.clauses import first_broken
 from crabcards.exercises.table import DEFINITIONS
@@ -18,7 +18,7 @@ _MOST_EARLIER_CASES = 100
 
 
 def smallest(
-    runner: Runner, counterexample: Counterexample, *, was_generated: bool
+    runner: CaseRunner, counterexample: Counterexample, *, was_generated: bool
 ) -> Counterexample:
     """Shrink the counterexample that the runner's last case has shown."""
     earlier = runner.history[:-1]
@@ -39,7 +39,7 @@ def smallest(
     return smaller if _again(runner, counterexample, smaller.case) else counterexample
 
 
-def _again(runner: Runner, like: Counterexample, case: Case) -> Counterexample | None:
+def _again(runner: CaseRunner, like: Counterexample, case: Case) -> Counterexample | None:
     """Run a case, and return its counterexample of the same item or name."""
     subject = runner.subject_of(like.case[-1])
     for counterexample in runner.counterexamples(case):
@@ -48,7 +48,7 @@ def _again(runner: Runner, like: Counterexample, case: Case) -> Counterexample |
     return None
 
 
-def _with_smaller_values(runner: Runner, counterexample: Counterexample) -> Counterexample:
+def _with_smaller_values(runner: CaseRunner, counterexample: Counterexample) -> Counterexample:
     # Only now, since a worker that grades is handed its cases and mostly does without Hypothesis.
     from crabcards.exercises.conformance.generated import shrink
 
@@ -66,7 +66,7 @@ def _with_smaller_values(runner: Runner, counterexample: Counterexample) -> Coun
     return min(reversed(found), key=lambda again: len(source_of(again.case)))
 
 
-def _without_idle_calls(runner: Runner, counterexample: Counterexample) -> Counterexample:
+def _without_idle_calls(runner: CaseRunner, counterexample: Counterexample) -> Counterexample:
     *earlier, last = counterexample.case
     found = [counterexample]
 
@@ -101,7 +101,7 @@ def can_stand_alone(case: Case) -> bool:
 
 
 def _with_earlier_cases(
-    runner: Runner, counterexample: Counterexample, earlier: Sequence[Case]
+    runner: CaseRunner, counterexample: Counterexample, earlier: Sequence[Case]
 ) -> Counterexample:
     """Find the earlier cases without which a fault does not show."""
     deadline = time.monotonic() + runner.settings.timeout / 4

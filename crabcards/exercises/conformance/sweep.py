@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import partial
 
 from crabcards.exercises.conformance.cases import Call, Case
-from crabcards.exercises.conformance.runner import Runner
+from crabcards.exercises.conformance.runner import CaseRunner
 from crabcards.exercises.interface.operations import Operation
 from crabcards.running.boundary import Raised, call_theirs
 from crabcards.running.workers.journal import Activity, Replay
@@ -13,7 +13,7 @@ from crabcards.running.workers.journal import Activity, Replay
 _CALLS_IN_A_STEP = 500
 
 
-def unrefused(runner: Runner, operation: Operation, settled: Collection[str]) -> list[Case]:
+def unrefused(runner: CaseRunner, operation: Operation, settled: Collection[str]) -> list[Case]:
     """Return a case for the first forbidden list that is accepted, or refused in another way.
 
     Each refusal is compared with that of the first list, which is also a fixed example and so has

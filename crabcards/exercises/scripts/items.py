@@ -77,8 +77,8 @@ def judge_script(
 
 def is_out_of_scope(outcomes: Collection[CheckOutcome]) -> bool:
     """Tell whether a script is of a kind that we cannot judge in full."""
-    unjudged = [outcome for outcome in outcomes if isinstance(outcome, NotJudged)]
-    return bool(unjudged) and not any(outcome.is_our_fault for outcome in unjudged)
+    not_judged = [outcome for outcome in outcomes if isinstance(outcome, NotJudged)]
+    return bool(not_judged) and not any(outcome.is_our_fault for outcome in not_judged)
 
 
 @ensure(

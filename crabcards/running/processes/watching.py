@@ -37,7 +37,7 @@ def watch(child: "subprocess.Popen[bytes]", family: Family, limits: Limits) -> C
     """Collect the output of ``child``. A cancelled child counts as one that ran out of time."""
     stdout = bytearray()
     stderr = bytearray()
-    step = limits.progress()
+    step = limits.current_step()
     clock_started = time.monotonic()
     last_measured = clock_started
     measured = Usage(0, 0, 0)
@@ -53,7 +53,7 @@ def watch(child: "subprocess.Popen[bytes]", family: Family, limits: Limits) -> C
                 return ChildOutput(stdout, stderr, None, measured.seconds)
             now = time.monotonic()
 
-            latest_step = limits.progress()
+            latest_step = limits.current_step()
             if latest_step != step:
                 step = latest_step
                 del stdout[:-_BYTES_KEPT_AT_NEW_STEP]

@@ -99,7 +99,7 @@ def work_on(job: Job, limits: Limits, copy: Copy, folder: Path | None = None) ->
             replace(
                 limits,
                 output_bytes=_MAX_OUTPUT,
-                progress=journal.progress,
+                current_step=journal.progress,
                 time_factor=journal.time_factor,
             ),
             _environment(job, copy, scratch),
