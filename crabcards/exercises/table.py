@@ -36,7 +36,7 @@ _DECK = Item("Deck")
 
 TABLE: dict[str, list[Operation | ScriptItem]] = {
     "combat": [
-        # The constructor comes first, or else its faults would be laid on the methods.
+        # The constructor comes first, or else its faults would be blamed on the methods.
         Operation(Deck.__init__, "Deck({})", DECK, _DECK, decks.CONSTRUCTIONS),
         Operation(Deck.__iter__, "list({}.cards)", LIST, _DECK, decks.ALONE),
         Operation(Deck.__iter__, "list({})", LIST, _DECK, decks.ALONE),
