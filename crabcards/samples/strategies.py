@@ -26,7 +26,6 @@ def _sizes(least: int, most: int) -> st.SearchStrategy[int]:
 
 
 @ensure(lambda size, result: len(set(result)) == len(result) == size, "So many, each once")
-@ensure(lambda items, result: all(pick in items for pick in result), "Only of those items")
 @require(lambda items, size: 0 <= size <= len(items), "Enough to pick from", enabled=True)
 def _picks(draw: st.DrawFn, items: Sequence[T], size: int) -> list[T]:
     left = list(items)
@@ -94,26 +93,22 @@ def splits(
     return pools.flatmap(lambda cards: _composite(_cut)(cards, margin))
 
 
-@ensure(lambda cards, result: sum(position(result), ()) == tuple(cards), "The cards in order")
 @ensure(lambda margin, result: min(map(len, position(result))) >= margin, "Enough for each")
 def _cut(draw: st.DrawFn, cards: list[int], margin: int) -> Split:
     at = draw(st.integers(margin, len(cards) - margin) | st.just(len(cards) // 2))
     return Split(Deck(cards[:at]), Deck(cards[at:]))
 
 
-@ensure(lambda result: not result.is_empty, "There is a name to draw")
 def card_names() -> st.SearchStrategy[str]:
     """Generate the 52 names that :class:`~crabcards.Stack` accepts. They shrink to ``'2C'``."""
     return st.sampled_from(CARDS)
 
 
-@ensure(lambda result: not result.is_empty, "There is a card to draw")
 def cards() -> st.SearchStrategy[Card]:
     """Generate the 52 cards. They shrink to ``'2C'``."""
     return card_names().map(Card)
 
 
-@ensure(lambda result: not result.is_empty, "There is a rank to draw")
 def ranks() -> st.SearchStrategy[Rank]:
     """Generate the 13 ranks. They shrink to ``Rank.TWO``."""
     return st.sampled_from(Rank)

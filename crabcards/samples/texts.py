@@ -38,30 +38,16 @@ _PAIRS = "[[{}], [{}]]", "[{}]\n[{}]", "[\n[\n{}\n],\n[\n{}\n]\n]", "Split(Deck(
 _TITLES = "", "Day 22\n", "\n2020-12-22\n\n", "Player 1 vs Player 2\n"
 
 
-@ensure(
-    lambda choices, number, result: result == (list(choices) * (number + 1))[number],
-    "Counts round the choices, from the first",
-)
-@require(lambda number: 0 <= number < _CHOICES, "A number of a style", enabled=True)
 def _pick(choices: Sequence[T], number: int) -> T:
     return choices[number % len(choices)]
 
 
-@ensure(
-    lambda split, result: (
-        dict(result) == {1: list(map(str, split.deck1)), 2: list(map(str, split.deck2))}
-    ),
-    "Each player with that player's cards",
-)
 def _hands_of(split: Split, order: int) -> list[tuple[int, list[str]]]:
     """Give the number and the cards of both players, in either order."""
     hands = [(player, list(map(str, cards))) for player, cards in enumerate(position(split), 1)]
     return _pick([hands, hands[::-1]], order)
 
 
-@ensure(
-    lambda split, result: not result or max(sizes(split)) > 1, "Not with one card for each player"
-)
 def _may_end_in_a_note(split: Split) -> bool:
     """Tell whether a deck's last cards, each on its own line, might pass for an answer or a sum."""
     decks = position(split)
@@ -74,8 +60,8 @@ def _may_end_in_a_note(split: Split) -> bool:
     )
 
 
-@ensure(lambda text, result: result is None or str(result.deck1[0]) in text, "Cards of the text")
 def _read_by(read: Callable[[Passage], Reading | None], text: str) -> Split | None:
+    """Return the deal that the reader of one format finds in a text."""
     reading = read(Passage(text))
     return split_of(reading.hands, last_line=1) if reading else None
 

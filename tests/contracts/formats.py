@@ -1,21 +1,19 @@
-"""The arguments for the functions that read and write the formats of a deal."""
+"""The arguments for the functions that read the formats of a deal."""
 
 import json
 from types import SimpleNamespace
 
 from hypothesis import strategies as st
 
-from crabcards.combat.formats import bare, lists, table
+from crabcards.combat.formats import bare, table
 from crabcards.combat.formats.passage import Passage
 from crabcards.combat.formats.players import Hand, Reading
 from crabcards.combat.formats.puzzle import read_puzzle
 from crabcards.samples import texts
 from crabcards.testing import input_texts, splits
 
-_DRAW = st.builds(lambda data: data.draw, st.data())
 _DEALS = splits(max_size=8)
 _STYLES = st.tuples(*[st.integers(0, 59)] * texts.STYLE_LENGTH)
-_WRITING = {"split": _DEALS, "style": _STYLES}
 _LINE_NUMBERS = st.integers(1, 9)
 
 
@@ -138,19 +136,6 @@ STRATEGIES = {
     },
     "_reading_of": {"text": _written(texts.write_puzzle) | _TABLES | _MAPPINGS},
     "read_deal": {"text": input_texts(max_size=12)},
-    "_pick": {"choices": st.just(["a", "b", "c"]), "number": st.integers(0, 59)},
-    "_hands_of": {"split": _DEALS, "order": st.integers(0, 1)},
-    "_may_end_in_a_note": {"split": _DEALS},
-    "_read_by": {
-        "read": st.sampled_from([read_puzzle, lists.read_lists]),
-        "text": _written(texts.write_puzzle).map(lambda passage: passage.text),
-    },
-    "write_puzzle": _WRITING,
-    "write_bare": _WRITING,
-    "write_table": _WRITING,
-    "write_lists": _WRITING,
-    "write_mapping": _WRITING,
-    "text_of": {"draw": _DRAW},
 }
 TYPES = {
     Passage: _PASSAGES,

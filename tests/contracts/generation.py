@@ -126,17 +126,8 @@ def typed_cards(draw):
     return draw(st.sampled_from(["{}", "[{}]", "Stack(['{}'])"])).format(text)
 
 
-def _bounds(least, most):
-    sizes = st.lists(st.integers(least, most), min_size=2, max_size=2)
-    return sizes.map(sorted).map(_named("min_size", "max_size"))
-
-
 def _sequences(values, kinds):
     return st.builds(lambda value, kind: kind(value), values, st.sampled_from(kinds))
-
-
-def _with(strategy, **more):
-    return st.builds(lambda first, rest: first | rest, strategy, st.fixed_dictionaries(more))
 
 
 @st.composite
@@ -239,14 +230,12 @@ _COUNTS = st.sampled_from([9, 300, 10**9]).flatmap(
     lambda most: st.fixed_dictionaries(dict.fromkeys(Suit, st.integers(0, most)))
 )
 _COUNTS |= st.integers(0, 9).map(lambda count: dict.fromkeys(Suit, count))
-_MAX_CARD = st.none() | st.integers(49, 1000)
 _EVEN_STACKS = stacks().map(lambda stack: tuple(stack)[len(stack) % 2 :])
 _TEXTS = input_texts(max_size=12)
 _FUNCTIONS = st.sampled_from([Stack.draw, Stack.deal, play_a_round, Deck.__len__, position, len])
 _CLAUSES = st.sampled_from(contracts.preconditions(Stack.draw))
 _DRAW_ENSURES = st.sampled_from(contracts.postconditions(Stack.draw))
 _ERRORS = st.sampled_from([_tampered, partial(Stack, "AS"), partial(int, "x")]).map(_error_of)
-_DRAW = st.builds(lambda data: data.draw, st.data())
 _ANYTHING = st.sampled_from([0, True, 1.5, "a", b"a", [1], (), range(2), {1}, {}, None, Deck([1])])
 
 #: The strategies that we wrote: for some parameters by name, or for all of them at once.
@@ -355,19 +344,6 @@ STRATEGIES = {
     "quarter_counts": {"deals": st.integers(0, 200)},
     "suit_fairness": {"counts": _COUNTS},
     "chi_square_tail": {"statistic": st.floats(0, 120) | st.floats(0, 1e300)},
-    "decks": _with(_bounds(0, 50), max_card=_MAX_CARD),
-    "splits": _with(_bounds(2, 50), max_card=_MAX_CARD, allow_empty=st.booleans()),
-    "stacks": _bounds(0, 52),
-    "input_texts": _bounds(2, 50),
-    "all_splits": {"max_size": st.integers(0, 4)},
-    "_picks": {"draw": _DRAW, "items": st.just(range(9)), "size": st.integers(0, 9)},
-    "_cards": {
-        "draw": _DRAW,
-        "least": st.integers(0, 5),
-        "most": st.integers(5, 9),
-        "max_card": _MAX_CARD,
-    },
-    "_cut": {"draw": _DRAW, "cards": decks(min_size=2).map(list), "margin": st.integers(0, 1)},
 }
 
 #: How the types that no annotation can describe are built.

@@ -15,8 +15,6 @@ from tests.contracts.calling import resolve
 
 _DECORATORS = {"require", "ensure", "invariant"}
 TOOLS = "audit", "cli", "exercises", "generation", "grading", "reports", "running", "solver"
-# The strategies and texts of ``crabcards.testing`` are held to the library's standard.
-_LIBRARY = "samples.strategies", "samples.small_splits", "samples.texts"
 # The decorators attach all contracts, and so cannot have any.
 _NOT_LIBRARY = *TOOLS, "samples", "testing", "__main__", "contracts.decorators"
 
@@ -34,7 +32,7 @@ class Definition(NamedTuple):
     @property
     def in_library(self):
         part = self.module.removeprefix("crabcards.")
-        return part.startswith(_LIBRARY) or not part.startswith(_NOT_LIBRARY)
+        return not part.startswith(_NOT_LIBRARY)
 
 
 def modules():

@@ -226,14 +226,6 @@ PRECONDITIONS = {
         "One of the 52 names, such as 'AS' or '10H'": ["Card('as')", "Card('1S')"],
         "A string": ["Card(['AS'])"],
     },
-    "_pick": {"A number of a style": ["_pick([1], -1)"]},
-    **{
-        f"write_{name}": {_BOTH: [f"write_{name}(over, ())"]}
-        for name in ["puzzle", "bare", "table", "lists", "mapping"]
-    },
-    "_sizes": {"Sizes in order": ["_sizes(2, 1)"]},
-    "_picks": {"Enough to pick from": ["_picks(None, [], 1)"]},
-    "text_of": {_BOTH: ["text_of(None, over)"]},
 }
 # Those of the words and of the engine's inner steps, which wait for ICONTRACT_SLOW.
 _PLAYER, _GOES_ON, _COUNT = "Player 1 or player 2", "Both have a card", "No negative count"

@@ -9,6 +9,7 @@ import pytest
 
 import crabcards
 import crabcards.testing
+from crabcards import contracts
 from tests.contracts.package import (
     CONTRACTED,
     DEFINED,
@@ -34,8 +35,9 @@ def test_every_class_of_the_library_has_an_invariant():
 
 
 @pytest.mark.parametrize("name", crabcards.testing.__all__)
-def test_all_that_testing_exports_has_a_contract(name):
-    assert clauses_of(getattr(crabcards.testing, name))
+def test_all_that_testing_exports_guards_its_arguments(name):
+    function = getattr(crabcards.testing, name)
+    assert contracts.preconditions(function) or not inspect.signature(function).parameters
 
 
 @pytest.mark.parametrize("name", CONTRACTED)

@@ -1,6 +1,6 @@
 import pytest
 
-from crabcards import Stack, contracts
+from crabcards import Stack, contracts, testing
 from tests.contracts.package import CONTRACTED
 from tests.contracts.refusals import CASES, PRECONDITIONS, SLOW_PRECONDITIONS, complaint
 from tests.support import python
@@ -13,7 +13,9 @@ def test_precondition_refuses_readably_and_changes_nothing(name, label, source):
 
 
 def test_every_precondition_has_a_refusal():
-    labels = {name: {c.label for c in contracts.preconditions(f)} for name, f in CONTRACTED.items()}
+    strategies = "decks", "splits", "stacks", "input_texts", "all_splits"
+    guarded = CONTRACTED | {name: getattr(testing, name) for name in strategies}
+    labels = {name: {c.label for c in contracts.preconditions(f)} for name, f in guarded.items()}
     assert {name: set(found) for name, found in (PRECONDITIONS | SLOW_PRECONDITIONS).items()} == {
         name: found for name, found in labels.items() if found
     }
