@@ -53,6 +53,7 @@ verify: $(DEV)/.ready ## Rerun all evidence, and store the counts of mutants (ab
 
 bench: $(DEV)/.ready ## Measure speed and generated tests; see CRABCARDS_CORPUS and CRABCARDS_PACKAGE
 	ICONTRACT_SLOW= $(DEV)/python -m tests.evidence.benchmarks.speed
+	ICONTRACT_SLOW= $(DEV)/python -m tests.evidence.benchmarks.cost
 	ICONTRACT_SLOW= $(DEV)/python -m tests.evidence.benchmarks.generation
 
 clean: ## Remove the virtual environments and all that was built

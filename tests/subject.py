@@ -34,6 +34,7 @@ class Subject:
             raises=self.raises,
             skip=self.skip,
             time_limit=None,  # No test of ours reads the clock.
+            budget=None,
             **{**self.testing, **options},
         )
 

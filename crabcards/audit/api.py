@@ -21,7 +21,7 @@ from crabcards.exercises.check import find_file
 from crabcards.generation.errors import need_generation
 from crabcards.reports.outcomes import NotJudged
 from crabcards.running.limits import Limits
-from crabcards.running.watchdog import watched
+from crabcards.running.watchdog import watching
 from crabcards.running.workers.work import Work
 
 
@@ -175,8 +175,8 @@ def _audit_here(
     if isinstance(selection, NotJudged):
         return FileReport(title, AuditVerdict.NOT_JUDGED, obstacle=selection)
     # Where bodies run, each call has a time limit of its own.
-    with watched(None if options.all_functions else timeout) as watchdog:
-        messages = list(
-            audit_each(selection, options, lambda name: watchdog.watching(f"the audit of {name}"))
-        )
+    seconds = None if options.all_functions else timeout
+    messages = list(
+        audit_each(selection, options, lambda name: watching(f"the audit of {name}", seconds))
+    )
     return report_on_file(title, Work(messages), all_functions=options.all_functions)

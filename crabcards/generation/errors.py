@@ -2,8 +2,17 @@
 
 from importlib.util import find_spec
 
+ON_TIME_LIMITS = "If that is no fault, raise the time_limit of generated_tests, or set it to None."
 
-class Rejected(Exception):
+
+class Obstacle(Exception):
+    """Something that keeps a call from being made."""
+
+    #: The class of which no instance could be built, if that is the obstacle.
+    unbuilt: type | None = None
+
+
+class Rejected(Obstacle):
     """These values will not do, but others may."""
 
     def __init__(self, cause: str, advice: str) -> None:
@@ -16,8 +25,12 @@ class TooLarge(Exception):
     """A strategy gave a value that is larger than this run allows."""
 
 
-class CannotBuild(Exception):
+class CannotBuild(Obstacle):
     """No value of this kind can ever be drawn. The message gives the cause and the cure."""
+
+
+class TooMany(Exception):
+    """There are too many inputs to try them all."""
 
 
 class CallOverLimit(Exception):
@@ -45,10 +58,12 @@ class Stopped(Exception):
 class NotTested(Exception):
     """A function got no call, or too few for a pass to mean anything."""
 
-    def __init__(self, message: str, *, is_due_to_limit: bool = False) -> None:
+    def __init__(self, message: str, *, advice: str = "", unbuilt: type | None = None) -> None:
         super().__init__(message)
-        #: Whether a higher time limit may help.
-        self.is_due_to_limit = is_due_to_limit
+        #: Which argument of ``generated_tests`` may help.
+        self.advice = advice
+        #: The class of which no instance could be built, if that is why.
+        self.unbuilt = unbuilt
 
 
 def need_generation(what: str) -> None:

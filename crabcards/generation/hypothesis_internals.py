@@ -1,13 +1,14 @@
 """All that touches the private parts of Hypothesis. CI runs it on the pinned and the newest one."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePath
 from random import Random
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from hypothesis import given, is_hypothesis_test, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.configuration import storage_directory
 from hypothesis.control import current_build_context
@@ -15,8 +16,6 @@ from hypothesis.statistics import collector
 from hypothesis.strategies._internal.lazy import unwrap_strategies
 from hypothesis.strategies._internal.types import _global_type_lookup
 from hypothesis.vendor.pretty import RepresentationPrinter
-
-from crabcards.contracts import require
 
 __tracebackhide__ = True
 
@@ -45,7 +44,7 @@ def is_registered(hint: Any, under_test: ModuleType | None = None) -> bool:
 
 
 def has_own_strategy(cls: type) -> bool:
-    """Tell whether the user has registered a strategy for ``Random`` or for a class of paths."""
+    """Tell whether the user has registered a strategy for a class that we draw ourselves."""
     builtin = {Random: st.randoms(), os.PathLike: st.builds(PurePath, st.text())}
     return is_registered(cls) and repr(_global_type_lookup[cls]) != repr(builtin.get(cls))
 
@@ -64,12 +63,27 @@ def as_built(value: Any) -> str | None:
     return None if " object at 0x" in text else " ".join(map(str.strip, text.splitlines()))
 
 
+def draw_choice(low: int, high: int) -> int:
+    """Draw one of a few integers. That costs a third of a draw from a strategy."""
+    return current_build_context().data.draw_integer(low, high)
+
+
+@contextmanager
+def one_span(label: int) -> Iterator[None]:
+    """Make the draws of this block one span of Hypothesis's sequence of choices."""
+    data = current_build_context().data
+    data.start_span(label)
+    try:
+        yield
+    finally:
+        data.stop_span()
+
+
 def mark_as_given(test: Callable[..., None]) -> None:
     """Have Hypothesis's decorators and pytest plugin treat ``test`` as a ``@given`` test."""
     vars(test).update(is_hypothesis_test=True, hypothesis=SimpleNamespace(inner_test=test))
 
 
-@require(lambda test: is_hypothesis_test(test), "A marked test", enabled=True)
 def settings_of(test: Callable[..., None]) -> settings:
     """Return the settings that a decorator put on the test, or else the current profile's."""
     found: settings = vars(test).get("_hypothesis_internal_use_settings") or settings()
@@ -88,10 +102,13 @@ def run_as(
     visit: Callable[[st.DrawFn], None],
     chosen: settings,
     statistics: list[Any],
+    *,
+    is_second: bool,
 ) -> None:
     """Run ``visit`` under Hypothesis as if it were ``test``, with a database key for ``name``.
 
     :param statistics: gets what Hypothesis counted, whether or not the run raises.
+    :param is_second: gives it a key of its own, and leaves the first run's statistics in place.
     """
 
     def examples(draw: st.DrawFn) -> None:
@@ -102,7 +119,9 @@ def run_as(
         if of_pytest is not None:
             of_pytest(counts)
 
-    of_pytest = collector.value
+    of_pytest = None if is_second else collector.value
+    if is_second:
+        name += " on edge values"
     # pytest's plugin adds the test's id, which keeps two tests of one function apart.
     test_id = vars(test).get("_hypothesis_internal_add_digest", b"")
     vars(examples)["_hypothesis_internal_add_digest"] = name.encode() + test_id

@@ -21,6 +21,8 @@ Allowed: TypeAlias = (
 T = TypeVar("T")
 #: The seconds that one call may take, unless the user says otherwise.
 TIME_LIMIT = 2.0
+#: The seconds of processor time that one test may take, unless the user says otherwise.
+BUDGET = 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,7 @@ class Options:
     skip: frozenset[str] = frozenset()
     time_limit: float | None = None
     allow_effects: frozenset[str] = frozenset()
+    budget: float | None = None
 
     @property
     def module_name(self) -> str:
@@ -67,8 +70,12 @@ def _name_of(key: Any, known: Collection[str]) -> str:
     if isinstance(key, str):
         constructors = [name for name in (f"{key}.__init__", f"{key}.__new__") if name in known]
         return constructors[0] if constructors and key not in known else key
-    function = getattr(key, "fget", None) or getattr(key, "func", key)
-    return str(getattr(function, "__qualname__", key))
+    return str(getattr(_function_of(key), "__qualname__", key))
+
+
+def _function_of(key: Any) -> Any:
+    """Return the function behind a property, and anything else as it is."""
+    return getattr(key, "fget", None) or getattr(key, "func", key)
 
 
 def by_name(table: Mapping[Any, T], known: Collection[str]) -> dict[str, T]:
@@ -119,3 +126,43 @@ def options_of(
         time_limit=time_limit,
         allow_effects=frozenset(by_name(dict.fromkeys(allow_effects), known)),
     )
+
+
+def entries_for(
+    prefix: str, table: Mapping[Any, T], package: str, known: Mapping[str, Collection[str]]
+) -> dict[Any, T]:
+    """Return the entries of the user's table that count in one module of a package.
+
+    An entry counts in its own module, and in others that have nothing of the same name.
+
+    :param known: the names in each module, by its prefix, such as ``"cards.deck."``.
+    :raises ValueError: if a name fits several modules.
+    """
+    entries = {}
+    for key, value in table.items():
+        homes = _homes_of(key, package, known)
+        if len(homes) > 1:
+            choices = sorted(home + name for home, name in homes.items())
+            raise ValueError(f"{key!r} is in several modules, so write one of {choices}")
+        for home, name in homes.items():
+            if home == prefix or name not in known[prefix]:
+                entries[name] = value
+        if not homes:  # It is another package's, or a mistake. ``by_name`` will tell.
+            entries[key] = value
+    return entries
+
+
+def _homes_of(key: Any, package: str, known: Mapping[str, Collection[str]]) -> dict[str, str]:
+    """Return the prefix of each module that a key may belong to, with its name in there."""
+    if isinstance(key, str):
+        key = key.removeprefix(f"{package}.") if key not in known[""] else key
+        exact = {home: key.removeprefix(home) for home in known if key.startswith(home)}
+        readings = [exact, dict.fromkeys(known, key)]
+    else:
+        module = getattr(_function_of(key), "__module__", None)
+        readings = [{home: key for home in known if f"{package}.{home}" == f"{module}."}]
+    for reading in readings:
+        names = {home: _name_of(rest, known[home]) for home, rest in reading.items()}
+        if homes := {home: name for home, name in names.items() if name in known[home]}:
+            return homes
+    return {}

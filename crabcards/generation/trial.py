@@ -1,9 +1,12 @@
 """One example of one target: draws a call, makes it, and decides what its ending means."""
 
-import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
+from itertools import combinations
+from operator import length_hint
+from typing import Any
 
 from icontract import ViolationError
 
@@ -14,11 +17,13 @@ from crabcards.contracts.calls import (
     is_from_postcondition_or_invariant,
     noting_checks,
 )
+from crabcards.generation.cache import cached
 from crabcards.generation.calls.call import Call, code_of
 from crabcards.generation.calls.caller import described
 from crabcards.generation.calls.code import Code
 from crabcards.generation.calls.endings import (
     Ending,
+    Failing,
     RaisedAsAllowed,
     Returned,
     Unchecked,
@@ -26,7 +31,7 @@ from crabcards.generation.calls.endings import (
 from crabcards.generation.errors import CannotBuild, Rejected
 from crabcards.generation.hypothesis_internals import is_registered
 from crabcards.generation.options import Allowed, entry_for, is_among
-from crabcards.generation.targets.classes import concrete_classes, constructor_of, targets_named
+from crabcards.generation.targets.implementations import implementations_of, overloads_of
 from crabcards.generation.targets.origins import is_handwritten
 from crabcards.generation.targets.target import (
     VARIADIC,
@@ -42,6 +47,7 @@ from crabcards.running.boundary import Raised
 
 __tracebackhide__ = True
 
+_REFILLED = "a precondition uses up the iterator {}, so the body was given a new one"
 # Comparing this raises, and so does nearly every other use of it.
 _UNREADABLE = type("Unreadable", (), dict.fromkeys(["__eq__", "__ne__", "__bool__", "__hash__"]))()
 
@@ -52,6 +58,10 @@ class Trial:
 
     code: Code
     ending: Ending
+    #: Only for a failure: what was called, what the code does not show, and what it must import.
+    target: Target | None = None
+    remarks: Sequence[str] = ()
+    imports: Sequence[str] = ()
 
 
 @ensure(
@@ -73,10 +83,14 @@ def try_once(
     """
     options = example.plan.options
     allowed = entry_for(target, options.raises, ())
-    candidates = [found for found in _implementations(target) if not is_among(found, options.skip)]
+    candidates = [
+        found for found in implementations_of(target) if not is_among(found, options.skip)
+    ]
     if not candidates:
         raise CannotBuild("all that it would call is skipped, so skip it too")
     target = example.one_of(candidates)
+    if not entry_for(target, options.strategies, None):
+        target = example.one_of(overloads_of(target))
     is_guarded = _is_guarded_by_invariants(target)
     is_given = target.name in options.strategies
     if is_guarded and not is_given and is_registered(target.owner, options.module):
@@ -87,10 +101,15 @@ def try_once(
     code = code_of(call, example.writer)
     raised = example.caller.check_preconditions(call, code)
     if raised is not None:
-        return Trial(code, raised)
+        return _failed(example, call, code, raised)
+    drained = _drained_iterators(example, call)
+    if drained:
+        call = Call(target, {**call.values, **drained})
+        example.plan.notes.update(map(_REFILLED.format, drained))
     if before:
         before(call, code)
-    ending = _make(example, call, code)
+    with _without_preconditions(target.function) if drained else nullcontext():
+        ending = _make(example, call, code)
     if not isinstance(ending, Raised):
         return Trial(code, ending)
     refusal = _invariant_that_refused(example, call, ending.error) if is_guarded else None
@@ -101,62 +120,60 @@ def try_once(
         )
     if _may_raise(entry_for(target, options.raises, allowed), ending.error, call):
         return Trial(code, RaisedAsAllowed(ending.error))
-    return Trial(code, ending)
+    return _failed(example, call, code, ending, drained)
+
+
+def _failed(
+    example: Example, call: Call, code: Code, ending: Failing, drained: Collection[str] = ()
+) -> Trial:
+    """Return the trial of a call that failed, with all that it takes to repeat it."""
+    writer = example.writer
+    remarks = [f"Note that {_REFILLED.format(name)}." for name in drained]
+    for (first, value), (second, other) in combinations(call.values.items(), 2):
+        if value is other and writer.code_of(value).setup:
+            remarks.append(f"Note that {first} and {second} are the same object.")
+    imports = writer.imports_for(code, example.plan.options.module)
+    return Trial(code, ending, call.target, remarks, imports)
+
+
+def _drained_iterators(example: Example, call: Call) -> dict[str, Iterator[Any]]:
+    """Return a new iterator for each one from which the preconditions have taken items."""
+    return {
+        name: iter(items)
+        for name, value in call.values.items()
+        for iterator, items in example.iterators.items()
+        if value is iterator and length_hint(iterator) < len(items)
+    }
+
+
+@contextmanager
+def _without_preconditions(function: contracts.Function) -> Iterator[None]:
+    """Keep icontract from checking the preconditions, which have been checked already."""
+    groups = contracts.listed(function, "preconditions")
+    usual = list(groups)
+    groups.clear()
+    try:
+        yield
+    finally:
+        groups[:] = usual
 
 
 def _make(example: Example, call: Call, code: Code) -> Returned | Raised | Unchecked:
     """Make the call. If a decorator stands above the contracts, see whether they are reached."""
     function = call.target.function
-    if not has_clauses(contracts.bare(function)):
+    if not _has_decorator_above(call.target):
         return example.caller.make(call, code)
     with noting_checks(function) as checks:
         ending = example.caller.make(call, code)
     return Unchecked() if isinstance(ending, Returned) and not checks else ending
 
 
-def _implementations(target: Target) -> list[Target]:
-    """Return what to call for a target. An abstract one is tested through the subclasses."""
-    owner = target.owner
-    if owner is None:
-        return [target]
-    # A second call of ``__post_init__`` is none that a dataclass must expect.
-    is_construction = target.kind is TargetKind.CONSTRUCTOR and inspect.isabstract(owner)
-    if is_construction or target.attribute == "__post_init__":
-        found = [constructor_of(cls) for cls in concrete_classes(owner)]
-    elif getattr(target.function, "__isabstractmethod__", False):
-        overrides = [
-            override
-            for cls in concrete_classes(owner)
-            for override in targets_named(target.attribute, cls)
-            if override.kind is target.kind
-            and not getattr(override.function, "__isabstractmethod__", False)
-        ]
-        found = [override for override in overrides if _keeps_clauses(override, target)]
-        if overrides and not found:
-            raise CannotBuild(
-                f"{target.name} is abstract, and no subclass inherits its contracts."
-                f" Derive {owner.__qualname__} from icontract.DBC"
-            )
-    else:
-        return [target]
-    if not found:
-        raise CannotBuild(
-            f"{owner.__qualname__} is abstract, and no subclass of it has been imported."
-            f" Import one in the test file, or leave this out: skip=[{target.name!r}]"
-        )
-    return found
+@cached
+def _has_decorator_above(target: Target) -> bool:
+    return has_clauses(contracts.bare(target.function))
 
 
-def _keeps_clauses(override: Target, abstract: Target) -> bool:
-    """Tell whether an override inherits the clauses of an abstract method."""
-    return _conditions(abstract) <= _conditions(override)
-
-
-def _conditions(target: Target) -> set[contracts.Function]:
-    clauses = contracts.preconditions(target.function) + contracts.postconditions(target.function)
-    return {clause.condition for clause in clauses}
-
-
+@cached
 def _is_guarded_by_invariants(target: Target) -> bool:
     """Tell whether this constructor is generated, so that it has nowhere to put a precondition."""
     is_generated = target.kind is TargetKind.CONSTRUCTOR and not is_handwritten(target.function)

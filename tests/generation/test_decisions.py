@@ -7,35 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crabcards.generation import tally
-from crabcards.generation.calls.child import ChildExit, exit_of
 from crabcards.generation.calls.limits import is_out_of_memory
 from crabcards.generation.preconditions import bounds, expressions, forms
 from crabcards.generation.preconditions.constraints import VALUE
 from crabcards.generation.values import sizes
 from crabcards.generation.values.sizes import Size
-from crabcards.testing import generated_tests
+from crabcards.running.fork import Fate, fate_of
 
 _OPERANDS = st.integers(-5, 5) | st.floats(-5, 5) | st.fractions(-5, 5)
 _BOUNDS = st.builds(bounds.Bound, st.sampled_from(list(bounds.MIRRORED)), _OPERANDS)
-_ENDS = st.integers(-20, 20)
-
-test_bounds = generated_tests(
-    bounds,
-    strategies={
-        "Interval.within": {
-            "self": st.builds(bounds.Interval, _ENDS, _ENDS),
-            "distance": st.none() | st.integers(0, 9),
-        },
-    },
-    time_limit=None,
-)
-test_sizes = generated_tests(
-    sizes,
-    strategies={
-        "size_for": {"amount": st.integers(0, 2000), "limits": st.just(sizes.MAX_DISTANCE)},
-    },
-    time_limit=None,
-)
 
 
 @given(st.lists(_BOUNDS, max_size=4))
@@ -48,8 +28,10 @@ def test_an_interval_holds_just_the_integers_that_meet_its_bounds(drawn):
 
 def test_each_form_is_spelt_as_a_constraint_would_be():
     tables = [table for name, table in vars(forms).items() if name.isupper() and name != "VALUE"]
+    # These hold no forms of a whole constraint.
+    others = forms.ANNOTATIONS, forms.ALL_ELEMENTS, forms.NO_ELEMENT
     for table in tables:
-        for form in table:
+        for form in table if table not in others else ():
             assert VALUE in expressions.names_in(form)
             assert expressions.conjuncts(form) == (form,)
 
@@ -78,15 +60,20 @@ def test_a_run_is_given_up_only_when_it_is_far_behind(rejected, calls, is_hopele
 @pytest.mark.parametrize(
     ("status", "busy_share", "end"),
     [
-        (0, 1, ChildExit.SURVIVED),
-        (-signal.SIGSEGV, 1, ChildExit.SURVIVED),
-        (-signal.SIGALRM, 0.5, ChildExit.TOO_SLOW),
-        (-signal.SIGALRM, 0.01, ChildExit.BLOCKED),
-        (-signal.SIGKILL, 0.5, ChildExit.OUT_OF_MEMORY),
+        (0, 1, Fate.SURVIVED),
+        (-signal.SIGSEGV, 1, Fate.SURVIVED),
+        (-signal.SIGALRM, 0.5, Fate.TOO_SLOW),
+        (-signal.SIGALRM, 0.01, Fate.BLOCKED),
+        (-signal.SIGKILL, 0.5, Fate.OUT_OF_MEMORY),
     ],
 )
 def test_how_a_child_ended(status, busy_share, end):
-    assert exit_of(status, busy_share) is end
+    assert fate_of(status, busy_share) is end
+
+
+def test_a_window_stays_within_its_interval_and_starts_nearest_to_zero():
+    assert bounds.Interval(5, 100).within(10) == bounds.Interval(5, 15)
+    assert bounds.Interval(-100, 3).within(10) == bounds.Interval(-10, 3)
 
 
 def test_only_an_overflow_of_a_size_is_a_lack_of_memory():

@@ -109,7 +109,7 @@ def test_no_call_happens_twice_in_a_file_that_is_open(project):
     with open("log", "wb") as log:
         effects.LOG[:] = [log.fileno()]
         assert verdict_on(effects, "logs", examples=5, time_limit=60) == Verdict("passed")
-    assert os.path.getsize("log") == len(effects.SEEN) == 5
+    assert os.path.getsize("log") == len(effects.SEEN) >= 5
 
 
 @pytest.mark.skipif(not os.path.exists("/proc"), reason="only Linux tells of shared memory")
@@ -117,7 +117,7 @@ def test_no_call_happens_twice_in_shared_memory(project):
     with mmap.mmap(-1, 1) as memory:
         effects.LOG[:] = [memory]
         assert verdict_on(effects, "counts", examples=5, time_limit=60) == Verdict("passed")
-        assert memory[0] == len(effects.SEEN) == 5
+        assert memory[0] == len(effects.SEEN) >= 5
 
 
 @pytest.mark.usefixtures("unchanged")

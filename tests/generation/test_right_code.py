@@ -6,8 +6,16 @@ from hypothesis import strategies as st
 
 # First, so that the samples' ``DBC`` classes are handed to it as they are defined.
 import crabcards.testing  # noqa: F401
+from crabcards.generation import runner
 from tests.generation.samples import claims, classes, parts
 from tests.generation.verdicts import Verdict, ids_of, marked, verdict_on
+
+
+@pytest.fixture(autouse=True)
+def always_sampling(monkeypatch):
+    """Trying all inputs would pass however many of them are rejected."""
+    monkeypatch.setattr(runner, "INPUTS_PER_EXAMPLE", 0)
+
 
 SLOW_CLAIMS = [
     "bridge_hand",
@@ -42,7 +50,8 @@ SLOW_CLASSES = [
 
 @pytest.mark.parametrize("function", marked(ids_of(claims), slow=SLOW_CLAIMS))
 def test_preconditions_are_met_by_construction(function):
-    assert verdict_on(claims, function, examples=20, max_rejected=0.6) == Verdict("passed")
+    verdict = verdict_on(claims, function, examples=20, max_rejected=0.6)
+    assert verdict == Verdict("passed"), verdict.text
 
 
 @pytest.mark.parametrize("function", marked(ids_of(classes), slow=SLOW_CLASSES))

@@ -68,7 +68,9 @@ def test_the_bug_is_found_and_can_be_pasted(function):
 
 @pytest.mark.parametrize("function", marked(RIGHT, slow=["Order.pay", "Order.ship"]))
 def test_the_bug_of_one_function_is_not_blamed_on_another(function):
-    assert verdict_on(wrong, function) == Verdict("passed")
+    verdict = verdict_on(wrong, function)
+    assert verdict.end == "passed"
+    assert verdict.text == "" or "proved on all" in verdict.text
 
 
 @pytest.mark.slow

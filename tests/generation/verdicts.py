@@ -9,6 +9,8 @@ import pytest
 
 from crabcards.testing import generated_tests
 
+_NO_CLOCK = {"time_limit": None, "budget": None}
+
 
 class Verdict(NamedTuple):
     #: "passed", "skipped", "no verdict", or the name of the user's exception.
@@ -18,7 +20,7 @@ class Verdict(NamedTuple):
 
 
 def verdict_on(module, function, examples=30, **options):
-    test = generated_tests(module, examples=examples, **{"time_limit": None} | options)
+    test = generated_tests(module, examples=examples, **_NO_CLOCK | options)
     with warnings.catch_warnings(record=True) as notes:
         try:
             test(function)
@@ -30,8 +32,16 @@ def verdict_on(module, function, examples=30, **options):
             calls = [note for note in getattr(error, "__notes__", []) if "call:\n" in note]
             if not calls:
                 raise
-            return Verdict(type(error).__name__, textwrap.dedent(calls[0].partition("\n")[2]))
+            code = [line for line in calls[0].splitlines() if line.startswith("    ")]
+            return Verdict(type(error).__name__, textwrap.dedent("\n".join(code)))
     return Verdict("passed", "\n".join(str(note.message) for note in notes))
+
+
+def error_of(module, function, **options):
+    """Give the error of a generated test that must fail."""
+    with pytest.raises(Exception) as raised:
+        generated_tests(module, **_NO_CLOCK | options)(function)
+    return raised.value
 
 
 def ids_of(module, **options):

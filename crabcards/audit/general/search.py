@@ -164,8 +164,7 @@ class _Search:
             return self._after_failure(trial, FailedCall(str(trial.code), trial.ending.error))
         if isinstance(trial.ending, Returned):
             self.evidence.calls += 1
-            # A child process only sees whether the call keeps its time limit.
-            if watched and not example.limit.is_in_child:
+            if watched:
                 return self._after_return(example, trial, watched)
         return trial
 
@@ -210,7 +209,7 @@ def _is_raised_by_us(error: Exception) -> bool:
 
 def _under_time_limit(example: Example, target: Target, code: Code, work: partial[Any]) -> Any:
     """Do some of our work under the time limit, since it runs the user's clauses."""
-    outcome = example.caller.run(target, code, work)
+    outcome = example.caller.run(target, code, work, is_only_here=True)
     if isinstance(outcome, Raised):
         raise outcome.error
     return outcome.value

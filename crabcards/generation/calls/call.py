@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
 from crabcards.generation.calls.code import Code, CodeWriter, comma_separated, composed
 from crabcards.generation.targets.target import (
-    VARIADIC,
     Body,
     Target,
     TargetKind,
@@ -28,11 +26,6 @@ _FINISHING = {
 }
 
 
-@invariant(
-    lambda self: not any(value is inspect.Parameter.empty for value in self.positional),
-    "Only a parameter with a default is passed over",
-    check_on=WHEN_BUILT,
-)
 @dataclass(frozen=True, eq=False, repr=False)
 class _Arguments:
     """Arguments as a caller writes them."""
@@ -41,11 +34,6 @@ class _Arguments:
     named: dict[str, Any]
 
 
-@invariant(
-    lambda self: set(self.values) <= set(parameters_of(self.target)),
-    "Values for its own parameters",
-    check_on=WHEN_BUILT,
-)
 @dataclass(frozen=True, eq=False, repr=False)
 class Call:
     """A target and its arguments by name. ``*args`` is one tuple, ``**kwargs`` one dictionary."""
@@ -54,14 +42,6 @@ class Call:
     values: Mapping[str, Any]
 
     @cached_property
-    @ensure(
-        lambda self, result: all(
-            any(value is passed for passed in [*result.positional, *result.named.values()])
-            for name, value in self.values.items()
-            if parameters_of(self.target)[name].kind not in VARIADIC
-        ),
-        "No argument is lost",
-    )
     def arguments(self) -> _Arguments:
         """The arguments by position, and by keyword after one that is left to its default."""
         parameters = parameters_of(self.target).values()

@@ -15,9 +15,16 @@ from crabcards.generation.cache import cached
 from crabcards.generation.calls.call import Call
 from crabcards.generation.calls.code import Code
 from crabcards.generation.calls.endings import PreconditionRaised, Returned
-from crabcards.generation.calls.limits import OUT_OF_MEMORY, Limit, LimitExceeded, is_out_of_memory
+from crabcards.generation.calls.limits import (
+    OUT_OF_MEMORY,
+    Limit,
+    LimitExceeded,
+    OutOfTime,
+    is_out_of_memory,
+)
 from crabcards.generation.errors import CallOverLimit, Rejected, Stopped
 from crabcards.generation.options import Options, is_among
+from crabcards.generation.preconditions.expressions import is_quick
 from crabcards.generation.targets.classes import guards_of
 from crabcards.generation.targets.target import (
     Body,
@@ -34,6 +41,7 @@ __tracebackhide__ = True
 
 # A generator may be endless.
 _MAX_ITEMS = 10_000
+_PEEKED = "a precondition, an invariant or a repr"
 
 
 class Caller:
@@ -55,9 +63,9 @@ class Caller:
         positional = call.arguments.positional
         if target.kind is TargetKind.CONSTRUCTOR:
             positional = [target.owner, *positional]  # For ``cls``, or in place of ``self``.
-        for function in filter(contracts.preconditions, guards_of(target)):
+        for function in _with_preconditions(target):
             checking = partial(refusing_clause, function, positional, call.arguments.named)
-            ending = self.run(target, code, checking)
+            ending = self.run(target, code, checking, is_only_here=_has_quick_guards(function))
             if isinstance(ending, Raised):
                 return PreconditionRaised(ending.error)
             if ending.value is not None:
@@ -67,6 +75,8 @@ class Caller:
 
     def make(self, call: Call, code: Code, *, is_step: bool = False) -> Returned | Raised:
         """Make the call, and run the body of a coroutine or a generator too."""
+        if is_step and self.limit.share_spent() >= 1:
+            raise OutOfTime
         target = call.target
         function: Any = target.owner if target.kind is TargetKind.CONSTRUCTOR else target.function
         action = partial(function, *call.arguments.positional, **call.arguments.named)
@@ -76,19 +86,27 @@ class Caller:
         return self.run(target, code, running, is_step=is_step)
 
     def run(
-        self, target: Target, code: Code, action: Callable[[], Any], *, is_step: bool = False
+        self,
+        target: Target,
+        code: Code,
+        action: Callable[[], Any],
+        *,
+        is_step: bool = False,
+        is_only_here: bool = False,
     ) -> Returned | Raised:
         """Run ``action``, which calls the body or the clauses of ``target`` as ``code`` shows.
 
         :param is_step: whether that is only to bring an object into some state.
+        :param is_only_here: whether to do without the child.
         :raises Stopped: if it would have an effect that is not allowed.
         :raises CallOverLimit: if it takes too long, or large values need too much memory.
         """
         step = target.name if is_step else None
         guard = self.limit.guard
+        running = self.limit.run_here if is_only_here else self.limit.run
         try:
             with guard.lifted(is_among(target, self.options.allow_effects)):
-                ending = self.limit.run(action, str(code))
+                ending = running(action, str(code))
         except LimitExceeded as cost:
             raise _over_limit(code, str(cost), step) from None
         finally:
@@ -105,16 +123,29 @@ class Caller:
             raise _over_limit(code, OUT_OF_MEMORY, step)
         return ending
 
-    def peek(self, action: Callable[[], Any]) -> Returned | Raised:
+    def peek(self, action: Callable[[], Any], *, is_only_here: bool = False) -> Returned | Raised:
         """Run some of the user's code only to guide the drawing. Nothing in it fails the test."""
         if self._may_peek:
             try:
-                return self.limit.run(action, "a precondition, an invariant or a repr")
+                if is_only_here:
+                    return self.limit.run_here(action, _PEEKED)
+                return self.limit.run(action, _PEEKED, may_fork=False)
             except LimitExceeded:
                 self._may_peek = False  # The real call will meet it again, and name it.
             finally:
                 self.limit.guard.take_stopped()
         return Raised(LimitExceeded())
+
+
+@cached
+def _with_preconditions(target: Target) -> list[contracts.Function]:
+    return list(filter(contracts.preconditions, guards_of(target)))
+
+
+@cached
+def _has_quick_guards(function: contracts.Function) -> bool:
+    sources = map(contracts.expression_of, contracts.preconditions(function))
+    return all(source is not None and is_quick(source) for source in sources)
 
 
 def _over_limit(code: Code, cost: str, step: str | None) -> CallOverLimit:

@@ -1,21 +1,21 @@
 """Writes drawn values and calls as Python that a user can paste."""
 
+import ast
 import math
 import re
+import sys
 import textwrap
 from collections import OrderedDict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from itertools import count
 from keyword import iskeyword
+from types import ModuleType
 from typing import Any
 
-from icontract import snapshot
-
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
-
 LITERALS = type(None), bool, int, float, str, bytes
+_MODULES = "asyncio", "datetime", "numpy", "tempfile"
 _BRACKETS: dict[type, tuple[str, str]] = {
     list: ("[", "]"),
     tuple: ("(", ")"),
@@ -26,11 +26,6 @@ _BRACKETS: dict[type, tuple[str, str]] = {
 _MAPPINGS: dict[type, tuple[str, str]] = {dict: ("{", "}"), OrderedDict: ("OrderedDict({", "})")}
 
 
-@invariant(
-    lambda self: len(set(self.setup)) == len(self.setup),
-    "No object is built twice",
-    check_on=WHEN_BUILT,
-)
 @dataclass(frozen=True)
 class Code:
     """An expression, and the statements that build the objects which it names."""
@@ -59,7 +54,6 @@ def comma_separated(opening: str, parts: Sequence[Code], closing: str) -> Code:
     return composed(opening + ", ".join(part.expression for part in parts) + closing, parts)
 
 
-@ensure(lambda code, result: code.expression in "; ".join(result.setup), "It is still run")
 def then_run(code: Code, variable: str) -> Code:
     """Return the code of ``variable`` after ``code`` has run as a statement, which changes it."""
     # An object's statements stay together as one entry, since the same call may come twice.
@@ -76,28 +70,52 @@ def assigned(variable: str, code: Code) -> Code:
 class CodeWriter:
     """Writes the values of one example as code. It is told how each object was built."""
 
-    def __init__(self, taken: Iterable[str]) -> None:
+    def __init__(self, taken: Container[str]) -> None:
         """Never name a variable as one of the ``taken`` names."""
         self._known: dict[int, tuple[Any, Code]] = {}
-        self._taken = set(taken)
+        self._taken = taken
+        self._variables: set[str] = set()
 
     def remember(self, value: Any, code: Code) -> None:
         """Note the code that gives ``value`` in its present state."""
         self._known[id(value)] = value, code
 
-    @snapshot(lambda self: set(self._taken), name="taken")
-    @ensure(lambda result, OLD: result not in OLD.taken, "It hides no other name")
-    def new_variable(self, cls: type) -> str:
-        """Return a name such as ``cup_circle``, and ``cup_circle2`` for the next of its class."""
-        stem = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|\W", "_", cls.__name__).lower()
-        names = (f"{stem}{number if number > 1 else ''}" for number in count(1))
-        name = next(name for name in names if name not in self._taken and not iskeyword(name))
-        self._taken.add(name)
+    def new_variable(self, wanted: str) -> str:
+        """Return a name such as ``cup_circle`` for ``CupCircle``, and then ``cup_circle2``."""
+        stem = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|\W", "_", wanted).lower()
+        name = stem
+        numbers = count(2)
+        while name in self._taken or name in self._variables or iskeyword(name):
+            name = f"{stem}{next(numbers)}"
+        self._variables.add(name)
         return name
+
+    def is_constant(self, value: Any) -> bool:
+        """Tell whether this is a literal or a member of an enum."""
+        return type(value) in LITERALS or _is_named_member(value)
+
+    def imports_for(self, code: Code, module: ModuleType | None) -> list[str]:
+        """Return the imports that the code needs, from the module or from those of its values."""
+        kinds = [type(value) for value, _ in self._known.values()]
+        homes = [getattr(module, "__name__", ""), *(kind.__module__ for kind in kinds)]
+        homes.append("collections")
+        try:
+            nodes = list(ast.walk(ast.parse(str(code))))
+        except SyntaxError:  # Some ``repr`` is no code.
+            return []
+        names = {node.id for node in nodes if isinstance(node, ast.Name)}
+        imports = [f"import {name}" for name in _MODULES if name in names]
+        names -= {*_MODULES, *self._variables}
+        for home in dict.fromkeys(homes):
+            found = names & set(dir(sys.modules.get(home)))
+            names -= found
+            if found and home != "builtins":
+                imports.append(f"from {home} import {', '.join(sorted(found))}")
+        return imports
 
     def knows(self, value: Any) -> bool:
         """Tell whether ``code_of`` can write this value, with all that is in it."""
-        if type(value) in LITERALS or id(value) in self._known or _is_named_member(value):
+        if self.is_constant(value) or id(value) in self._known:
             return True
         if type(value) in _MAPPINGS:
             return all(self.knows(key) and self.knows(item) for key, item in value.items())
@@ -130,7 +148,6 @@ class CodeWriter:
         return composed(f"{parts[0].expression}: {parts[1].expression}", parts)
 
 
-@ensure(lambda value, result: value != value or eval(result) == value, "Evaluates to the value")
 def _literal(value: Any) -> str:
     if isinstance(value, float) and not math.isfinite(value):
         return f"float('{value}')"

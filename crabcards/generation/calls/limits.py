@@ -1,27 +1,28 @@
-"""Runs the user's code under a time limit."""
+"""Runs the user's code under a time limit for each call, and a budget for a whole test."""
 
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import partial
 from types import FrameType
 from typing import Any
 
 from hypothesis.errors import UnsatisfiedAssumption
 
-from crabcards.contracts import ensure
-from crabcards.generation.calls import child
-from crabcards.generation.calls.child import Child, ChildExit, ChildReport
 from crabcards.generation.calls.endings import Returned
 from crabcards.running.boundary import Raised
 from crabcards.running.effects import Effect, Guard
-from crabcards.running.watchdog import Watchdog
+from crabcards.running.fork import Child, Fate
+from crabcards.running.limits import time_used
+from crabcards.running.watchdog import watching
 
 OUT_OF_MEMORY = "ran out of memory"
 _REPEAT = 0.05  # The code may swallow an interruption, so it comes again after so many seconds.
+# A call that no signal can interrupt gets so many more seconds before it ends the whole run.
+_GRACE_SECONDS = 5
 _AT_ONCE = 1e-6  # A timer of 0 seconds would be none.
 # How Python refuses a size that no memory could hold.
 _TOO_LARGE = "index-sized integer", "C ssize_t", "too many digits", "too long", "too many items"
@@ -29,6 +30,10 @@ _TOO_LARGE = "index-sized integer", "C ssize_t", "too many digits", "too long", 
 
 class LimitExceeded(Exception):
     """A call passed the time limit, or ran out of memory. The message says which."""
+
+
+class OutOfTime(BaseException):
+    """The budget of the test is spent. Hypothesis would shrink an ``Exception``."""
 
 
 class _Interrupted(BaseException):
@@ -48,37 +53,48 @@ def can_interrupt() -> bool:
 
 
 class Limit:
-    """The limit on each call of one example. Make the calls inside ``with limit.enforced()``."""
+    """The limits of one test. Make the calls of each example inside ``with limit.enforced()``.
+
+    :param seconds: what one call may take.
+    :param budget: the processor time for the whole test.
+    """
 
     def __init__(
         self,
         seconds: float | None,
         guard: Guard | None = None,
-        watchdog: Watchdog | None = None,
-        *,
-        may_fork: bool = True,
+        child: Child | None = None,
+        budget: float | None = None,
     ) -> None:
         self.seconds = seconds
         #: The guard of the run. Outside a run, there is one that is never asked.
         self.guard = guard or Guard([])
-        self.watchdog = watchdog
-        #: It is taken back if a child is blocked, since the next one would be too.
-        self.may_fork = may_fork
-        self._calls = 0
+        self.child = child
+        self.budget = budget
+        self._processor_start = time.process_time()
+        self._clock_start = time.monotonic()
         self._needs_child = False
         self._is_running = False
         self._has_expired = False
-        self._child: Child | None = None  # Only the child process has one.
-        self._report: ChildReport | None = None
 
-    @property
-    def is_in_child(self) -> bool:
-        """Whether this process only tries the example first, to see if it keeps the limit."""
-        return self._child is not None
+    def share_spent(self) -> float:
+        """Return the share of the budget that is used up, the child's time included."""
+        if self.budget is None:
+            return 0
+        processor_time = time.process_time() - self._processor_start
+        if self.child:
+            processor_time += self.child.processor_time
+        return time_used(processor_time, time.monotonic() - self._clock_start) / self.budget
 
     @contextmanager
     def enforced(self) -> Iterator[None]:
-        """Borrow the alarm signal, which pytest-timeout uses too, and then give it back."""
+        """Borrow the alarm signal, which pytest-timeout uses too, and then give it back.
+
+        :raises OutOfTime: if the budget is spent.
+        """
+        if self.share_spent() >= 1:
+            raise OutOfTime
+        self._needs_child = False
         if self.seconds is None:
             yield
             return
@@ -88,70 +104,41 @@ class Limit:
         try:
             yield
         finally:
-            if self._child is not None:
-                self._child.leave()
             signal.signal(signal.SIGALRM, handler or signal.SIG_DFL)
             if remaining > 0:
                 remaining -= time.monotonic() - started
                 signal.setitimer(signal.ITIMER_REAL, max(remaining, _AT_ONCE), interval)
 
     def run_in_child_first(self) -> None:
-        """Have a child process run the example first, from its next call on, unless one has."""
+        """Have the child try each further call of this example first."""
         self._needs_child = True
 
-    def _fork(self) -> None:
-        if self.seconds is None or not self.may_fork or self._child or self._report:
-            return
-        result = child.fork(self.seconds)
-        if isinstance(result, Child):
-            self._child = result
-        else:
-            self._report = result
-            self.may_fork = result.exit is not ChildExit.BLOCKED
-
-    @ensure(
-        lambda self: (
-            not self.seconds or self._child or signal.getitimer(signal.ITIMER_REAL)[0] == 0
-        ),
-        "No timer is left to interrupt our own code",
-    )
-    def run(self, action: Callable[[], Any], call: str) -> Returned | Raised:
+    def run(
+        self, action: Callable[[], Any], call: str, *, may_fork: bool = True
+    ) -> Returned | Raised:
         """Call the user's code, and return how that ended. Only an error in there is theirs.
 
         :param call: what to name, if it cannot be interrupted.
+        :param may_fork: whether it is worth a child of its own, if it cannot be pickled.
         :raises LimitExceeded: if it passes the limit, or did in the child.
         """
-        if self._needs_child:
-            self._fork()  # Not before now, so that the child need not repeat our drawing.
-        self._calls += 1
+        if self.child and self._needs_child:
+            fate = self.child.try_first(action, may_fork=may_fork)
+            if fate is Fate.TOO_SLOW:
+                raise LimitExceeded(f"took more than {self.seconds:g} s")
+            if fate is Fate.OUT_OF_MEMORY:
+                raise LimitExceeded(OUT_OF_MEMORY)
+        return self.run_here(action, call)
+
+    def run_here(self, action: Callable[[], Any], call: str) -> Returned | Raised:
+        """Do as ``run`` does, without the child."""
         if self.seconds is None:
             return _ending_of(action)
-        if self._child is not None:
-            self._child.begin_call(self._calls, self.seconds)
-            ending = _ending_of(action)
-            self._child.end_call(ending)
-            return ending
-        return self._run_in_parent(action, call, self.seconds)
-
-    @ensure(
-        lambda result: not (isinstance(result, Raised) and isinstance(result.error, _Interrupted)),
-        "Our signal is not theirs",
-    )
-    def _run_in_parent(
-        self, action: Callable[[], Any], call: str, seconds: float
-    ) -> Returned | Raised:
-        too_slow = f"took more than {seconds:g} s"
-        costs = {ChildExit.TOO_SLOW: too_slow, ChildExit.OUT_OF_MEMORY: OUT_OF_MEMORY}
-        report = self._report
-        if report is not None and report.last_call == self._calls and report.exit in costs:
-            # The example may go on, and the child did not get to what follows.
-            self._report = None
-            raise LimitExceeded(costs[report.exit])
         self._has_expired = False
-        with self.watchdog.watching(call) if self.watchdog else nullcontext():
-            ending = _ending_of(partial(self._timed, action, seconds))
+        with watching(call, self.seconds + _GRACE_SECONDS):
+            ending = _ending_of(partial(self._timed, action, self.seconds))
         if self._has_expired:
-            raise LimitExceeded(too_slow)
+            raise LimitExceeded(f"took more than {self.seconds:g} s")
         return ending
 
     def _timed(self, action: Callable[[], Any], seconds: float) -> Any:

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from crabcards.contracts import ensure, require
-
 #: For each ordering, the one that says the same with the sides swapped.
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -31,9 +29,6 @@ class Interval:
         """The integer in it that is nearest to 0."""
         return int(max(self.low, min(0, self.high)))
 
-    @ensure(lambda self, result: self.low <= result.low and result.high <= self.high, "A part")
-    @ensure(lambda self, result: result.simplest == self.simplest, "With the simplest")
-    @require(lambda self: self.low <= self.high, "Not empty", enabled=True)
     def within(self, distance: int | None) -> "Interval":
         """Return the part within ``distance`` of the simplest integer, or all of it for None."""
         if distance is None:

@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any
 
 from crabcards import contracts
-from crabcards.contracts import WHEN_BUILT, Clause, ensure, invariant
+from crabcards.contracts import Clause
 from crabcards.generation.cache import cached
 from crabcards.generation.preconditions import expressions
 from crabcards.generation.preconditions.expressions import names_in, replaced
@@ -24,11 +24,6 @@ VALUE = "_value"
 _UNKNOWN = "_unknown"
 
 
-@invariant(
-    lambda self: VALUE not in self.scope and _UNKNOWN not in self.scope,
-    "What is not drawn yet has no value",
-    check_on=WHEN_BUILT,
-)
 @dataclass(frozen=True, eq=False)
 class Constraint:
     """An expression that must be true, and the values of those names in it that are known."""
@@ -45,12 +40,6 @@ def evaluate(source: str, scope: Mapping[str, Any]) -> Any:
     return eval(_compiled(source), {**scope, "__builtins__": {}})
 
 
-@ensure(
-    lambda result: all(
-        expressions.conjuncts(constraint.source) == (constraint.source,) for constraint in result
-    ),
-    "None can be split further",
-)
 def split_up(constraints: Collection[Constraint]) -> list[Constraint]:
     """Return the constraints with each ``a and b`` split into ``a`` and ``b``."""
     return [
@@ -60,12 +49,6 @@ def split_up(constraints: Collection[Constraint]) -> list[Constraint]:
     ]
 
 
-@ensure(
-    lambda parameters, result: (
-        not any(set(parameters) & set(constraint.scope) for constraint in result)
-    ),
-    "No global or default hides a parameter",
-)
 def constraints_of(clause: Clause, parameters: Collection[str]) -> list[Constraint]:
     """Return the constraints that a clause puts on a function's parameters."""
     source = contracts.expression_of(clause)

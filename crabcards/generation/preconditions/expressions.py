@@ -11,6 +11,12 @@ from crabcards.generation.cache import cached
 HOLE = "_"
 _RISING = ast.Lt, ast.LtE
 _FALLING = ast.Gt, ast.GtE
+_OPPOSITES: dict[type, ast.cmpop] = {
+    ast.Lt: ast.GtE(),
+    ast.LtE: ast.Gt(),
+    ast.Gt: ast.LtE(),
+    ast.GtE: ast.Lt(),
+}
 _LOOPS = ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp
 
 
@@ -38,6 +44,14 @@ def conjuncts(source: str) -> tuple[str, ...]:
             parts = [ast.unparse(value) for value in values]
         case ast.Compare(left=left, ops=ops, comparators=comparators) if len(ops) > 1:
             parts = _links(left, ops, comparators)
+        case ast.Compare(
+            left=ast.Attribute(attr="shape") as left,
+            ops=[ast.Eq()],
+            comparators=[ast.Tuple(elts=sides)],
+        ) if not any(isinstance(side, ast.Starred) for side in sides):
+            shape = ast.unparse(left)
+            parts = [f"{ast.unparse(left.value)}.ndim == {len(sides)}"]
+            parts += [f"{shape}[{axis}] == {ast.unparse(side)}" for axis, side in enumerate(sides)]
         case ast.Call(func=ast.Name(id="bool"), args=[inner]):
             parts = [ast.unparse(inner)]
         case ast.Compare(
@@ -69,6 +83,34 @@ def _links(left: ast.expr, ops: list[ast.cmpop], comparators: list[ast.expr]) ->
             op = strict[0] if strict else ops[first]
             links.append(ast.unparse(ast.Compare(terms[first], [op], [terms[last]])))
     return links
+
+
+@cached
+def is_quick(source: str) -> bool:
+    """Tell whether an expression only compares, adds and counts, which is quick at any size."""
+    for node in ast.walk(ast.parse(source, mode="eval")):
+        if isinstance(node, ast.Attribute | ast.Mult | ast.Pow | ast.LShift | ast.FormattedValue):
+            return False
+        if isinstance(node, ast.Call) and ast.unparse(node.func) not in ("len", "abs"):
+            return False
+    return True
+
+
+def negated(source: str) -> str:
+    """Return ``x >= 0`` for ``x < 0``, which is right for numbers, and else ``not`` the source."""
+    match ast.parse(source, mode="eval").body:
+        case ast.Compare(left=left, ops=[op], comparators=others) if type(op) in _OPPOSITES:
+            return ast.unparse(ast.Compare(left, [_OPPOSITES[type(op)]], others))
+    return f"not ({source})"
+
+
+def elementwise_conjuncts(source: str) -> list[str]:
+    """Split ``(a > 0) & (a < 1)``, as NumPy has it, into the parts that must all hold."""
+    match ast.parse(source, mode="eval").body:
+        case ast.BinOp(left=left, op=ast.BitAnd(), right=right):
+            parts = ast.unparse(left), ast.unparse(right)
+            return [simple for part in parts for simple in elementwise_conjuncts(part)]
+    return [source]
 
 
 @cached
@@ -192,6 +234,12 @@ def operands(template: str, source: str) -> tuple[str, ...] | None:
     holes: list[str] = []
     trees = ast.parse(template, mode="eval"), ast.parse(source, mode="eval")
     return tuple(holes) if _fits(*trees, holes) else None
+
+
+@cached
+def operands_of_any(templates: tuple[str, ...], source: str) -> list[str]:
+    """Return what stands in the holes of each template that fits ``source``."""
+    return [operand for template in templates for operand in operands(template, source) or ()]
 
 
 def _fits(template: object, part: object, holes: list[str]) -> bool:

@@ -1,8 +1,8 @@
 """The forms of precondition from which values are inferred.
 
-A form is a template. In it, ``VALUE`` is the value that is being drawn, and ``_`` stands for any
+A form is a template. In it, ``{VALUE}`` is the value that is being drawn, and ``_`` stands for any
 expression whose value is known by then: a constant, a global or an earlier argument. So the form
-``_value <= _`` fits ``n <= len(stack)`` when ``n`` is drawn. A length is drawn as a number, so each
+``{VALUE} <= _`` fits ``n <= len(stack)`` when ``n`` is drawn. A length is drawn as a number, so a
 form for numbers also serves for ``len(items)``. Any other precondition only filters.
 
 To infer from a new form, add a row to the table that has its meaning. For a new meaning, add a
@@ -34,6 +34,7 @@ BOUNDS = {
     f"{VALUE} >= _": [">="],
     f"_ <= {VALUE}": [">="],
     f"{VALUE} == _": [">=", "<="],
+    f"_ == {VALUE}": [">=", "<="],
 }
 #: How the value's distance from 0 compares with the operand.
 MAGNITUDES = {f"abs({VALUE}) < _": "<", f"abs({VALUE}) <= _": "<="}
@@ -87,4 +88,32 @@ ALPHABETS = {
     f"{VALUE}.isidentifier()": st.characters(categories=["Ll", "Lu"], include_characters="_"),
     f"{VALUE}.isspace()": st.characters(categories=["Zs"], include_characters="\t\n\r"),
     f"{VALUE}.isascii()": st.characters(codec="ascii"),
+}
+
+# NumPy's arrays: see values/arrays.py.
+
+#: Other ways to speak of the shape.
+SHAPES = {f"{VALUE}.ndim": f"len({VALUE}.shape)", f"len({VALUE})": f"{VALUE}.shape[0]"}
+#: The last operand holds of every element.
+ALL_ELEMENTS = ["_.all(_)", "_.all()", "all(_)"]
+#: The last operand holds of no element.
+NO_ELEMENT = ["not _.any(_)", "not _.any()", "not any(_)"]
+#: A lower bound on one of the first, or an upper bound on one of the second, holds of all elements.
+LEAST = [f"{VALUE}.min()", f"min({VALUE})", f"np.min({VALUE})", f"numpy.min({VALUE})"]
+GREATEST = [f"{VALUE}.max()", f"max({VALUE})", f"np.max({VALUE})", f"numpy.max({VALUE})"]
+
+# The metadata of ``Annotated``: see values/annotated.py.
+
+#: What an entry with this attribute asks for. ``operand`` is the attribute's value.
+ANNOTATIONS = {
+    "gt": f"{VALUE} > operand",
+    "ge": f"{VALUE} >= operand",
+    "lt": f"{VALUE} < operand",
+    "le": f"{VALUE} <= operand",
+    "multiple_of": f"{VALUE} % operand == 0",
+    "min_length": f"len({VALUE}) >= operand",
+    "max_length": f"len({VALUE}) <= operand",
+    "pattern": f"re.search(operand, {VALUE})",
+    "allow_inf_nan": f"operand or math.isfinite({VALUE})",
+    "tz": f"{VALUE}.tzinfo is not None",
 }

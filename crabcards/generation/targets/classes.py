@@ -136,7 +136,10 @@ def is_only_a_base(cls: type) -> bool:
         return has_subclasses or _constructor_named("__new__", cls) is None
     if getattr(cls, "_is_protocol", False):
         return True
-    return has_subclasses and constructor_of(cls).function is from_nothing
+    constructor = constructor_of(cls)
+    return (
+        has_subclasses and constructor.function is from_nothing and not parameters_of(constructor)
+    )
 
 
 @ensure(

@@ -10,7 +10,7 @@ from crabcards import contracts
 from crabcards.contracts import ensure
 from crabcards.generation.targets.classes import constructor_of, constructors_in, members_of
 from crabcards.generation.targets.origins import is_handwritten, is_ours
-from crabcards.generation.targets.target import Target, TargetKind, has_clauses
+from crabcards.generation.targets.target import Target, TargetKind, dispatched_to, has_clauses
 
 
 @ensure(
@@ -109,7 +109,11 @@ def targets_of(module: ModuleType) -> dict[str, Target]:
         if is_handwritten(value)
         and not inspect.ismethod(value)
         and inspect.unwrap(value).__module__ == module.__name__
-        and has_clauses(value)
+        and (has_clauses(value) or dispatched_to(value))
+    ]
+    dispatched = [found for target in targets for found in dispatched_to(target.function)]
+    targets = [
+        target for target in targets if target.attribute != "_" or target.function not in dispatched
     ]
     for cls in classes_of(module):
         targets += _targets_in(cls)

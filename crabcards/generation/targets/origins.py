@@ -44,6 +44,13 @@ def is_ours(thing: Any) -> bool:
     return str(thing.__module__).startswith("crabcards.")
 
 
+def is_from_a_framework(method: Any, cls: type) -> bool:
+    """Tell whether a class inherits this method from an installed package, as from pydantic."""
+    package = str(method.__module__).partition(".")[0]
+    is_installed = "-packages" in inspect.unwrap(method).__code__.co_filename
+    return is_installed and package not in (cls.__module__.partition(".")[0], "crabcards")
+
+
 def from_nothing(self: object) -> None:
     """Stand in for the missing constructor of a class that takes no arguments."""
 

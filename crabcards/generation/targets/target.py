@@ -3,13 +3,16 @@
 import contextlib
 import inspect
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property, partial
+from typing import cast
 
 from crabcards import contracts
 from crabcards.contracts import WHEN_BUILT, Function, invariant
 from crabcards.generation.cache import cached
+from crabcards.generation.targets.origins import from_nothing
 
 VARIADIC = inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD
 
@@ -61,6 +64,8 @@ class Target:
     attribute: str
     kind: TargetKind = TargetKind.FUNCTION
     owner: type | None = None
+    #: One of its ``@overload`` definitions, whose parameters then count in place of its own.
+    overload: Function | None = None
 
     @cached_property
     def name(self) -> str:
@@ -78,7 +83,10 @@ class Target:
 @cached
 def parameters_of(target: Target) -> dict[str, inspect.Parameter]:
     """Return the parameters that a caller fills in. For a constructor, the class is called."""
-    found = list(signature_of(target.function).parameters.values())
+    if target.function is from_nothing and "__signature__" in dir(target.owner):
+        # Such a class, as pydantic makes, takes other arguments than its ``__init__`` shows.
+        return dict(signature_of(cast(type, target.owner)).parameters)
+    found = list(signature_of(target.overload or target.function).parameters.values())
     if target.kind is TargetKind.CONSTRUCTOR and found and found[0].kind not in VARIADIC:
         del found[0]
     return {parameter.name: parameter for parameter in found}
@@ -111,3 +119,11 @@ def body_of(target: Target) -> Body:
 def has_clauses(function: Function) -> bool:
     """Tell whether a function has preconditions or postconditions, be they inherited."""
     return bool(contracts.preconditions(function) or contracts.postconditions(function))
+
+
+def dispatched_to(function: Function) -> list[Function]:
+    """Return the contracted functions that are registered with a ``singledispatch`` function."""
+    registry = getattr(function, "registry", None)
+    if not isinstance(registry, Mapping):
+        return []
+    return [found for kind, found in registry.items() if kind is not object and has_clauses(found)]

@@ -50,7 +50,7 @@ def _evaluated(annotation: object, target: Target) -> Hint:
     """Return an annotation with all quoted names in it looked up."""
     # A class, since only there may an annotation be ``Final``, as a dataclass's field can.
     holder = type("Holder", (), {"__annotations__": {"field": annotation}})
-    return typing.get_type_hints(holder, _names_for(target), {})["field"]
+    return typing.get_type_hints(holder, _names_for(target), {}, include_extras=True)["field"]
 
 
 @cached
@@ -98,6 +98,9 @@ def filled_in(hint: Hint, meanings: Mapping[Hint, Hint]) -> Hint:
         return [filled_in(part, meanings) for part in hint]
     if isinstance(hint, TypeVar) or hint is typing.Self:
         return meanings.get(hint, hint)
+    if class_of(hint) is typing.Annotated:
+        base, *metadata = get_args(hint)
+        return typing.Annotated[filled_in(base, meanings), *metadata]
     parts = tuple(filled_in(part, meanings) for part in get_args(hint))
     if parts == get_args(hint):
         return hint
@@ -109,6 +112,9 @@ def variables_of(hint: Hint) -> dict[Hint, Hint]:
     """Return ``{T: int}`` for ``Box[int]``, with the type variables of its bases too."""
     cls = class_of(hint)
     variables = getattr(cls, "__parameters__", ()) or getattr(cls, "__type_params__", ())
+    if not variables:  # A subclass of ``collections.abc.Sequence[T]`` does not list its own.
+        listed = [getattr(base, "__parameters__", ()) for base in _bases_as_written(cls)]
+        variables = tuple(dict.fromkeys(variable for some in listed for variable in some))
     pairs = zip(variables, get_args(hint), strict=False)
     own = {variable: meaning for variable, meaning in pairs if isinstance(variable, TypeVar)}
     inherited: dict[Hint, Hint] = {}

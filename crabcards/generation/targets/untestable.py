@@ -11,7 +11,7 @@ import icontract
 
 from crabcards import contracts
 from crabcards.contracts import ensure
-from crabcards.generation.targets.target import Target
+from crabcards.generation.targets.target import Target, dispatched_to
 
 _Node: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _DECORATORS = icontract.require, icontract.ensure, icontract.invariant
@@ -74,7 +74,9 @@ def untestable_in(module: ModuleType, targets: Collection[Target]) -> dict[str, 
         tree = ast.parse(inspect.getsource(module))
     except (OSError, TypeError):  # It has no file.
         return {}
-    bodies = [inspect.unwrap(target.function).__code__ for target in targets]
+    functions = [target.function for target in targets]
+    functions += [found for function in functions for found in dispatched_to(function)]
+    bodies = [inspect.unwrap(function).__code__ for function in functions]
     # A function's code starts at its first decorator.
     starts = {body.co_firstlineno for body in bodies if body.co_filename == module.__file__}
     owners = {target.owner for target in targets if target.owner is not None}

@@ -7,7 +7,6 @@ from typing import Any, Literal, Self
 from hypothesis import strategies as st
 
 from crabcards import contracts
-from crabcards.contracts import ensure
 from crabcards.generation.cache import cached
 from crabcards.generation.calls.call import Call
 from crabcards.generation.errors import CannotBuild
@@ -58,7 +57,8 @@ def constraints_about_receiver(method: Target) -> list[list[Constraint]]:
     return [about(str(receiver_of(method)), group, {}) for group in _constraint_groups(method)]
 
 
-def _in_order(target: Target, constraints: Sequence[Constraint]) -> list[str]:
+@cached
+def _in_order(target: Target, sources: tuple[str, ...]) -> list[str]:
     """Return the parameters in the order in which each can be drawn to fit those before.
 
     A number comes after the container that it indexes, and before one whose length it fixes.
@@ -67,12 +67,12 @@ def _in_order(target: Target, constraints: Sequence[Constraint]) -> list[str]:
     numbers = {name for name in parameters if parameters[name].annotation in (int, "int")}
     last = set()
     for name in parameters:
-        for constraint in constraints:
-            others = expressions.names_in(constraint.source) & set(parameters) - {name}
+        for source in sources:
+            others = expressions.names_in(source) & set(parameters) - {name}
             sized = f"len({name}) == _", f"_ == len({name})"
-            is_sized = any(expressions.operands(form, constraint.source) for form in sized)
-            is_member = expressions.operands(f"{name} in _", constraint.source)
-            is_looped_over = expressions.iterable_of(constraint.source) == name
+            is_sized = any(expressions.operands(form, source) for form in sized)
+            is_member = expressions.operands(f"{name} in _", source)
+            is_looped_over = expressions.iterable_of(source) == name
             if (
                 (is_sized and others & numbers)
                 or (is_member and others)
@@ -118,10 +118,6 @@ def _draw_given(
     return value
 
 
-@ensure(
-    lambda fixed, result: all(result.values[name] is value for name, value in fixed.items()),
-    "What is fixed is passed on",
-)
 def draw_call(
     example: Example,
     target: Target,
@@ -153,7 +149,7 @@ def draw_call(
     constraints = [*example.one_of(_constraint_groups(target)), *more_constraints]
     meanings = {**variables_of(owner), Self: owner}
     defaults: dict[str, Any] = {}
-    for name in _in_order(target, constraints):
+    for name in _in_order(target, tuple(constraint.source for constraint in constraints)):
         if name in values:
             continue
         parameter = parameters[name]
@@ -187,9 +183,10 @@ def _is_left_out(
     try:
         hint_of(target, parameter.name)
     except CannotBuild as error:
+        example.miss_some_values()
         if is_variadic or parameter.annotation is not parameter.empty:
             example.plan.notes.add(f"nothing was passed for {parameter.name}: {error}")
         return True
     if is_variadic or example.refuses(constraints, parameter.default):
         return False
-    return example.depth >= DEEP or example.draw(st.integers(0, 3)) == 0
+    return example.depth >= DEEP or example.one_time_in(4)

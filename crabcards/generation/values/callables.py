@@ -3,8 +3,6 @@
 from random import Random
 from typing import Any, get_args
 
-from hypothesis import strategies as st
-
 from crabcards.generation.calls.code import Code, comma_separated
 from crabcards.generation.targets.type_hints import Hint
 from crabcards.generation.values.example import Example
@@ -35,7 +33,7 @@ def draw_callable(example: Example, hint: Hint) -> Any:
 
 def draw_random(example: Example) -> Random:
     """Draw a generator by its seed."""
-    seed = example.draw(st.integers(0, 2**32))
+    seed = example.integer(0, 2**32)
     generator = Random(seed)
     example.writer.remember(generator, Code(f"Random({seed})"))
     return generator

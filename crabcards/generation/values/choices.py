@@ -10,7 +10,7 @@ from typing import Any
 
 from crabcards.generation.calls.code import LITERALS
 from crabcards.generation.preconditions import forms
-from crabcards.generation.preconditions.constraints import Constraint, not_refused
+from crabcards.generation.preconditions.constraints import Constraint
 from crabcards.generation.targets.type_hints import Hint, class_of, is_union
 from crabcards.generation.values.example import Example
 from crabcards.generation.values.text import Character
@@ -47,9 +47,9 @@ def choices_for(example: Example, hint: Hint, constraints: Sequence[Constraint])
         pools += [[value] for value in equals if isinstance(value, _IMMUTABLE)]
     for pool in pools:
         fitting = [item for item in pool if _is_of_type(item, hint)]
-        allowed = example.peek(partial(not_refused, constraints, fitting))
+        allowed = example.allowed(constraints, fitting)
         if allowed:
-            return list(allowed)
+            return allowed
     return []
 
 

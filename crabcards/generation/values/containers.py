@@ -4,7 +4,7 @@ from collections import OrderedDict, abc, deque
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from types import GenericAlias
-from typing import Any, get_args, get_type_hints
+from typing import Any, NotRequired, Required, get_args, get_type_hints
 
 from hypothesis import strategies as st
 
@@ -57,7 +57,7 @@ def _wants_unique(constraints: Sequence[Constraint]) -> bool:
     return any(constraint.source in forms.UNIQUE for constraint in constraints)
 
 
-def _about_item(
+def about_item(
     constraints: Sequence[Constraint], items: Sequence[Any], length: int
 ) -> list[Constraint]:
     """Return the constraints about the item that comes after ``items``."""
@@ -85,8 +85,8 @@ def restricts_items(example: Example, constraints: Sequence[Constraint]) -> bool
     """Tell whether the constraints say something of single items, such as characters."""
     if _wants_unique(constraints) or _about_every_item(example, constraints):
         return True
-    about_first = _about_item(constraints, items=[], length=4)
-    about_last = _about_item(constraints, items=[None] * 3, length=4)
+    about_first = about_item(constraints, items=[], length=4)
+    about_last = about_item(constraints, items=[None] * 3, length=4)
     return bool(about_first or about_last)
 
 
@@ -106,12 +106,13 @@ def draw_items(
             if place in fixed:
                 items.append(fixed[place])
             else:
-                about_it = _about_item(constraints, items, len(hints))
+                about_it = about_item(constraints, items, len(hints))
                 items.append(example.value(hint, [*for_each, *about_it]))
     return items
 
 
-def _has_any_length(hint: Hint) -> bool:
+def has_any_length(hint: Hint) -> bool:
+    """Tell whether a container's type leaves its length open, as ``tuple[int, int]`` does not."""
     # A bare ``tuple`` has no arguments, and neither has ``tuple[()]``.
     is_bare = not hasattr(hint, "__args__")
     return class_of(hint) is not tuple or is_bare or ... in get_args(hint)
@@ -131,7 +132,7 @@ def _draw_contents(example: Example, hint: Hint, constraints: Sequence[Constrain
 
 def _item_hints(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> list[Hint]:
     """Return the type of each item. The length is drawn, unless the hint fixes it."""
-    if not _has_any_length(hint):
+    if not has_any_length(hint):
         return list(get_args(hint))
     members = example.operands(constraints, *forms.HAS_ITEM)
     lengths = lengths_for(example, constraints, at_least=len(members))
@@ -143,7 +144,7 @@ def draw_sequence(example: Example, hint: Hint, constraints: Sequence[Constraint
     """Draw a list, a tuple or a deque."""
     kind = example.one_of(SEQUENCES[class_of(hint)])
     items = _draw_contents(example, hint, constraints)
-    if _has_any_length(hint) and example.refuses(constraints, kind(items)):
+    if has_any_length(hint) and example.refuses(constraints, kind(items)):
         # Order is asked for in too many ways to read them, so try whether sorting helps.
         for descending in False, True:
             ordered = example.peek(partial(sorted, items, reverse=descending))
@@ -156,6 +157,7 @@ def draw_iterator(example: Example, hint: Hint, constraints: Sequence[Constraint
     """Draw an iterator over a list."""
     items = _draw_contents(example, hint, constraints)
     iterator = iter(items)
+    example.iterators[iterator] = items
     example.writer.remember(
         iterator, comma_separated("iter(", [example.writer.code_of(items)], ")")
     )
@@ -204,9 +206,9 @@ def draw_mapping(example: Example, hint: Hint, constraints: Sequence[Constraint]
     mapping = _hashed(example, partial(dict.fromkeys, keys))
     with example.inside():
         for key in mapping:
-            about_item = renamed([*by_pair, *by_item], {f"{VALUE}[_key]": "_item"})
+            about_it = renamed([*by_pair, *by_item], {f"{VALUE}[_key]": "_item"})
             known = {"_key": key, VALUE: keys}  # An item may have to be a key, as in a graph.
-            mapping[key] = example.value(item_hint, about("_item", about_item, known))
+            mapping[key] = example.value(item_hint, about("_item", about_it, known))
     return MAPPINGS[class_of(hint)](mapping)
 
 
@@ -216,14 +218,18 @@ def draw_typed_dict(
     """Draw a ``TypedDict``, key by key."""
     cls = class_of(hint)
     try:
-        hints = get_type_hints(cls)
+        hints = get_type_hints(cls, include_extras=True)
     except NameError as error:
         raise CannotBuild(f"an annotation in {cls.__qualname__} is unknown ({error})") from None
     found: dict[str, Any] = {}
     with example.inside():
         for key, item_hint in hints.items():
-            if key in cls.__required_keys__ or example.draw(st.booleans()):
+            is_required = key in cls.__required_keys__
+            # The class itself cannot tell, if its annotations are quoted.
+            if class_of(item_hint) in (Required, NotRequired):
+                is_required = class_of(item_hint) is Required
+            if is_required or example.draw(st.booleans()):
                 known = {f"{VALUE}[{earlier!r}]": item for earlier, item in found.items()}
-                about_item = about(f"{VALUE}[{key!r}]", constraints, known)
-                found[key] = example.value(filled_in(item_hint, variables_of(hint)), about_item)
+                about_it = about(f"{VALUE}[{key!r}]", constraints, known)
+                found[key] = example.value(filled_in(item_hint, variables_of(hint)), about_it)
     return found

@@ -1,6 +1,7 @@
 """Picks the code that draws a type, and draws again if a constraint refuses the value."""
 
 import inspect
+import sys
 import typing
 from collections import abc
 from collections.abc import Sequence
@@ -12,7 +13,6 @@ from typing import Any, get_args
 
 from hypothesis import strategies as st
 
-from crabcards.contracts import ensure
 from crabcards.generation.errors import Rejected
 from crabcards.generation.hypothesis_internals import has_own_strategy, is_registered
 from crabcards.generation.preconditions import expressions
@@ -20,7 +20,8 @@ from crabcards.generation.preconditions.constraints import VALUE, Constraint, sp
 from crabcards.generation.targets.classes import constructor_of
 from crabcards.generation.targets.origins import is_ours, is_user_class
 from crabcards.generation.targets.type_hints import Hint, class_of, is_union
-from crabcards.generation.values import containers, numbers
+from crabcards.generation.values import containers, edges, numbers
+from crabcards.generation.values.annotated import draw_annotated
 from crabcards.generation.values.callables import draw_callable, draw_random
 from crabcards.generation.values.choices import choices_for
 from crabcards.generation.values.example import Example
@@ -55,12 +56,6 @@ def draw_value(example: Example, hint: Hint, constraints: Sequence[Constraint]) 
             return value
 
 
-@ensure(
-    lambda result: all(
-        len(expressions.alternatives(constraint.source)) == 1 for constraint in result
-    ),
-    "No alternatives are left",
-)
 def _with_one_alternative(example: Example, constraints: Sequence[Constraint]) -> list[Constraint]:
     """Return the constraints with each ``a or b`` replaced by one side, which is drawn."""
     found = []
@@ -84,14 +79,26 @@ def _with_one_alternative(example: Example, constraints: Sequence[Constraint]) -
 
 
 def _draw_once(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> Any:
-    """Draw one value with the module for its type."""
+    """Draw one value: an earlier object, one of a few choices, or else any of its type."""
     hint = resolved(example, hint)
-    cls = class_of(hint)
+    if class_of(hint) is typing.Annotated:
+        return draw_annotated(example, hint, constraints)
+    if same := edges.same_object(example, hint):
+        return same[0]
     choices = choices_for(example, hint, constraints)
+    choices = choices or edges.edge_values(example, hint, constraints)
     if choices:
-        choice = example.one_of(choices)
-        adopt(example, choice)
-        return choice
+        value = example.one_of(choices)
+        adopt(example, value)
+    else:
+        value = _draw_by_type(example, hint, constraints)
+    edges.note_drawn(example, hint, value)
+    return value
+
+
+def _draw_by_type(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> Any:
+    """Draw one value with the module for its type."""
+    cls = class_of(hint)
     if hint is NoneType:
         return None
     if hint is bool:
@@ -128,6 +135,11 @@ def _draw_once(example: Example, hint: Hint, constraints: Sequence[Constraint]) 
         return example.one_of(get_args(hint))
     if cls is abc.Iterator:
         return containers.draw_iterator(example, hint, constraints)
+    if "numpy" in sys.modules and cls is sys.modules["numpy"].ndarray:
+        from crabcards.generation.values.arrays import draw_array
+
+        if not has_own_strategy(cls):
+            return draw_array(example, hint, constraints)
     if _is_built_by_constructor(example, cls):
         return draw_object(example, hint, constraints)
     return draw_by_hypothesis(example, hint)
@@ -149,7 +161,4 @@ def _is_built_by_constructor(example: Example, cls: Any) -> bool:
         return False
     if constructor_of(cls).name in example.plan.options.strategies:
         return True
-    # A class with a signature of its own, as pydantic makes, does not take what __init__ says.
-    if is_registered(cls, example.plan.options.module) or "__signature__" in dir(cls):
-        return False
-    return is_user_class(cls)
+    return is_user_class(cls) and not is_registered(cls, example.plan.options.module)

@@ -1,20 +1,22 @@
 """The state that all draws of one example share, and the plan that all examples share."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import product
+from itertools import count
 from typing import Any, TypeVar
 
 from hypothesis import strategies as st
 
-from crabcards.contracts import WHEN_BUILT, invariant, require
+from crabcards.contracts import WHEN_BUILT, invariant
+from crabcards.generation.cache import cached
 from crabcards.generation.calls.caller import Caller
 from crabcards.generation.calls.code import CodeWriter
 from crabcards.generation.calls.endings import Returned
 from crabcards.generation.calls.limits import Limit
 from crabcards.generation.errors import CannotBuild
+from crabcards.generation.hypothesis_internals import draw_choice, one_span
 from crabcards.generation.options import Options
 from crabcards.generation.preconditions import expressions
 from crabcards.generation.preconditions.constraints import Constraint, evaluate, not_refused
@@ -22,11 +24,14 @@ from crabcards.generation.targets.type_hints import Hint
 from crabcards.generation.values.sizes import DESCRIPTIONS, Size
 
 T = TypeVar("T")
+_integers = cached(st.integers)
 
 # How often one example may draw again, or call one more method, after a constraint refused.
 _RETRIES = 50
 # After so many values there is no retry, since one may be of a whole table.
 _MANY_VALUES = 250
+#: Hypothesis tries each of so few values in turn, and small sizes would only repeat some.
+FEW = 128
 #: From this depth on, values are kept as flat as their types allow.
 DEEP = 4
 
@@ -50,6 +55,8 @@ class Plan:
     notes: set[str] = field(default_factory=set)
     #: The call that cost too much, if that is why ``largest`` is lower.
     why_smaller: str = ""
+    #: For a run on edge values, the constants of the code under test.
+    constants: Sequence[Any] | None = None
 
     def all_notes(self) -> list[str]:
         """Return the notes so far, with the one on smaller inputs."""
@@ -63,11 +70,6 @@ class Plan:
 class Example:
     """Draws the arguments of one call, and keeps track of their size and their code."""
 
-    @require(
-        lambda plan, limit: limit.seconds in (None, plan.options.time_limit),
-        "The user's limit, or none",
-        enabled=True,
-    )
     def __init__(self, draw: st.DrawFn, plan: Plan, limit: Limit) -> None:
         self.draw = draw
         self.plan = plan
@@ -80,46 +82,65 @@ class Example:
         self.depth = 0
         self.retries = _RETRIES
         self.values_drawn = 0
+        self.is_shrinking = False
         #: The type that was chosen for each free type variable.
         self.variables: dict[Hint, Hint] = {}
+        #: The values that a run on edge values may use again, each with its type.
+        self.earlier: list[tuple[Hint, Any]] = []
+        #: The items of each iterator that was drawn.
+        self.iterators: dict[Iterator[Any], list[Any]] = {}
         self._size: Size | None = None
+        self._labels = count(1)
 
     def value(self, hint: Hint, constraints: Sequence[Constraint] = ()) -> Any:
         """Draw a value of that type, which meets the constraints if that can be had."""
         self.values_drawn += 1
-        return self.as_one_draw(partial(self.plan.draw_value, self, hint, constraints))
+        with self.one_unit():
+            return self.plan.draw_value(self, hint, constraints)
 
-    def as_one_draw(self, action: Callable[[], T]) -> T:
-        """Run ``action``. Its draws become one unit, which Hypothesis can delete as it shrinks."""
-        return self.draw(_unit(self, action))
+    def one_unit(self) -> AbstractContextManager[None]:
+        """Make the draws of a block one unit, which Hypothesis can delete as it shrinks."""
+        # It swaps units of one label. Before a failure, that would only make the examples alike.
+        return one_span(0 if self.is_shrinking else next(self._labels))
 
-    @require(lambda choices: len(choices) > 0, "Something to choose", enabled=True)
+    def integer(self, low: int | None, high: int | None) -> int:
+        """Draw an integer from ``low`` to ``high``. None is no bound."""
+        if low is not None and high is not None and high - low < FEW:
+            return draw_choice(low, high)
+        return self.draw(_integers(low, high))
+
+    def one_time_in(self, times: int) -> bool:
+        """Draw True about once in so many times. It shrinks to True."""
+        return self.integer(0, times - 1) == 0
+
+    def miss_some_values(self) -> None:
+        """Note that some allowed values can never be drawn. That matters only to a proof."""
+
     def one_of(self, choices: Sequence[T]) -> T:
         """Draw one of the choices. It shrinks to the first."""
-        return choices[self.draw(st.integers(0, len(choices) - 1)) if len(choices) > 1 else 0]
+        return choices[self.integer(0, len(choices) - 1) if len(choices) > 1 else 0]
 
-    @require(lambda choices: len(choices) > 0, "Something to choose", enabled=True)
     def from_one_of(self, choices: Sequence[T], build: Callable[[T], Any]) -> Any:
         """Build a value from one of the choices, the simplest of which come first.
 
         One that can never be built is passed over, with a note.
         """
         first = self.one_of(list(range(len(choices)))) if self.depth < DEEP else 0
-        causes = []
+        causes: list[CannotBuild] = []
         for choice in [*choices[first:], *choices[:first]]:
             try:
                 value = build(choice)
             except CannotBuild as error:
-                causes.append(str(error))
+                causes.append(error)
             else:
                 self.plan.notes.update(f"some values were left out: {cause}" for cause in causes)
                 return value
-        raise CannotBuild(causes[0])
+        raise causes[0]
 
     def size(self) -> Size:
         """Return the size that numbers and containers may have. It is drawn when first needed."""
         if self._size is None:
-            self._size = Size(self.draw(st.integers(Size.SMALL.value, self.plan.largest.value)))
+            self._size = Size(self.integer(Size.SMALL.value, self.plan.largest.value))
         return self._size
 
     def note_size(self, size: Size) -> None:
@@ -156,22 +177,29 @@ class Example:
         For the template ``_value < _`` and the constraint ``_value < 2 * 3``, that is ``[6]``.
         """
         found = []
-        for template, constraint in product(templates, constraints):
-            for operand in expressions.operands(template, constraint.source) or ():
-                ending = self.caller.peek(partial(evaluate, operand, constraint.scope))
-                if isinstance(ending, Returned):
-                    found.append(ending.value)
+        for constraint in constraints:
+            for operand in expressions.operands_of_any(templates, constraint.source):
+                if operand in constraint.scope:
+                    found.append(constraint.scope[operand])
+                elif operand.isdecimal():
+                    found.append(int(operand))
+                else:
+                    action = partial(evaluate, operand, constraint.scope)
+                    ending = self.caller.peek(action, is_only_here=expressions.is_quick(operand))
+                    if isinstance(ending, Returned):
+                        found.append(ending.value)
         return found
 
+    def allowed(self, constraints: Collection[Constraint], values: Sequence[T]) -> list[T]:
+        """Return the values that make no constraint false. One that raises is not false."""
+        if not constraints:
+            return list(values)
+        is_quick = all(expressions.is_quick(constraint.source) for constraint in constraints)
+        ending = self.caller.peek(partial(not_refused, constraints, values), is_only_here=is_quick)
+        return ending.value if isinstance(ending, Returned) else list(values)
+
     def refuses(self, constraints: Collection[Constraint], value: Any) -> bool:
-        """Tell whether a constraint is false of ``value``. One that raises is not false."""
+        """Tell whether a constraint is false of ``value``."""
         if not constraints or isinstance(value, Iterator):  # A constraint would use an iterator up.
             return False
-        allowed = self.peek(partial(not_refused, constraints, [value]))
-        return allowed is not None and len(allowed) == 0
-
-
-@st.composite
-def _unit(draw: st.DrawFn, example: Example, action: Callable[[], T]) -> T:
-    example.draw = draw
-    return action()
+        return len(self.allowed(constraints, [value])) == 0

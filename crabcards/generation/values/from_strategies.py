@@ -5,12 +5,11 @@ from operator import itemgetter
 from typing import Any
 
 from hypothesis import strategies as st
-from hypothesis.errors import InvalidArgument
+from hypothesis.errors import HypothesisException, InvalidArgument
 
-from crabcards.contracts import ensure
 from crabcards.generation.cache import cached
 from crabcards.generation.calls.code import Code
-from crabcards.generation.errors import CannotBuild, TooLarge
+from crabcards.generation.errors import CannotBuild, Rejected, TooLarge
 from crabcards.generation.hypothesis_internals import as_built
 from crabcards.generation.plugin import workaround
 from crabcards.generation.targets.type_hints import Hint
@@ -20,7 +19,6 @@ from crabcards.generation.values.sizes import HARMLESS_LENGTH, Size, size_of_tex
 _icontract_hypothesis = workaround.import_without_hooks()
 
 
-@ensure(lambda example, value: example.writer.knows(value), "It can be written as code")
 def adopt(example: Example, value: Any) -> None:
     """Note the code and the size of a value that a strategy or a precondition supplied.
 
@@ -59,7 +57,16 @@ def draw_by_hypothesis(example: Example, hint: Hint) -> Any:
             f"Hypothesis cannot build {getattr(hint, '__qualname__', hint)} ({cause})."
             " Pass a strategy for the parameter, or use st.register_type_strategy"
         ) from None
-    return draw_from_strategy(example, strategy)
+    try:
+        value = example.draw(strategy)
+    except HypothesisException:
+        raise
+    except Exception as error:  # The strategy has called a constructor, which refused.
+        name = getattr(hint, "__qualname__", hint)
+        advice = f"Register a strategy for it: st.register_type_strategy({name}, ...)"
+        raise Rejected(f"building a {name} raised {type(error).__name__}", advice) from None
+    adopt(example, value)
+    return value
 
 
 @cached

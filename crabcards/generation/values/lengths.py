@@ -6,15 +6,19 @@ from collections.abc import Sequence
 from crabcards.contracts import ensure
 from crabcards.generation.preconditions.bounds import Bound, Interval, interval_of
 from crabcards.generation.preconditions.constraints import VALUE, Constraint, about
-from crabcards.generation.values.example import DEEP, Example
-from crabcards.generation.values.numbers import FEW, SEARCHED, finite_bounds, integer_in
+from crabcards.generation.values.example import DEEP, FEW, Example
+from crabcards.generation.values.numbers import SEARCHED, finite_bounds, integer_in
 from crabcards.generation.values.sizes import EXTRA_ITEMS, HARMLESS_LENGTH, Size, size_for
 
 # Hypothesis cannot draw a longer container.
 _LONGEST = 2000
+_LONGEST_EDGE = 128
 
 
-@ensure(lambda at_least, result: at_least <= result.low <= result.high < math.inf, "Some, not many")
+@ensure(
+    lambda at_least, result: at_least <= result.low <= result.high < math.inf,
+    "At least one length is left, and there is a longest",
+)
 def lengths_for(example: Example, constraints: Sequence[Constraint], at_least: int = 0) -> Interval:
     """Return the lengths that the constraints, the depth and the example's size allow."""
     if any(constraint.source == VALUE for constraint in constraints):
@@ -38,15 +42,26 @@ def about_length(constraints: Sequence[Constraint]) -> list[Constraint]:
     return about(f"len({VALUE})", constraints, {})
 
 
-@ensure(lambda lengths, result: result >= lengths.low, "Long enough")
 def draw_length(example: Example, lengths: Interval, constraints: Sequence[Constraint]) -> int:
     """Draw one of these lengths, or a greater one if the constraints refuse them all."""
     constraints = about_length(constraints)
-    length = integer_in(example, lengths, constraints)
+    length = integer_in(example, _edge_or_any(example, lengths), constraints)
     if example.refuses(constraints, length):
         length = integer_in(example, Interval(lengths.low, lengths.low + SEARCHED), constraints)
     note_length(example, length, lengths)
     return length
+
+
+def _edge_or_any(example: Example, lengths: Interval) -> Interval:
+    """In a run on edge values, now and then return the lengths around a constant of the code."""
+    if example.plan.largest < Size.LARGE or example.depth > 0:
+        return lengths
+    numbers = [value for value in example.plan.constants or () if type(value) is int]
+    beyond = [number for number in numbers if lengths.high <= number <= _LONGEST_EDGE]
+    if not beyond or example.integer(0, 3) < 3:
+        return lengths
+    number = example.one_of(beyond)
+    return Interval(max(lengths.low, number - 1), number + 1)
 
 
 def note_length(example: Example, length: int, lengths: Interval) -> None:

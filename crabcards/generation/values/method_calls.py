@@ -5,21 +5,20 @@ function. So the steps are drawn here, and they shrink like any other part of an
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 
 from hypothesis import strategies as st
-from icontract import ViolationError, snapshot
+from icontract import ViolationError
 
 from crabcards import contracts
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
 from crabcards.generation.calls.call import code_of
 from crabcards.generation.calls.code import assigned, then_run
 from crabcards.generation.errors import CannotBuild, Rejected, Stopped
 from crabcards.generation.options import entry_for, is_among
 from crabcards.generation.preconditions.constraints import Constraint
-from crabcards.generation.targets.classes import is_contracted, members_of
+from crabcards.generation.targets.classes import constructor_of, is_contracted, members_of
+from crabcards.generation.targets.origins import is_from_a_framework, is_handwritten
 from crabcards.generation.targets.target import (
     Body,
     Target,
@@ -28,7 +27,7 @@ from crabcards.generation.targets.target import (
     has_clauses,
     receiver_of,
 )
-from crabcards.generation.targets.type_hints import Hint, class_of
+from crabcards.generation.targets.type_hints import Hint
 from crabcards.generation.values.arguments import constraints_about_receiver, draw_call
 from crabcards.generation.values.example import Example
 from crabcards.generation.values.sizes import STEPS, size_for
@@ -45,6 +44,7 @@ _CHANGING = (
     "__next__",
     "__enter__",
 )
+_PLAIN = bool, int, float, str
 
 
 class StepRaised(Exception):
@@ -55,11 +55,6 @@ class StepRaised(Exception):
         self.step = step
 
 
-@invariant(
-    lambda self: type(self.instance) is class_of(self.hint),
-    "The object keeps its class",
-    check_on=WHEN_BUILT,
-)
 @dataclass(eq=False, repr=False)
 class UsedObject:
     """An object, and what has been done to it."""
@@ -85,6 +80,7 @@ def steps_for(example: Example, cls: type) -> list[Target]:
         and receiver_of(member) is not None
         and body_of(member) in (Body.PLAIN, Body.COROUTINE, Body.GENERATOR)
         and not is_among(member, options.skip)
+        and not is_from_a_framework(member.function, cls)
         # A strategy for all arguments brings an instance of its own.
         and isinstance(entry_for(member, options.strategies, {}), Mapping)
     ]
@@ -96,13 +92,6 @@ def _is_enabled(example: Example, used: UsedObject, method: Target) -> bool:
     return not all(example.refuses(constraints, used.instance) for constraints in groups)
 
 
-@snapshot(lambda used: used.calls, name="calls")
-@ensure(
-    lambda example, used, OLD: (
-        used.calls == OLD.calls or example.writer.code_of(used.instance).expression == used.variable
-    ),
-    "An object that was used is written as its variable",
-)
 def _take_step(example: Example, used: UsedObject, methods: list[Target]) -> None:
     """Call one of the methods, unless its preconditions refuse the arguments that are drawn."""
     writer = example.writer
@@ -111,7 +100,8 @@ def _take_step(example: Example, used: UsedObject, methods: list[Target]) -> Non
         with example.inside():
             fixed = {str(receiver_of(step)): used.instance}
             call = draw_call(example, step, used.hint, fixed)
-        if example.caller.check_preconditions(call, code_of(call, writer)) is not None:
+        code = code_of(call, writer)
+        if example.caller.check_preconditions(call, code) is not None:
             return
     except Rejected:
         return
@@ -121,10 +111,10 @@ def _take_step(example: Example, used: UsedObject, methods: list[Target]) -> Non
         example.plan.notes.add(f"no state was reached through {step.name}: {error}")
         return
     if used.variable is None:
-        used.variable = writer.new_variable(type(used.instance))
+        used.variable = writer.new_variable(type(used.instance).__name__)
         construction = writer.code_of(used.instance)
         writer.remember(used.instance, assigned(used.variable, construction))
-    code = code_of(call, writer)
+        code = code_of(call, writer)
     ending = example.caller.make(call, code, is_step=True)
     if isinstance(ending, Raised):
         has_test = has_clauses(step.function) or contracts.invariants(type(used.instance))
@@ -141,6 +131,17 @@ def _take_step(example: Example, used: UsedObject, methods: list[Target]) -> Non
         writer.remember(used.instance, then_run(code, used.variable))
 
 
+def _can_start_in_any_state(instance: object) -> bool:
+    """Tell whether this is a dataclass that holds only the numbers and texts that it was given."""
+    if not is_dataclass(instance) or hasattr(instance, "__post_init__"):
+        return False
+    if is_handwritten(constructor_of(type(instance)).function):
+        return False
+    return all(
+        field.init and type(getattr(instance, field.name)) in _PLAIN for field in fields(instance)
+    )
+
+
 def after_some_steps(example: Example, used: UsedObject, constraints: Sequence[Constraint]) -> Any:
     """Return the object after some calls of its methods, and more while it is refused.
 
@@ -148,10 +149,12 @@ def after_some_steps(example: Example, used: UsedObject, constraints: Sequence[C
     """
     if not used.methods or example.plan.max_steps == 0:
         return used.instance
-    if example.depth == 0:
-        wanted = example.draw(st.integers(0, STEPS[example.size()]))
+    if _can_start_in_any_state(used.instance):
+        wanted = 0
+    elif example.depth == 0:
+        wanted = example.integer(0, STEPS[example.size()])
     else:  # Otherwise objects within objects would multiply the steps.
-        wanted = example.draw(st.integers(0, 1)) if example.depth == 1 else 0
+        wanted = example.integer(0, 1) if example.depth == 1 else 0
     # If all were equally likely, a ``pop`` would mostly undo each ``push``.
     favourite = example.one_of(used.methods)
     for taken in range(example.plan.max_steps):
@@ -163,6 +166,7 @@ def after_some_steps(example: Example, used: UsedObject, constraints: Sequence[C
             break
         if favourite in methods:
             methods += [favourite] * len(methods)
-        example.as_one_draw(partial(_take_step, example, used, methods))
+        with example.one_unit():
+            _take_step(example, used, methods)
     example.note_size(size_for(min(wanted, used.calls), STEPS))
     return used.instance

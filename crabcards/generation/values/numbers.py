@@ -5,17 +5,15 @@ import math
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
 from typing import Any
 
 from hypothesis import strategies as st
 
-from crabcards.contracts import ensure, require
 from crabcards.generation.calls.code import Code
 from crabcards.generation.preconditions import forms
 from crabcards.generation.preconditions.bounds import MIRRORED, Bound, Interval, interval_of
-from crabcards.generation.preconditions.constraints import Constraint, not_refused
-from crabcards.generation.values.example import Example
+from crabcards.generation.preconditions.constraints import VALUE, Constraint, about
+from crabcards.generation.values.example import FEW, Example
 from crabcards.generation.values.from_strategies import inferred
 from crabcards.generation.values.sizes import (
     HARMLESS_NUMBER,
@@ -26,13 +24,11 @@ from crabcards.generation.values.sizes import (
 REALS = float, Fraction, Decimal
 TIMES = datetime.date, datetime.datetime, datetime.time, datetime.timedelta
 
-# Hypothesis tries each of so few values in turn, and small sizes would only repeat some.
-FEW = 128
 # If a constraint refuses an integer, those within this distance of the simplest are searched.
 SEARCHED = 100
 
 
-def _bounds(
+def bounds_of(
     example: Example, constraints: Sequence[Constraint], kinds: tuple[type, ...]
 ) -> list[Bound]:
     """Return the bounds in the constraints whose operands are of these kinds."""
@@ -55,7 +51,7 @@ def _bounds(
 
 def finite_bounds(example: Example, constraints: Sequence[Constraint]) -> list[Bound]:
     """Return the bounds that the constraints put on a number."""
-    bounds = _bounds(example, constraints, (int, *REALS))
+    bounds = bounds_of(example, constraints, (int, *REALS))
     return [
         bound for bound in bounds if isinstance(bound.operand, int) or _is_finite(bound.operand)
     ]
@@ -67,28 +63,23 @@ def _is_finite(number: float | Fraction | Decimal) -> bool:
     return isinstance(number, Fraction) or math.isfinite(number)
 
 
-@ensure(lambda interval, result: interval.low <= result <= interval.high, "Inside the interval")
-@require(lambda interval: interval.low <= interval.high, "Not empty", enabled=True)
 def integer_in(example: Example, interval: Interval, constraints: Sequence[Constraint]) -> int:
     """Draw from an interval, and search it for what else is asked, such as an even number."""
-    ends = {"value >= {}": interval.low, "value <= {}": interval.high}
-    ends = {form: end for form, end in ends.items() if isinstance(end, int)}
-    strategy = inferred(int, tuple(ends), *ends.values())
-    assert strategy is not None, "an interval that is not empty has an integer"
-    number: int = example.draw(strategy)
+    low, high = (end if isinstance(end, int) else None for end in (interval.low, interval.high))
+    number = example.integer(low, high)
     if abs(number) > HARMLESS_NUMBER:
         example.limit.run_in_child_first()
     if not example.refuses(constraints, number):
         return number
     # First its neighbours, so that a large number stays large.
     neighbours = [other for other in range(number + 1, number + 5) if other <= interval.high]
-    allowed = example.peek(partial(not_refused, constraints, neighbours))
+    allowed = example.allowed(constraints, neighbours)
     if allowed:
-        return int(allowed[0])
+        return allowed[0]
     example.limit.run_in_child_first()  # The search meets numbers that are not harmless.
     near = interval.within(SEARCHED)
     simplest = sorted(range(int(near.low), int(near.high) + 1), key=abs)
-    allowed = example.peek(partial(not_refused, constraints, simplest))
+    allowed = example.allowed(constraints, simplest)
     return example.one_of(allowed) if allowed else number
 
 
@@ -101,7 +92,7 @@ def draw_integer(example: Example, constraints: Sequence[Constraint]) -> int:
     if interval.high >= interval.low + FEW:
         # Many faults lie at an end, which a draw from so many numbers would miss.
         ends = [end for end in (interval.low, interval.high) if _is_far_end(end, window)]
-        if ends and example.draw(st.integers(0, 7)) == 7:
+        if ends and example.integer(0, 7) == 7:
             end = example.one_of(ends)
             window = Interval(end, end)
         else:
@@ -138,7 +129,13 @@ def draw_real(example: Example, kind: type, constraints: Sequence[Constraint]) -
 
 def draw_time(example: Example, kind: type, constraints: Sequence[Constraint]) -> Any:
     """Draw a date, a time, both together, or a duration. It has a time zone only if it must."""
-    bounds = _bounds(example, constraints, (kind,))
+    bounds = bounds_of(example, constraints, (kind,))
+    years = interval_of(finite_bounds(example, about(f"{VALUE}.year", constraints, {})))
+    if issubclass(kind, datetime.date) and not bounds:
+        if datetime.MINYEAR <= years.low <= datetime.MAXYEAR:
+            bounds.append(Bound(">=", kind(int(years.low), 1, 1)))
+        if datetime.MINYEAR <= years.high < datetime.MAXYEAR:
+            bounds.append(Bound("<", kind(int(years.high) + 1, 1, 1)))
     zones = [bound.operand.tzinfo for bound in bounds if getattr(bound.operand, "tzinfo", None)]
     if zones:  # Hypothesis takes only bounds without one.
         bounds = [Bound(bound.operator, bound.operand.replace(tzinfo=None)) for bound in bounds]

@@ -8,16 +8,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from hypothesis import strategies as st
-
 from crabcards import contracts
-from crabcards.contracts import ensure
 from crabcards.contracts.calls import broken_invariant
 from crabcards.generation.cache import cached
 from crabcards.generation.calls.call import code_of
 from crabcards.generation.calls.caller import described
 from crabcards.generation.calls.code import assigned
-from crabcards.generation.errors import CannotBuild, Rejected
+from crabcards.generation.errors import CannotBuild, Obstacle, Rejected
 from crabcards.generation.preconditions.constraints import (
     VALUE,
     Constraint,
@@ -75,7 +72,7 @@ def about_parameters(constructor: Target, constraints: Sequence[Constraint]) -> 
     return renamed(constraints, fields)
 
 
-def _construct(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> Any:
+def construct(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> Any:
     """Draw arguments for the constructor, and return the new instance."""
     cls = class_of(hint)
     constructor = constructor_of(cls)
@@ -86,7 +83,7 @@ def _construct(example: Example, hint: Hint, constraints: Sequence[Constraint]) 
     wanted = about_parameters(constructor, constraints)
     parameters = list(parameters_of(constructor))
     # A class of one argument often stands for it, as a ``Hand`` does for its cards. Try that too.
-    if constraints and len(parameters) == 1 and example.draw(st.booleans()):
+    if constraints and len(parameters) == 1 and not example.one_time_in(2):
         wanted = renamed(wanted, {VALUE: parameters[0]})
     with example.inside():
         call = draw_call(example, constructor, hint, {}, wanted)
@@ -110,22 +107,22 @@ def _construct(example: Example, hint: Hint, constraints: Sequence[Constraint]) 
     return ending.value
 
 
-@ensure(
-    lambda example, hint, result: (
-        type(result) is not class_of(hint) or example.writer.knows(result)
-    ),
-    "It can be written as code",
-)
 def _draw_instance(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> Any:
     """Build an instance and use it. If a method raises, start again without that method."""
     methods = steps_for(example, class_of(hint))
     while True:
-        instance = _construct(example, hint, constraints)
+        try:
+            instance = construct(example, hint, constraints)
+        except Obstacle as obstacle:
+            # With constraints, it may be only such an instance that cannot be had.
+            if not constraints or isinstance(obstacle, CannotBuild):
+                obstacle.unbuilt = obstacle.unbuilt or class_of(hint)
+            raise
         if type(instance) is not class_of(hint):
             return instance
         if example.depth > 0 and inspect.unwrap(type(instance).__eq__) is object.__eq__:
             # It may be picked again from what holds it, and only the same object is equal to it.
-            variable = example.writer.new_variable(type(instance))
+            variable = example.writer.new_variable(type(instance).__name__)
             example.writer.remember(instance, assigned(variable, example.writer.code_of(instance)))
         try:
             return after_some_steps(example, UsedObject(instance, hint, methods), constraints)

@@ -17,7 +17,7 @@ def draw_path(example: Example) -> Path:
     """Draw the path of nothing yet, of an empty file, or of an empty folder."""
     name = example.one_of(list(_MAKERS))
     path = Path(tempfile.mkdtemp(dir=temporary_folder()), name)
-    variable = example.writer.new_variable(Path)
+    variable = example.writer.new_variable("path")
     setup = f"{variable} = Path(tempfile.mkdtemp(), {name!r})"
     maker = _MAKERS[name]
     if maker:

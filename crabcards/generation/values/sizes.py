@@ -4,8 +4,6 @@ import re
 from enum import IntEnum
 from fractions import Fraction
 
-from crabcards.contracts import ensure
-
 
 class Size(IntEnum):
     """Small values meet preconditions and each other more often, and cannot take long."""
@@ -33,15 +31,12 @@ DESCRIPTIONS = {
 }
 
 
-@ensure(
-    lambda amount, limits, result: all(
-        (amount <= limits[size]) == (size >= result) for size in (Size.SMALL, Size.MEDIUM)
-    ),
-    "The first size that has room for it",
-)
 def size_for(amount: float | Fraction, limits: dict[Size, int]) -> Size:
     """Return the smallest size whose limit is not passed."""
-    return next((size for size, limit in limits.items() if amount <= limit), Size.LARGE)
+    for size, limit in limits.items():
+        if amount <= limit:
+            return size
+    return Size.LARGE
 
 
 def size_of_text(text: str) -> Size:

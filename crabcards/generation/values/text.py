@@ -129,7 +129,7 @@ def draw_text(example: Example, kind: type, constraints: Sequence[Constraint]) -
         given = dict(enumerate(start)) | dict(enumerate(tail, start=length - len(tail)))
         return "".join(draw_items(example, [Character] * length, constraints, given))
     text = _free_part(example, kind, constraints, lengths, fixed)
-    cuts = sorted((example.draw(st.integers(0, len(text))) for _ in inner), reverse=True)
+    cuts = sorted((example.integer(0, len(text)) for _ in inner), reverse=True)
     for part, cut in zip(inner, cuts, strict=True):
         text = text[:cut] + part + text[cut:]
     return start + text + end

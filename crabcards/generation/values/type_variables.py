@@ -20,6 +20,11 @@ def resolved(example: Example, hint: Hint) -> Hint:
     """Return the type that a hint stands for. A type variable is the same in the whole example."""
     if hint is None:
         return NoneType
+    if isinstance(hint, typing.ForwardRef | str):  # Python leaves one where an alias names itself.
+        name = hint if isinstance(hint, str) else hint.__forward_arg__
+        return getattr(example.plan.options.module, name, hint)
+    if class_of(hint) in (typing.Required, typing.NotRequired):
+        return resolved(example, typing.get_args(hint)[0])
     if isinstance(hint, typing.NewType):
         has_own_values = hint is Character or is_registered(hint)
         return hint if has_own_values else resolved(example, hint.__supertype__)

@@ -14,8 +14,9 @@ _TOOLS = re.compile(
 # These functions may raise events themselves: our own that fork, the steps of an rmtree that was
 # allowed, and the one that gives asyncio its sockets on Windows.
 _EXCUSED_CALLERS = {
-    ("crabcards.generation.calls.child", "fork"),
-    ("crabcards.running.watchdog", "watched"),
+    ("crabcards.running.fork", "_fork"),
+    ("crabcards.running.fork", "close"),
+    ("crabcards.running.watchdog", "_start"),
     ("shutil", "_rmtree_safe_fd"),
     ("shutil", "_rmtree_safe_fd_step"),
     ("socket", "socketpair"),

@@ -1,0 +1,104 @@
+"""Tries every input of a function that has few. Nothing is drawn, so Hypothesis has no part."""
+
+import math
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from typing import Any, NoReturn, cast
+
+from hypothesis.errors import UnsatisfiedAssumption
+
+from crabcards.generation.calls.endings import Failing, Unchecked
+from crabcards.generation.calls.limits import Limit, OutOfTime
+from crabcards.generation.errors import CallOverLimit, CannotBuild, Rejected, TooMany
+from crabcards.generation.failures import description_of, error_of
+from crabcards.generation.tally import Tally
+from crabcards.generation.targets.target import Target, parameters_of
+from crabcards.generation.trial import try_once
+from crabcards.generation.values.example import Example, Plan
+from crabcards.generation.values.finite import draw_finite
+
+__tracebackhide__ = True
+
+
+def _no_strategy(*_: object, **__: object) -> NoReturn:
+    raise TooMany
+
+
+class _Odometer(Example):
+    """An example whose choices are given. They are counted up like the digits of an odometer."""
+
+    def __init__(self, plan: Plan, limit: Limit, most: int, digits: list[int]) -> None:
+        super().__init__(cast(Any, _no_strategy), plan, limit)
+        self.most = most
+        self.digits = digits
+        #: How many options each choice so far has had.
+        self.widths: list[int] = []
+
+    def one_unit(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def integer(self, low: int | None, high: int | None) -> int:
+        assert low is not None and high is not None
+        place = len(self.widths)
+        self.widths.append(high - low + 1)
+        if place == len(self.digits):
+            self.digits.append(0)
+        # A digit is out of range if the code has changed a global that a precondition reads.
+        if math.prod(self.widths) > self.most or self.digits[place] >= self.widths[place]:
+            raise TooMany
+        return low + self.digits[place]
+
+    def one_time_in(self, times: int) -> bool:
+        return self.integer(0, 1) == 0
+
+    def miss_some_values(self) -> None:
+        raise TooMany
+
+    def next_digits(self) -> list[int] | None:
+        """Return the choices of the next example, or None if this was the last."""
+        for place in reversed(range(len(self.widths))):
+            if self.digits[place] + 1 < self.widths[place]:
+                return [*self.digits[:place], self.digits[place] + 1]
+        return None
+
+
+def try_all_inputs(target: Target, plan: Plan, limit: Limit, most: int, until: float) -> list[str]:
+    """Return the notes on a proof, or none if not all inputs were tried. A failure raises.
+
+    :param most: how many inputs are too many.
+    :param until: the share of the budget at which to give up.
+    """
+    if not parameters_of(target):
+        return []
+    own_plan = replace(plan, draw_value=draw_finite, notes=set())
+    tally = Tally()
+    inputs = set()
+    digits: list[int] | None = []
+    while digits is not None:
+        if limit.share_spent() >= until:
+            return []
+        example = _Odometer(own_plan, limit, most, digits)
+        try:
+            with limit.enforced():
+                trial = try_once(example, target)
+        except Rejected:
+            pass
+        except CallOverLimit as cause:
+            plan.notes.add(f"not all of its inputs were tried, since {cause}")
+            return []
+        except (TooMany, CannotBuild, OutOfTime, UnsatisfiedAssumption):
+            return []
+        else:
+            if isinstance(trial.ending, Failing):
+                error = error_of(trial)
+                error.add_note(description_of(trial))
+                raise error
+            tally.endings[type(trial.ending)] += 1
+            inputs.add(str(trial.code))
+        digits = example.next_digits()
+    if not inputs or own_plan.notes or tally.endings[Unchecked]:
+        return []
+    return tally.caveats() or [
+        f"proved on all {len(inputs):,} inputs that its annotations and preconditions allow,"
+        " if it depends on nothing but its arguments"
+    ]

@@ -1,0 +1,138 @@
+"""Each ``wrong_`` function fails on so few inputs that a random draw would miss them."""
+
+import datetime
+import os
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import Enum
+from typing import Literal
+
+from icontract import ensure, invariant, require
+
+JACKPOT = 8_675_309
+SECRET = os.environ.get("CRABCARDS_NO_SUCH_VARIABLE", "s3c" + "r3t".upper())
+seen = []
+
+
+class House:
+    LIMIT = 250_000
+
+
+def _is_high_roller(chips):
+    return chips == 91_827
+
+
+@ensure(lambda chips, result: result == (chips >= 43_210))
+def wrong_in_clause(chips: int) -> bool:
+    return chips // 10 > 4320 and chips % 43_210 != 0
+
+
+@ensure(lambda result: result)
+def wrong_global(chips: int, name: str) -> bool:
+    return chips != JACKPOT
+
+
+@ensure(lambda result: result)
+def wrong_neighbour(chips: int | None) -> bool:
+    return chips is None or chips - House.LIMIT != 1
+
+
+@ensure(lambda result: result)
+def wrong_in_helper(bets: list[int]) -> bool:
+    return not any(map(_is_high_roller, bets))
+
+
+@ensure(lambda result: result)
+def wrong_text(name: str) -> bool:
+    return name != "the dealer"
+
+
+@ensure(lambda result: result)
+def wrong_price(price: Decimal) -> bool:
+    return price.is_nan() or price != Decimal("4999.95")
+
+
+@ensure(lambda result: result)
+def wrong_length(cards: list[bool]) -> bool:
+    return len(cards) != 52
+
+
+@ensure(lambda result: result)
+def wrong_on_new_years_eve(moment: datetime.datetime) -> bool:
+    return moment.strftime("%m-%d %H:%M") != "12-31 23:59"
+
+
+@ensure(lambda winners, losers: not set(winners) & set(losers))
+def wrong_on_one_object(winners: list[int], losers: list[int]) -> None:
+    losers[:] = [player for player in losers if player not in winners]
+    winners.append(max([0, *winners, *losers]) + 1)
+
+
+class Seats:
+    def __init__(self) -> None:
+        self._taken = set()
+
+    @require(lambda ticket: ticket > 10**12)
+    @ensure(lambda result: result)
+    def wrong_twice(self, ticket: int) -> bool:
+        is_new = ticket not in self._taken
+        self._taken.add(ticket)
+        return is_new
+
+
+@ensure(lambda result: result)
+def secret(word: str) -> bool:
+    return word != SECRET
+
+
+@require(lambda low, high: -20 <= low < high <= 40)
+@ensure(lambda result: result)
+def wrong_pair(low: int, high: int) -> bool:
+    return (low * 61 + high) % 3671 != 2500 + 98
+
+
+class Suit(Enum):
+    CLUBS = 1
+    HEARTS = 2
+
+
+@invariant(lambda self: 2 <= self.rank <= 14)
+@dataclass(frozen=True)
+class Card:
+    rank: int
+    suit: Suit
+
+
+@dataclass
+class Purse:
+    is_open: bool
+
+
+@require(lambda low, high: -2 <= low < high <= 3 and low != 0)
+def dependent(low: int, high: int) -> None:
+    seen.append((low, high))
+
+
+@require(lambda name: name in "ab")
+def mixed(card: Card, name: str, mode: tuple[bool, Literal[1, 2]] | None) -> None:
+    seen.append((card, name, mode))
+
+
+@require(lambda seat: seat in (1, 2.0))
+def not_all_of_one_type(seat: int) -> None: ...
+
+
+@require(lambda seat: 0 <= seat <= 3 or seat > 99)
+def open_ended(seat: int) -> None: ...
+
+
+@require(lambda seat: 0 <= seat <= 3)
+def not_annotated(seat: int, name="") -> None: ...
+
+
+@require(lambda seat: 0 <= seat <= 3)
+def mutable(seat: int, purse: Purse) -> None: ...
+
+
+@require(lambda seat: 0 <= seat <= 10**4)
+def too_many(seat: int) -> None: ...

@@ -1,0 +1,74 @@
+"""Edge values and trying all inputs find what a random draw misses."""
+
+from itertools import combinations, product
+
+import pytest
+
+from tests.generation.samples import needles
+from tests.generation.verdicts import Verdict, error_of, verdict_on
+
+FAILURES = {
+    "wrong_in_clause": "wrong_in_clause(43210)",
+    "wrong_global": "wrong_global(8675309, 'a')",
+    "wrong_neighbour": "wrong_neighbour(250001)",
+    "wrong_in_helper": "wrong_in_helper([91827])",
+    "wrong_text": "wrong_text('the dealer')",
+    "wrong_price": "wrong_price(Decimal('4999.95'))",
+    "wrong_length": f"wrong_length({[False] * 52})",
+    "wrong_on_new_years_eve": "12, 31, 23, 59, 59, 999999))",
+    "wrong_on_one_object": "same = []; wrong_on_one_object(same, same)",
+    "Seats.wrong_twice": "seats.wrong_twice(1000000000001); seats.wrong_twice(1000000000001)",
+    "wrong_pair": "wrong_pair(-18, 25)",
+}
+
+
+@pytest.mark.parametrize("function", FAILURES)
+def test_the_needle_is_found(function):
+    verdict = verdict_on(needles, function, examples=100)
+    assert verdict.end == "ViolationError"
+    assert verdict.text.endswith(FAILURES[function])
+
+
+def test_a_failure_says_that_two_arguments_are_one_object():
+    notes = "".join(error_of(needles, "wrong_on_one_object", examples=20).__notes__)
+    assert "winners and losers are the same object" in notes
+
+
+def test_a_text_that_does_not_stand_in_the_code_is_never_tried_or_printed():
+    assert verdict_on(needles, "secret") == Verdict("passed")
+
+
+def test_with_real_effects_no_text_of_the_code_is_passed_and_no_input_is_enumerated():
+    options = {"allow_effects": ["wrong_text"]}
+    assert verdict_on(needles, "dependent", **options) == Verdict("passed")
+    assert verdict_on(needles, "wrong_text", examples=3, **options) == Verdict("passed")
+
+
+@pytest.mark.parametrize(
+    ("function", "inputs"),
+    [
+        ("dependent", [pair for pair in combinations(range(-2, 4), 2) if pair[0] != 0]),
+        (
+            "mixed",
+            list(
+                product(
+                    [needles.Card(rank, suit) for rank in range(2, 15) for suit in needles.Suit],
+                    ["", "a", "b", "ab"],
+                    [None, *product([False, True], [1, 2])],
+                )
+            ),
+        ),
+    ],
+)
+def test_a_proof_has_tried_each_input(function, inputs):
+    needles.seen.clear()
+    verdict = verdict_on(needles, function, examples=100)
+    assert f"proved on all {len(inputs)} inputs" in verdict.text
+    assert set(needles.seen) == set(inputs)
+
+
+@pytest.mark.parametrize(
+    "function", ["not_all_of_one_type", "open_ended", "not_annotated", "mutable", "too_many"]
+)
+def test_nothing_is_called_proved_unless_all_inputs_were_tried(function):
+    assert verdict_on(needles, function) == Verdict("passed")
