@@ -12,6 +12,11 @@ from crabcards.contracts.decorators import ensure, invariant, require
 from crabcards.contracts.private import IN_PROGRESS, checkers, find_checker
 
 
+@require(
+    lambda kwargs: "_ARGS" not in kwargs and "_KWARGS" not in kwargs,
+    "Neither of the names that icontract reserves",
+    enabled=True,
+)
 @ensure(
     lambda args, kwargs, result: result["_ARGS"] == tuple(args) and kwargs.keys() <= result.keys(),
     "No argument is lost",

@@ -51,6 +51,12 @@ def _sized(function):
 _DEAL = "Distinct cards, none negative"
 _BOTH = "Both players have a card"
 PRECONDITIONS = {
+    "values_of": {
+        "Neither of the names that icontract reserves": [
+            "values_of(positive, [], {'_ARGS': 1})",
+            "values_of(positive, [], {'_KWARGS': 1})",
+        ]
+    },
     "Rehearsal.holds": {
         "A result, if the clause names one, or it would seem to refuse everything": [
             "Rehearsal(positive, [1], {}).holds(postconditions(positive)[0])"
