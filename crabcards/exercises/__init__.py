@@ -4,7 +4,3 @@ Start with ``table``, which lists all that is checked. Its rows are made of ``in
 ``examples/``. ``check`` starts a worker on a ``job``. There, ``conformance/`` judges functions and
 classes, and ``scripts/`` judges a suit count. Their outcomes come back as ``messages``.
 """
-
-from crabcards import contracts
-
-contracts.verify_reading()

@@ -89,7 +89,7 @@ def try_once(
     if not candidates:
         raise CannotBuild("all that it would call is skipped, so skip it too")
     target = example.one_of(candidates)
-    if not entry_for(target, options.strategies, None):
+    if entry_for(target, options.strategies, None) is None:
         target = example.one_of(overloads_of(target))
     is_guarded = _is_guarded_by_invariants(target)
     is_given = target.name in options.strategies
