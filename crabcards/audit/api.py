@@ -4,9 +4,10 @@ import inspect
 import os
 import warnings
 from collections.abc import Collection, Mapping
+from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from crabcards import InputError
 from crabcards.audit.dispatch import AuditOptions, audit_each
@@ -98,10 +99,11 @@ def audit(
     # A strategy cannot be sent to a child, so the bodies of a module run in this process.
     if callable(target) or (all_functions and isinstance(target, ModuleType)):
         selections = _selections_in(target, all_functions)
+        own = dict.fromkeys(selections, options)
         if all_functions:
-            found = [value for value in selections.values() if isinstance(value, Selection)]
-            options = _checked(found, several, strategies, raises, skip, allow_effects)
-        reports = [_audit_here(title, selections[title], options, timeout) for title in selections]
+            tables = _Tables(several, strategies or {}, raises or {}, skip, allow_effects)
+            own |= _options_by_title(selections, tables)
+        reports = [_audit_here(title, selections[title], own[title], timeout) for title in own]
     elif strategies or raises or skip:
         raise InputError("strategies, raises and skip need a module: import it, and pass that")
     else:
@@ -137,36 +139,54 @@ def _names_of(functions: Collection[Any]) -> frozenset[str]:
     return frozenset(getattr(function, "__qualname__", function) for function in functions)
 
 
-def _checked(
-    selections: list[Selection],
-    several: Collection[Any],
-    strategies: Mapping[Any, Any] | None,
-    raises: Mapping[Any, Any] | None,
-    skip: Collection[Any],
-    allow_effects: Collection[Any],
-) -> AuditOptions:
-    """Return the options by name, as ``generated_tests`` reads them, or raise ``ValueError``."""
-    from crabcards.generation.options import by_name, known_names, options_of  # Needs Hypothesis.
+class _Tables(NamedTuple):
+    """The arguments of ``audit`` that name functions."""
 
-    known: set[str] = set()
-    for selection in selections:
-        known |= known_names(selection.module, selection.functions)
-    given = options_of(
-        selections[0].module,
-        known,
-        strategies or {},
-        raises or {},
-        skip,
-        allow_effects=allow_effects,
-    )
-    return AuditOptions(
-        all_functions=True,
-        several=frozenset(by_name(dict.fromkeys(several), known)),
-        allow_effects=given.allow_effects,
-        skip=given.skip,
-        strategies=given.strategies,
-        raises=given.raises,
-    )
+    several: Collection[Any]
+    strategies: Mapping[Any, Any]
+    raises: Mapping[Any, Any]
+    skip: Collection[Any]
+    allow_effects: Collection[Any]
+
+
+def _options_by_title(
+    selections: Mapping[str, Selection | NotJudged], tables: _Tables
+) -> dict[str, AuditOptions]:
+    """Return each module's options, as ``generated_tests`` reads them, or raise ``ValueError``."""
+    # This needs Hypothesis.
+    from crabcards.generation.options import by_name, entries_for, known_names, options_of
+
+    found = {title: value for title, value in selections.items() if isinstance(value, Selection)}
+    package = next(iter(found.values())).module.__name__
+    prefixes = {
+        title: f"{selection.module.__name__}.".removeprefix(f"{package}.")
+        for title, selection in found.items()
+    }
+    known = {
+        prefixes[title]: known_names(selection.module, selection.functions)
+        for title, selection in found.items()
+    }
+    names = set().union(*known.values())
+    options = {}
+    for title, selection in found.items():
+        own = partial(entries_for, prefixes[title], package=package, known=known)
+        given = options_of(
+            selection.module,
+            names,
+            own(tables.strategies),
+            own(tables.raises),
+            own(dict.fromkeys(tables.skip)),
+            allow_effects=own(dict.fromkeys(tables.allow_effects)),
+        )
+        options[title] = AuditOptions(
+            all_functions=True,
+            several=frozenset(by_name(own(dict.fromkeys(tables.several)), names)),
+            allow_effects=given.allow_effects,
+            skip=given.skip,
+            strategies=given.strategies,
+            raises=given.raises,
+        )
+    return options
 
 
 def _audit_here(

@@ -1,21 +1,22 @@
 """Tries every input of a function that has few. Nothing is drawn, so Hypothesis has no part."""
 
 import math
+from collections.abc import AsyncIterator, Collection, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any, NoReturn, cast
 
 from hypothesis.errors import UnsatisfiedAssumption
 
-from crabcards.generation.calls.endings import Failing, Unchecked
+from crabcards.generation.calls.endings import Ending, Failing, Returned, Unchecked
 from crabcards.generation.calls.limits import Limit, OutOfTime
 from crabcards.generation.errors import CallOverLimit, CannotBuild, Rejected, TooMany
 from crabcards.generation.failures import description_of, error_of
-from crabcards.generation.tally import Tally
 from crabcards.generation.targets.target import Target, parameters_of
 from crabcards.generation.trial import try_once
 from crabcards.generation.values.example import Example, Plan
 from crabcards.generation.values.finite import draw_finite
+from crabcards.generation.values.sizes import Size
 
 __tracebackhide__ = True
 
@@ -34,7 +35,7 @@ class _Odometer(Example):
         #: How many options each choice so far has had.
         self.widths: list[int] = []
 
-    def one_unit(self) -> AbstractContextManager[None]:
+    def span(self) -> AbstractContextManager[None]:
         return nullcontext()
 
     def integer(self, low: int | None, high: int | None) -> int:
@@ -51,7 +52,7 @@ class _Odometer(Example):
     def one_time_in(self, times: int) -> bool:
         return self.integer(0, 1) == 0
 
-    def miss_some_values(self) -> None:
+    def give_up_proof(self) -> None:
         raise TooMany
 
     def next_digits(self) -> list[int] | None:
@@ -62,21 +63,20 @@ class _Odometer(Example):
         return None
 
 
-def try_all_inputs(target: Target, plan: Plan, limit: Limit, most: int, until: float) -> list[str]:
-    """Return the notes on a proof, or none if not all inputs were tried. A failure raises.
+def try_all_inputs(target: Target, plan: Plan, limit: Limit, most: int, until: float) -> str | None:
+    """Return the note on a proof, or None if not all inputs were tried. A failure raises.
 
     :param most: how many inputs are too many.
     :param until: the share of the budget at which to give up.
     """
     if not parameters_of(target):
-        return []
+        return None
     own_plan = replace(plan, draw_value=draw_finite, notes=set())
-    tally = Tally()
-    inputs = set()
+    endings: dict[str, Ending] = {}
     digits: list[int] | None = []
     while digits is not None:
         if limit.share_spent() >= until:
-            return []
+            return None
         example = _Odometer(own_plan, limit, most, digits)
         try:
             with limit.enforced():
@@ -84,21 +84,30 @@ def try_all_inputs(target: Target, plan: Plan, limit: Limit, most: int, until: f
         except Rejected:
             pass
         except CallOverLimit as cause:
+            if example.largest_drawn is Size.SMALL:
+                raise
             plan.notes.add(f"not all of its inputs were tried, since {cause}")
-            return []
+            return None
         except (TooMany, CannotBuild, OutOfTime, UnsatisfiedAssumption):
-            return []
+            return None
         else:
             if isinstance(trial.ending, Failing):
                 error = error_of(trial)
                 error.add_note(description_of(trial))
                 raise error
-            tally.endings[type(trial.ending)] += 1
-            inputs.add(str(trial.code))
+            endings[str(trial.code)] = trial.ending
         digits = example.next_digits()
-    if not inputs or own_plan.notes or tally.endings[Unchecked]:
-        return []
-    return tally.caveats() or [
-        f"proved on all {len(inputs):,} inputs that its annotations and preconditions allow,"
-        " if it depends on nothing but its arguments"
-    ]
+    return None if own_plan.notes else _proof(endings.values())
+
+
+def _proof(endings: Collection[Ending]) -> str | None:
+    """Return what these endings of all calls prove, or None if they leave something unchecked."""
+    results = [ending.value for ending in endings if isinstance(ending, Returned)]
+    if not results or any(isinstance(ending, Unchecked) for ending in endings):
+        return None
+    if any(isinstance(result, Iterator | AsyncIterator) for result in results):
+        return None  # It may not have been read to its end.
+    calls = f"all {len(endings):,} calls that its annotations and preconditions allow"
+    if len(results) < len(endings):
+        calls += f" ({len(endings) - len(results):,} raised an allowed exception)"
+    return f"proved on {calls}, if it depends on nothing but its arguments"

@@ -46,7 +46,7 @@ def generated_tests(
         predicate on the exception and the arguments. A ``ViolationError`` always fails, and so
         does a broken postcondition or invariant with an error of its own.
     :param skip: functions that must not be called, not even to bring an object into some state.
-        In a package, also the names of modules that must not be imported.
+        In a package, also the full names of modules that must not be imported.
     :param examples: the calls of each function on random values, and again on edge values. By
         default, as Hypothesis's settings say.
     :param max_rejected: a test fails if the preconditions reject more than this share.

@@ -10,11 +10,13 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis.errors import DidNotReproduce
 
 from crabcards.generation.calls.supervision import supervised
+from crabcards.generation.errors import Stopped
 from crabcards.generation.exhaustive import try_all_inputs
 from crabcards.generation.hypothesis_internals import settings_of
-from crabcards.generation.options import Options
-from crabcards.generation.sampling import Attempt, Sampler
+from crabcards.generation.options import Options, is_among
+from crabcards.generation.sampling import Attempt, Run, Sampler
 from crabcards.generation.targets.constants import constants_of
+from crabcards.generation.targets.implementations import implementations_of
 from crabcards.generation.targets.target import Target
 from crabcards.generation.trial import try_once
 from crabcards.generation.values.dispatch import draw_value
@@ -24,7 +26,7 @@ __tracebackhide__ = True  # pytest shows the user's frames, and none of these.
 
 #: All inputs are tried if there are at most so many for each example that the settings ask for.
 INPUTS_PER_EXAMPLE = 50
-# The shares of the budget at which trying all inputs, and then the first run, make way.
+# Trying all inputs stops at this share of the budget, and the first run at that one.
 _END_OF_ALL_INPUTS = 0.4
 _END_OF_FIRST_RUN = 0.7
 # Our own message on rejections says more, and a busy machine is no fault.
@@ -52,27 +54,43 @@ def run_test(
     """
     chosen = _adjusted(settings_of(test), examples)
     plan = Plan(options, draw_value, max_steps=chosen.stateful_step_count)
-    # Real effects must not meet thousands of calls, nor a file's name that stands in the code.
-    is_harmless = not options.allow_effects
     with supervised(target, options) as limit:
-        if is_harmless and Phase.generate in chosen.phases:
-            most = INPUTS_PER_EXAMPLE * chosen.max_examples
-            if notes := try_all_inputs(target, plan, limit, most, _END_OF_ALL_INPUTS):
-                return notes
         sampler = Sampler(test, target, chosen, limit, try_once, max_rejected)
-        constants = constants_of(target, with_texts=is_harmless)
+        if _may_have_effects(target, options):
+            return sampler.run(plan).notes()
+        if Phase.generate in chosen.phases:
+            most = INPUTS_PER_EXAMPLE * chosen.max_examples
+            if proof := try_all_inputs(target, plan, limit, most, _END_OF_ALL_INPUTS):
+                return [proof]
         try:
             first = sampler.run(plan, _END_OF_FIRST_RUN)
         except DidNotReproduce:  # The example of ``@reproduce_failure`` may be the second run's.
-            sampler.run(replace(plan, constants=constants))
+            _run_on_edges(sampler, plan)
             raise
-        second = None
-        if first.has_edges:
-            second = sampler.run(replace(first.plan, constants=constants))
-        return first.notes(second)
+        return first.notes(_run_on_edges(sampler, first.plan) if first.has_edges else None)
 
 
-def run(
+def _may_have_effects(target: Target, options: Options) -> bool:
+    """Tell whether its effects are real. It then gets neither all inputs nor edge values."""
+    functions = [target, *implementations_of(target)] if options.allow_effects else []
+    return any(is_among(function, options.allow_effects) for function in functions)
+
+
+def _run_on_edges(sampler: Sampler, plan: Plan) -> Run | None:
+    """Make the second run, or return None if the arguments cannot be built without an effect."""
+    # A constant may be the name of a file, so no effect is allowed in this run.
+    allowed = plan.options.allow_effects
+    options = replace(plan.options, allow_effects=frozenset(), skip=plan.options.skip | allowed)
+    try:
+        return sampler.run(replace(plan, options=options, constants=constants_of(sampler.target)))
+    except Stopped as stopped:
+        if not allowed:
+            raise
+        plan.notes.add(f"no edge values were tried, since {stopped.effect}")
+        return None
+
+
+def run_for_audit(
     test: Callable[..., None],
     target: Target,
     options: Options,

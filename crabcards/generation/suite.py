@@ -37,25 +37,25 @@ class Suite:
         self.root = root
         #: Each module, by the prefix of its ids.
         self.modules = {"": root}
-        #: What each import that failed has raised, by the module's name.
+        #: What each import that failed has raised, by the module's full name.
         self.import_errors: dict[str, BaseException] = {}
         self.tests: dict[str, _Test] = {}
         #: Why each of the other contracted functions cannot be called.
         self.untestable: dict[str, str] = {}
         #: The test that has reported each class that cannot be built.
         self.reported: dict[type, str] = {}
-        names = module_names_in(root)
+        names = [f"{root.__name__}.{name}" for name in module_names_in(root)]
         self.skipped_modules = [
             key for key in skip if any(_is_within(name, [key]) for name in names)
         ]
         self.skip = [key for key in skip if key not in self.skipped_modules]
         for name in names:
             if not _is_within(name, [*self.skipped_modules, *self.import_errors]):
-                module = imported(f"{root.__name__}.{name}")
+                module = imported(name)
                 if isinstance(module, Raised):
                     self.import_errors[name] = module.error
                 else:
-                    self.modules[f"{name}."] = module
+                    self.modules[f"{name.removeprefix(f'{root.__name__}.')}."] = module
 
     def configure(
         self,
@@ -102,9 +102,12 @@ class Suite:
     def _entries(
         self, prefix: str, known: Mapping[str, Collection[str]], table: Mapping[Any, Any]
     ) -> dict[Any, Any]:
-        missing = [*self.import_errors, *self.skipped_modules]
-        table = {key: value for key, value in table.items() if not _is_within(str(key), missing)}
-        return entries_for(prefix, table, self.root.__name__, known)
+        """Return the entries for one module, without those for a module that is not there."""
+        package = self.root.__name__
+        missing = [f"{name}." for name in [*self.import_errors, *self.skipped_modules]]
+        missing += [name.removeprefix(f"{package}.") for name in missing]
+        kept = {key: table[key] for key in table if not str(key).startswith(tuple(missing))}
+        return entries_for(prefix, kept, package, known)
 
     def ids(self) -> list[str]:
         """Return the ids. Constructors come first, since they show best why a class fails."""
@@ -117,7 +120,7 @@ class Suite:
         self, name: str, test: Callable[..., None], examples: int | None, max_rejected: float
     ) -> None:
         """Run the test with this id. ``test`` is the function that pytest has called for it."""
-        if name in self.import_errors and name not in self.tests:
+        if name in self.import_errors:
             self._report_import(name)
         if name in self.untestable:
             self._skip(name, self.untestable[name])

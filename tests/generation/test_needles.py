@@ -18,6 +18,8 @@ FAILURES = {
     "wrong_on_new_years_eve": "12, 31, 23, 59, 59, 999999))",
     "wrong_on_one_object": "same = []; wrong_on_one_object(same, same)",
     "Seats.wrong_twice": "seats.wrong_twice(1000000000001); seats.wrong_twice(1000000000001)",
+    "wrong_version": "wrong_version((0, 0))",
+    "wrong_namesake": "wrong_namesake(Card(2, Suit.CLUBS), 3)",
     "wrong_pair": "wrong_pair(-18, 25)",
 }
 
@@ -38,10 +40,16 @@ def test_a_text_that_does_not_stand_in_the_code_is_never_tried_or_printed():
     assert verdict_on(needles, "secret") == Verdict("passed")
 
 
-def test_with_real_effects_no_text_of_the_code_is_passed_and_no_input_is_enumerated():
-    options = {"allow_effects": ["wrong_text"]}
-    assert verdict_on(needles, "dependent", **options) == Verdict("passed")
-    assert verdict_on(needles, "wrong_text", examples=3, **options) == Verdict("passed")
+@pytest.mark.parametrize("function", ["dependent", "wrong_text"])
+def test_a_function_with_real_effects_gets_neither_all_inputs_nor_edge_values(function):
+    assert verdict_on(needles, function, examples=20, allow_effects=[function]) == Verdict("passed")
+
+
+def test_edge_values_reach_every_function_but_one_with_real_effects():
+    needles.seen.clear()
+    verdict = verdict_on(needles, "Diary.wrong_is_public", 100, allow_effects=["Diary.save"])
+    assert verdict.end == "ViolationError"
+    assert needles.seen and "private.txt" not in needles.seen
 
 
 @pytest.mark.parametrize(
@@ -63,12 +71,23 @@ def test_with_real_effects_no_text_of_the_code_is_passed_and_no_input_is_enumera
 def test_a_proof_has_tried_each_input(function, inputs):
     needles.seen.clear()
     verdict = verdict_on(needles, function, examples=100)
-    assert f"proved on all {len(inputs)} inputs" in verdict.text
+    assert f"proved on all {len(inputs)} calls" in verdict.text
     assert set(needles.seen) == set(inputs)
 
 
 @pytest.mark.parametrize(
-    "function", ["not_all_of_one_type", "open_ended", "not_annotated", "mutable", "too_many"]
+    "function",
+    ["not_all_of_one_type", "open_ended", "not_annotated", "mutable", "too_many", "cut_off"],
 )
 def test_nothing_is_called_proved_unless_all_inputs_were_tried(function):
     assert verdict_on(needles, function) == Verdict("passed")
+
+
+def test_a_proof_says_how_many_calls_raised():
+    verdict = verdict_on(needles, "mostly_raises", raises={"mostly_raises": LookupError})
+    assert "all 4 calls" in verdict.text and "(3 raised" in verdict.text
+
+
+def test_a_hang_on_one_of_all_inputs_fails():
+    verdict = verdict_on(needles, "hangs_once", examples=2, time_limit=0.2)
+    assert verdict.end == "no verdict" and "hangs_once(7, 5)" in verdict.text

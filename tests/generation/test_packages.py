@@ -7,7 +7,7 @@ from importlib import import_module
 import pytest
 from hypothesis import strategies as st
 
-from crabcards.testing import generated_tests
+from crabcards.testing import audit, generated_tests
 from tests.generation.verdicts import error_of, ids_of, verdict_on
 from tests.support import python
 
@@ -49,6 +49,7 @@ FILES = {
     "rooms/vault.py": VAULT,
     "broken/__init__.py": "import no_such_module",
     "broken/inner.py": HALF,
+    "setup.py": HALF,
     "script.py": "open(__file__ + '.log', 'w')",
     "tests/test_bets.py": "raise SystemExit",
 }
@@ -69,22 +70,30 @@ def casino(tmp_path, monkeypatch):
 def test_each_module_but_the_tests_has_its_tests(casino):
     assert sorted(ids_of(casino)) == [
         "bets.half",
-        "broken",
+        "casino.broken",
+        "casino.script",
         "days.is_due",
         "rooms.pots.half",
         "rooms.vault.put",
         "rooms.vault.take",
-        "script",
+        "setup.half",
     ]
 
 
 def test_a_module_that_cannot_be_imported_fails_and_can_be_skipped(casino):
-    assert isinstance(error_of(casino, "broken").__cause__, ModuleNotFoundError)
-    assert ids_of(casino, skip=["broken", "script", "rooms", "is_due"]) == ["bets.half"]
+    assert isinstance(error_of(casino, "casino.broken").__cause__, ModuleNotFoundError)
+    modules = ["casino.broken", "casino.script", "casino.rooms", "casino.setup"]
+    assert ids_of(casino, skip=[*modules, "is_due", "broken.inner.half"]) == ["bets.half"]
+
+
+def test_a_function_and_a_module_may_have_one_name(casino, tmp_path):
+    (tmp_path / "casino/take.py").write_text("import no_such_module")
+    ids = ids_of(casino, skip=["take"])
+    assert "casino.take" in ids and "rooms.vault.take" not in ids
 
 
 def test_a_script_has_no_effect(casino, tmp_path):
-    assert verdict_on(casino, "script").end == "skipped"
+    assert verdict_on(casino, "casino.script").end == "skipped"
     assert not list(tmp_path.rglob("*.log"))
 
 
@@ -100,6 +109,12 @@ def test_an_option_counts_only_for_the_function_that_it_names(casino, key):
 def test_a_name_must_mean_one_function(casino, key, words):
     with pytest.raises(ValueError, match=words):
         generated_tests(casino, allow_effects=[key])
+
+
+def test_an_option_of_the_audit_counts_only_for_the_function_that_it_names(casino):
+    with pytest.raises(AssertionError) as failed:
+        audit(casino, all_functions=True, skip=[import_module("casino.bets").half])
+    assert str(failed.value).count("half(1)") == 2  # In ``rooms.pots`` and in ``setup``.
 
 
 def test_a_class_that_cannot_be_built_fails_once(casino):

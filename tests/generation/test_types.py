@@ -7,6 +7,7 @@ from tests.generation.verdicts import Verdict, error_of, ids_of, verdict_on
 
 WRONG = {
     "wrong_annotated": "wrong_annotated(1)",
+    "wrong_optional": "wrong_optional(None)",
     "wrong_model": "wrong_model(Bid(level=7, suit='C'))",
     "wrong_typed_dict": "wrong_typed_dict({'chips': 1})",
     "wrong_recursive": "wrong_recursive({'': {'': {}}})",

@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import threading
 from collections.abc import AsyncIterator, Callable, Collection, Iterator, Mapping
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, contextmanager
 from copy import deepcopy
@@ -32,6 +33,7 @@ from crabcards.generation.targets.type_hints import Hint, hint_of, result_hint_o
 #: Another ``result``, or other states of some arguments by their names.
 WrongEnding: TypeAlias = dict[str, Any]
 _MOST_LOOKALIKES = 20
+_LOCKS = type(threading.Lock()), type(threading.RLock())
 _USED_UP = Iterator, AsyncIterator, AbstractContextManager, AbstractAsyncContextManager
 
 
@@ -153,9 +155,9 @@ class WatchedCall:
         ]
 
     def _is_only_a_cache(self) -> bool:
-        """Tell whether only private fields have changed, and the call gives the same again.
+        """Tell whether only private fields have changed, and a second call does nothing new.
 
-        The second call tells a cache from the state of a ``pop`` or a counter. It runs on copies.
+        That call tells a cache from the state of an ``add`` or a counter. It runs on copies.
         """
         values = self.rehearsal.values
         changeable = {name: values[name] for name in self._states}
@@ -164,16 +166,17 @@ class WatchedCall:
             return False  # The change is all that it is called for.
         if state_of(changeable, only_public=True) != self._public_state:
             return False
+        # A cache often comes with a lock. That cannot be copied, so the copy shares it.
+        fields = [field for value in changeable.values() for field in fields_of(value).values()]
+        locks = {id(field): field for field in fields if isinstance(field, _LOCKS)}
         try:
-            positional, named = deepcopy((values["_ARGS"], values["_KWARGS"]))
-        except Exception:  # A cache often comes with a lock.
-            return True
-        try:
+            positional, named = deepcopy((values["_ARGS"], values["_KWARGS"]), locks)
+            before = state_of((positional, named))
             again = self.target.function(*positional, **named)
             again = asyncio.run(again) if inspect.iscoroutine(again) else again
         except (Exception, SystemExit):
             return False
-        return state_of(again) == state_of(result)
+        return state_of(again) == state_of(result) and state_of((positional, named)) == before
 
     def _put_in_place_of_self(self, instance: object) -> str:
         """Show the new object to the clauses of ``__init__``, and return its parameter's name."""

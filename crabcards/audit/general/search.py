@@ -20,7 +20,7 @@ from crabcards.generation.calls.endings import Failing, Returned
 from crabcards.generation.errors import CallOverLimit, NotTested, Stopped
 from crabcards.generation.hypothesis_internals import mark_as_given
 from crabcards.generation.options import Options
-from crabcards.generation.runner import run
+from crabcards.generation.runner import run_for_audit
 from crabcards.generation.targets.target import Target
 from crabcards.generation.trial import Trial, try_once
 from crabcards.generation.values.example import Example
@@ -209,7 +209,7 @@ def _is_raised_by_us(error: Exception) -> bool:
 
 def _under_time_limit(example: Example, target: Target, code: Code, work: partial[Any]) -> Any:
     """Do some of our work under the time limit, since it runs the user's clauses."""
-    outcome = example.caller.run(target, code, work, is_only_here=True)
+    outcome = example.caller.run(target, code, work, in_process=True)
     if isinstance(outcome, Raised):
         raise outcome.error
     return outcome.value
@@ -243,7 +243,7 @@ def _search_for(goal: _Goal, target: Target, options: Options, seconds: float) -
     searching = _Search(goal, seconds)
     evidence = searching.evidence
     try:
-        evidence.notes = run(
+        evidence.notes = run_for_audit(
             _SETTINGS(test), target, options, None, _MAX_REJECTED, searching.attempt
         )
     except (_Found, _Over):

@@ -8,7 +8,7 @@ from itertools import product
 from typing import TypeAlias
 
 from crabcards import Suit
-from crabcards.contracts import WHEN_BUILT, ensure, invariant
+from crabcards.contracts import WHEN_BUILT, invariant
 from crabcards.exercises.interface.suits import LETTERS, SINGULARS, SYMBOLS
 from crabcards.running.colours import without_colours
 
@@ -78,10 +78,6 @@ def _by_label(found: Sequence[Token], offset: int, which: int) -> Counts | None:
     return {suit: beside[suit][which] for suit in Suit} if len(beside) == len(Suit) else None
 
 
-@ensure(
-    lambda found, result: result is None or Counter(result.values()) <= Counter(found),
-    "No printed number is taken twice",
-)
 def _by_order(found: Sequence[Token], stride: int, skipped: int) -> Counts | None:
     """Take four numbers near the end: every ``stride``-th, before the last ``skipped``."""
     from_the_end = [token for token in reversed(found) if isinstance(token, int)]

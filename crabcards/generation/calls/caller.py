@@ -65,7 +65,7 @@ class Caller:
             positional = [target.owner, *positional]  # For ``cls``, or in place of ``self``.
         for function in _with_preconditions(target):
             checking = partial(refusing_clause, function, positional, call.arguments.named)
-            ending = self.run(target, code, checking, is_only_here=_has_quick_guards(function))
+            ending = self.run(target, code, checking, in_process=_has_quick_preconditions(function))
             if isinstance(ending, Raised):
                 return PreconditionRaised(ending.error)
             if ending.value is not None:
@@ -92,18 +92,18 @@ class Caller:
         action: Callable[[], Any],
         *,
         is_step: bool = False,
-        is_only_here: bool = False,
+        in_process: bool = False,
     ) -> Returned | Raised:
         """Run ``action``, which calls the body or the clauses of ``target`` as ``code`` shows.
 
         :param is_step: whether that is only to bring an object into some state.
-        :param is_only_here: whether to do without the child.
+        :param in_process: whether to do without the child.
         :raises Stopped: if it would have an effect that is not allowed.
         :raises CallOverLimit: if it takes too long, or large values need too much memory.
         """
         step = target.name if is_step else None
         guard = self.limit.guard
-        running = self.limit.run_here if is_only_here else self.limit.run
+        running = self.limit.run_here if in_process else self.limit.run
         try:
             with guard.lifted(is_among(target, self.options.allow_effects)):
                 ending = running(action, str(code))
@@ -123,11 +123,11 @@ class Caller:
             raise _over_limit(code, OUT_OF_MEMORY, step)
         return ending
 
-    def peek(self, action: Callable[[], Any], *, is_only_here: bool = False) -> Returned | Raised:
+    def peek(self, action: Callable[[], Any], *, in_process: bool = False) -> Returned | Raised:
         """Run some of the user's code only to guide the drawing. Nothing in it fails the test."""
         if self._may_peek:
             try:
-                if is_only_here:
+                if in_process:
                     return self.limit.run_here(action, _PEEKED)
                 return self.limit.run(action, _PEEKED, may_fork=False)
             except LimitExceeded:
@@ -143,7 +143,7 @@ def _with_preconditions(target: Target) -> list[contracts.Function]:
 
 
 @cached
-def _has_quick_guards(function: contracts.Function) -> bool:
+def _has_quick_preconditions(function: contracts.Function) -> bool:
     sources = map(contracts.expression_of, contracts.preconditions(function))
     return all(source is not None and is_quick(source) for source in sources)
 

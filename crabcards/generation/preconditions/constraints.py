@@ -2,7 +2,8 @@
 
 ``all(card > 0 for card in hand)`` constrains the parameter ``hand``. When the third card of that
 list is drawn, it becomes ``_value > 0``. Constraints only guide the drawing. Whether a call is
-allowed is decided afterwards, by the preconditions themselves.
+allowed is decided afterwards, by the preconditions themselves. Only ``values/finite.py`` relies on
+them to miss no value, and so it reads none about the parts of a parameter.
 """
 
 import builtins
@@ -20,8 +21,8 @@ from crabcards.generation.preconditions.expressions import names_in, replaced
 
 #: The name of the value that is being drawn.
 VALUE = "_value"
-# The name of something that is not drawn yet. No scope has it, so evaluating it raises.
-_UNKNOWN = "_unknown"
+#: The name of something that is not drawn yet. No scope has it, so evaluating it raises.
+UNKNOWN = "_unknown"
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +61,7 @@ def constraints_of(clause: Clause, parameters: Collection[str]) -> list[Constrai
         return [Constraint(f"_condition({arguments})", {"_condition": clause.condition})]
     known = _surroundings(clause)
     scope = {name: known[name] for name in names_in(source) - set(parameters) if name in known}
-    if VALUE in scope or _UNKNOWN in scope:  # The user has a global of that name.
+    if VALUE in scope or UNKNOWN in scope:  # The user has a global of that name.
         return []
     return split_up([Constraint(source, scope)])
 
@@ -95,7 +96,7 @@ def about(
     for constraint in constraints:
         # A scope only grows, so its size makes these names new.
         names = [f"_known{len(constraint.scope) + place}" for place in range(len(known))]
-        changes = {VALUE: _UNKNOWN, **dict(zip(known, names, strict=True)), subject: VALUE}
+        changes = {VALUE: UNKNOWN, **dict(zip(known, names, strict=True)), subject: VALUE}
         source = replaced(constraint.source, tuple(changes.items()))
         if VALUE in names_in(source):
             values = dict(zip(names, known.values(), strict=True))

@@ -45,10 +45,11 @@ MAGNITUDES = {f"abs({VALUE}) < _": "<", f"abs({VALUE}) <= _": "<="}
 UNIQUE = [f"len(set({VALUE})) == len({VALUE})", f"len({VALUE}) == len(set({VALUE}))"]
 #: The operand is one of the items.
 HAS_ITEM = [f"_ in {VALUE}", f"_ in {VALUE}.keys()", f"_ in {VALUE}[1:]"]
+#: A set lies within the operand. Of a tuple or a text, this would speak of the order.
+SUBSET = [f"{VALUE} <= _"]
 #: The operator that holds between every item and the operand.
 EVERY_ITEM = {
     f"set({VALUE}) <= _": "in",
-    f"{VALUE} <= _": "in",
     f"set({VALUE}).issubset(_)": "in",
     f"set({VALUE}).isdisjoint(_)": "not in",
     f"{VALUE}.isdisjoint(_)": "not in",

@@ -25,7 +25,7 @@ _MOST_ITEMS = 30
 _LONGEST_TEXT = 40
 
 
-def constants_of(target: Target, *, with_texts: bool) -> list[Any]:
+def constants_of(target: Target) -> list[Any]:
     """Return each constant once, with those of the target itself first."""
     functions = [target.function, *dispatched_to(target.function)]
     if target.owner is not None:
@@ -41,7 +41,7 @@ def constants_of(target: Target, *, with_texts: bool) -> list[Any]:
                 if str(value.__module__).partition(".")[0] == package:
                     functions.append(value)
             elif kind in (str, bytes):
-                if with_texts and _stands_in_source(value, function):
+                if _stands_in_source(value, function):
                     found[kind, value] = value
             elif kind in SCALARS:
                 found[kind, value] = value

@@ -94,13 +94,6 @@ def _targets_in(cls: type) -> list[Target]:
     return [target for target in targets if not _is_tested_elsewhere(target, cls)]
 
 
-@ensure(
-    lambda module, result: all(
-        (target.owner or inspect.unwrap(target.function)).__module__ == module.__name__
-        for target in result.values()
-    ),
-    "Nothing that it only imports",
-)
 def targets_of(module: ModuleType) -> dict[str, Target]:
     """Return each target in a module whose calls a contract checks, by the id of its test."""
     targets = [

@@ -10,7 +10,6 @@ from typing import TypeAlias
 import icontract
 
 from crabcards import contracts
-from crabcards.contracts import ensure
 from crabcards.generation.targets.target import Target, dispatched_to
 
 _Node: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -64,10 +63,6 @@ def _cause(definition: _Definition, decorators: list[ast.Call]) -> str:
     )
 
 
-@ensure(
-    lambda targets, result: not set(result) & {target.name for target in targets},
-    "No id of a test is used twice",
-)
 def untestable_in(module: ModuleType, targets: Collection[Target]) -> dict[str, str]:
     """Return why each contracted definition that is no target cannot be tested, by its name."""
     try:

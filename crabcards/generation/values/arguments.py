@@ -183,7 +183,7 @@ def _is_left_out(
     try:
         hint_of(target, parameter.name)
     except CannotBuild as error:
-        example.miss_some_values()
+        example.give_up_proof()
         if is_variadic or parameter.annotation is not parameter.empty:
             example.plan.notes.add(f"nothing was passed for {parameter.name}: {error}")
         return True

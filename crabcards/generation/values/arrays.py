@@ -1,11 +1,11 @@
-"""NumPy's arrays. The shape is drawn side by side, and Hypothesis fills in the elements.
+"""NumPy's arrays. The shape is drawn one axis at a time, and Hypothesis fills in the elements.
 
 Import this only once the user has imported NumPy.
 """
 
 import re
 from collections.abc import Sequence
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 import numpy
 from hypothesis.extra.numpy import arrays, from_dtype
@@ -20,13 +20,14 @@ from crabcards.generation.preconditions.constraints import (
     for_one_item,
     renamed,
 )
-from crabcards.generation.targets.type_hints import Hint, class_of
+from crabcards.generation.targets.type_hints import Hint, class_of, is_union
 from crabcards.generation.values.choices import choices_for
 from crabcards.generation.values.containers import about_item, has_any_length
 from crabcards.generation.values.example import Example
 from crabcards.generation.values.lengths import about_length, note_length
 from crabcards.generation.values.numbers import finite_bounds, integer_in
 from crabcards.generation.values.sizes import EXTRA_ITEMS, HARMLESS_NUMBER, MAX_DISTANCE, Size
+from crabcards.generation.values.type_variables import resolved
 
 # What an array holds if its annotation leaves that open: the first of these that fit.
 _ORDINARY = numpy.float64, numpy.int64
@@ -38,7 +39,10 @@ def draw_array(example: Example, hint: Hint, constraints: Sequence[Constraint]) 
     """Draw an array that fits its annotation, its shape and the bounds on its elements."""
     shape_hint, dtype_hint, *_ = *get_args(hint), Any, Any
     shape = _draw_shape(example, shape_hint, renamed(constraints, forms.SHAPES))
-    scalar = class_of((*get_args(dtype_hint), Any)[0])
+    element_hint = resolved(example, (*get_args(dtype_hint), Any)[0])
+    if is_union(element_hint):
+        element_hint = example.one_of(get_args(element_hint))
+    scalar = class_of(element_hint)
     dtype = numpy.dtype(example.one_of(_scalar_types(example, scalar, constraints)))
     is_large = dtype.type is scalar and example.size() is Size.LARGE
     elements = from_dtype(dtype, **_limits(example, dtype, constraints, is_large))
@@ -71,6 +75,7 @@ def _scalar_types(example: Example, scalar: Any, constraints: Sequence[Constrain
 
 
 def _draw_shape(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> tuple[int, ...]:
+    constraints = [*constraints, *_literal_sides(hint)]
     about_shape = about(f"{VALUE}.shape", constraints, {})
     if shapes := choices_for(example, tuple, about_shape):
         return tuple(example.one_of(shapes))
@@ -91,6 +96,15 @@ def _draw_shape(example: Example, hint: Hint, constraints: Sequence[Constraint])
         sides.append(integer_in(example, allowed.within(extra), about_side))
         note_length(example, sides[-1], allowed)
     return tuple(sides)
+
+
+def _literal_sides(hint: Hint) -> list[Constraint]:
+    """Return what a shape such as ``tuple[int, Literal[3]]`` says of the sides."""
+    return [
+        Constraint(f"{VALUE}.shape[{axis}] in operand", {"operand": get_args(side)})
+        for axis, side in enumerate(get_args(hint))
+        if class_of(side) is Literal
+    ]
 
 
 def _draw_dimensions(example: Example, about_shape: Sequence[Constraint]) -> int:

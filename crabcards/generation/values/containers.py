@@ -178,6 +178,8 @@ def _hashed(example: Example, build: Callable[[], Any]) -> Any:
 def draw_set(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> Any:
     """Draw a set. If the items' type has few values, it may come out shorter than was drawn."""
     constraints = _with_distinct_items(constraints)
+    for operand in example.operands(constraints, *forms.SUBSET):
+        constraints.append(Constraint(f"set({VALUE}) <= operand", {"operand": operand}))
     items = _draw_contents(example, hint, constraints)
     return _hashed(example, partial(SETS[class_of(hint)], items))
 

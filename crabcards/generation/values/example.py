@@ -95,10 +95,10 @@ class Example:
     def value(self, hint: Hint, constraints: Sequence[Constraint] = ()) -> Any:
         """Draw a value of that type, which meets the constraints if that can be had."""
         self.values_drawn += 1
-        with self.one_unit():
+        with self.span():
             return self.plan.draw_value(self, hint, constraints)
 
-    def one_unit(self) -> AbstractContextManager[None]:
+    def span(self) -> AbstractContextManager[None]:
         """Make the draws of a block one unit, which Hypothesis can delete as it shrinks."""
         # It swaps units of one label. Before a failure, that would only make the examples alike.
         return one_span(0 if self.is_shrinking else next(self._labels))
@@ -113,8 +113,8 @@ class Example:
         """Draw True about once in so many times. It shrinks to True."""
         return self.integer(0, times - 1) == 0
 
-    def miss_some_values(self) -> None:
-        """Note that some allowed values can never be drawn. That matters only to a proof."""
+    def give_up_proof(self) -> None:
+        """Note that some allowed values are never drawn. Only ``exhaustive`` acts on that."""
 
     def one_of(self, choices: Sequence[T]) -> T:
         """Draw one of the choices. It shrinks to the first."""
@@ -144,7 +144,7 @@ class Example:
         return self._size
 
     def note_size(self, size: Size) -> None:
-        """Note the size of a drawn value. One that a constraint forced counts as allowed."""
+        """Note the size of a drawn value. A precondition may force one that the plan forbids."""
         self.largest_drawn = max(self.largest_drawn, min(size, self.plan.largest))
         self.caller.has_large_values = self.largest_drawn > Size.SMALL
 
@@ -185,7 +185,7 @@ class Example:
                     found.append(int(operand))
                 else:
                     action = partial(evaluate, operand, constraint.scope)
-                    ending = self.caller.peek(action, is_only_here=expressions.is_quick(operand))
+                    ending = self.caller.peek(action, in_process=expressions.is_quick(operand))
                     if isinstance(ending, Returned):
                         found.append(ending.value)
         return found
@@ -195,7 +195,7 @@ class Example:
         if not constraints:
             return list(values)
         is_quick = all(expressions.is_quick(constraint.source) for constraint in constraints)
-        ending = self.caller.peek(partial(not_refused, constraints, values), is_only_here=is_quick)
+        ending = self.caller.peek(partial(not_refused, constraints, values), in_process=is_quick)
         return ending.value if isinstance(ending, Returned) else list(values)
 
     def refuses(self, constraints: Collection[Constraint], value: Any) -> bool:

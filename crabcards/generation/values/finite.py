@@ -32,6 +32,9 @@ _WIDEST = 10**5
 def draw_finite(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> Any:
     """Draw a value. Each one that meets the constraints comes from some sequence of choices.
 
+    The constraints on a tuple's items or an object's fields narrow nothing, since we only guess at
+    them. The real preconditions filter those.
+
     :raises TooMany: if they cannot be listed.
     """
     if isinstance(hint, TypeVar) or example.depth >= DEEP:
@@ -43,9 +46,9 @@ def draw_finite(example: Example, hint: Hint, constraints: Sequence[Constraint])
     if is_union(hint):
         return example.value(example.one_of(get_args(hint)), constraints)
     if cls is tuple and not has_any_length(hint):
-        return tuple(draw_items(example, get_args(hint), constraints, {}))
+        return tuple(draw_items(example, get_args(hint), [], {}))
     if _is_only_its_fields(cls) and not is_registered(cls, example.plan.options.module):
-        return construct(example, hint, constraints)
+        return construct(example, hint, [])
     values = _values_of(example, hint, constraints)
     if not values:
         raise Rejected("no value was left", "")

@@ -166,7 +166,7 @@ def after_some_steps(example: Example, used: UsedObject, constraints: Sequence[C
             break
         if favourite in methods:
             methods += [favourite] * len(methods)
-        with example.one_unit():
+        with example.span():
             _take_step(example, used, methods)
     example.note_size(size_for(min(wanted, used.calls), STEPS))
     return used.instance

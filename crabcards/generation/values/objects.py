@@ -16,6 +16,7 @@ from crabcards.generation.calls.caller import described
 from crabcards.generation.calls.code import assigned
 from crabcards.generation.errors import CannotBuild, Obstacle, Rejected
 from crabcards.generation.preconditions.constraints import (
+    UNKNOWN,
     VALUE,
     Constraint,
     about,
@@ -62,6 +63,8 @@ def about_parameters(constructor: Target, constraints: Sequence[Constraint]) -> 
     """
     assert constructor.owner is not None
     constraints = [*_invariant_constraints(constructor.owner), *constraints]
+    # In ``cell.col <= row``, that ``row`` is not the constructor's.
+    constraints = renamed(constraints, dict.fromkeys(parameters_of(constructor), UNKNOWN))
     if built_from(constructor):
         return renamed(constraints, {VALUE: "value"})
     fields = {

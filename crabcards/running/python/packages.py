@@ -11,7 +11,7 @@ from crabcards.running.effects import Guard, guarded, temporary_folder
 from crabcards.running.folders import entries_below
 
 _TESTS = "test", "tests", "tests.py", "test_*.py", "*_test.py", "conftest.py"
-_LEFT_OUT = *_TESTS, ".*", "site-packages", "setup.py", "__main__.py"
+_LEFT_OUT = *_TESTS, ".*", "site-packages", "__main__.py"
 
 
 def files_below(folder: Path) -> list[Path]:
@@ -19,7 +19,12 @@ def files_below(folder: Path) -> list[Path]:
     top = folder.resolve()
     # This enters no virtual environment.
     files = [path.relative_to(top) for path in entries_below(top) if path.suffix == ".py"]
+    files = [file for file in files if not _is_a_setup_script(top / file)]
     return sorted(file for file in files if not any(map(_is_left_out, file.parts)))
+
+
+def _is_a_setup_script(file: Path) -> bool:
+    return file.name == "setup.py" and not file.with_name("__init__.py").exists()
 
 
 def _is_left_out(name: str) -> bool:

@@ -368,6 +368,13 @@ class Pile:
         self._items[:1] = [item]
         return self
 
+    @ensure(lambda result: result is True)
+    def add_in_turn(self, item: int) -> bool:
+        """too weak"""
+        with vars(self).setdefault("_lock", threading.Lock()):
+            self._items.append(item)
+        return True
+
     @require(lambda self: len(self._items) > 0)
     @snapshot(lambda self: self._items[-1], name="top")
     @ensure(lambda result, OLD: result == OLD.top)

@@ -136,3 +136,48 @@ def mutable(seat: int, purse: Purse) -> None: ...
 
 @require(lambda seat: 0 <= seat <= 10**4)
 def too_many(seat: int) -> None: ...
+
+
+@require(lambda version: version <= (3, 11))
+@ensure(lambda result: result)
+def wrong_version(version: tuple[int, int]) -> bool:
+    return version[0] >= 3
+
+
+@require(lambda card, rank: 2 <= rank <= 14 and card.rank <= rank)
+@ensure(lambda result: result)
+def wrong_namesake(card: Card, rank: int) -> bool:
+    return card.rank == rank
+
+
+@require(lambda seat: 0 <= seat <= 1)
+def cut_off(seat: int):
+    yield from range(seat * 10**6)
+    assert seat == 0
+
+
+@require(lambda row, column: 0 <= row <= 9 and 0 <= column <= 9)
+def hangs_once(row: int, column: int) -> None:
+    while (row, column) == (7, 5):
+        pass
+
+
+@require(lambda seat: 0 <= seat <= 3)
+def mostly_raises(seat: int) -> None:
+    if seat:
+        raise LookupError
+
+
+class Diary:
+    def __init__(self) -> None:
+        self.name = ""
+
+    def rename(self, name: str) -> None:
+        self.name = name
+
+    def save(self) -> None:
+        seen.append(self.name)
+
+    @ensure(lambda result: result)
+    def wrong_is_public(self) -> bool:
+        return self.name != "private.txt"

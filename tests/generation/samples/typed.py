@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections import abc
 from functools import singledispatch
-from typing import Annotated, NotRequired, Optional, TypedDict, TypeVar, overload
+from typing import Annotated, Literal, NotRequired, Optional, TypedDict, TypeVar, overload
 
 import numpy as np
-from annotated_types import Gt, Interval, Len, MultipleOf, Predicate
+from annotated_types import GroupedMetadata, Gt, Interval, Len, MultipleOf, Predicate
 from hypothesis import strategies as st
 from icontract import ensure, require
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field, field_validator
 
 T = TypeVar("T")
+Real = TypeVar("Real", bound=np.floating)
 Tree = dict[str, Optional["Tree"]]
 
 
@@ -27,6 +28,24 @@ def annotated(
 ) -> float:
     assert stake % 5 == 0 and len(cards) <= 3 and name.isascii()
     return min(stake, odds or 1, *cards, seat)
+
+
+class Positive(GroupedMetadata):
+    def __iter__(self):
+        yield Gt(0)
+
+
+@ensure(lambda result: result > 0)
+def grouped_or_raising(
+    stake: Annotated[int, Positive()],
+    bets: Annotated[list[int], Predicate(lambda bets: bets[0] > 0)],
+) -> int:
+    return min(stake, bets[0])
+
+
+@ensure(lambda result: result is not None)
+def wrong_optional(stake: Annotated[int | None, Gt(0)]) -> int:
+    return stake
 
 
 @ensure(lambda result: result > 1)
@@ -145,6 +164,14 @@ def arrays(rows: int, grid: NDArray[np.uint8], weights: NDArray[np.float32]) -> 
 @ensure(lambda result: result)
 def array_of_integers(counts: NDArray[np.integer]) -> bool:
     return counts.dtype.kind == "i"
+
+
+@ensure(lambda result: result == (3, "f", "f"))
+def array_types(
+    points: np.ndarray[tuple[int, Literal[3]], np.dtype[np.float32 | np.float64]],
+    weights: NDArray[Real],
+) -> tuple:
+    return points.shape[1], points.dtype.kind, weights.dtype.kind
 
 
 @ensure(lambda result: result)
