@@ -134,7 +134,8 @@ def _violation(clause, values):
 
 def _spoilt(calls):
     """Yield the values of a real call, with one value or one field of it replaced."""
-    for first, second in permutations(calls[:1] + calls[-25:], 2):
+    spread = calls[:: len(calls) // 8 + 1]
+    for first, second in permutations(spread + calls[-25:], 2):
         yield from (first | {key: second[key]} for key in first)
     for values, junk in ((values, junk) for values in calls[-10:] for junk in _JUNK):
         for key, value in values.items():
