@@ -42,6 +42,7 @@ from crabcards.generation.targets.target import (
 )
 from crabcards.generation.values.arguments import draw_call
 from crabcards.generation.values.example import Example
+from crabcards.generation.values.method_calls import TargetFailed
 from crabcards.generation.values.objects import about_parameters
 from crabcards.running.boundary import Raised
 
@@ -97,7 +98,11 @@ def try_once(
         # The user has said how instances are built, and building one checks the invariants.
         return Trial(example.writer.code_of(example.value(target.owner)), Returned(None))
     constraints = about_parameters(target, []) if is_guarded else []
-    call = draw_call(example, target, target.owner, {}, constraints)
+    example.target = target
+    try:
+        call = draw_call(example, target, target.owner, {}, constraints)
+    except TargetFailed as failed:
+        return _failed(example, failed.call, failed.code, failed.ending)
     code = code_of(call, example.writer)
     raised = example.caller.check_preconditions(call, code)
     if raised is not None:

@@ -3,7 +3,10 @@
 from itertools import combinations, product
 
 import pytest
+from hypothesis import Phase, settings
+from icontract import ViolationError
 
+from crabcards.testing import generated_tests
 from tests.generation.samples import needles
 from tests.generation.verdicts import Verdict, error_of, verdict_on
 
@@ -91,3 +94,11 @@ def test_a_proof_says_how_many_calls_raised():
 def test_a_hang_on_one_of_all_inputs_fails():
     verdict = verdict_on(needles, "hangs_once", examples=2, time_limit=0.2)
     assert verdict.end == "no verdict" and "hangs_once(7, 5)" in verdict.text
+
+
+def test_a_violation_counts_even_in_a_call_that_only_builds_the_object():
+    needles.seen.clear()
+    until_it_fails = settings(phases=[Phase.generate], report_multiple_bugs=False)
+    with pytest.raises(ViolationError):
+        until_it_fails(generated_tests(needles))("Turnstile.wrong_turn")
+    assert needles.seen.count(3) == 2  # Hypothesis repeats the failing call once.

@@ -20,6 +20,7 @@ from crabcards.generation.hypothesis_internals import draw_choice, one_span
 from crabcards.generation.options import Options
 from crabcards.generation.preconditions import expressions
 from crabcards.generation.preconditions.constraints import Constraint, evaluate, not_refused
+from crabcards.generation.targets.target import Target
 from crabcards.generation.targets.type_hints import Hint
 from crabcards.generation.values.sizes import DESCRIPTIONS, Size
 
@@ -76,6 +77,8 @@ class Example:
         self.limit = limit
         self.caller = Caller(plan.options, limit)
         self.writer = CodeWriter(getattr(plan.options.module, "__dict__", ()))
+        #: What is being tested, once that is chosen.
+        self.target: Target | None = None
         #: The size of the largest value so far.
         self.largest_drawn = Size.SMALL
         #: How many containers and objects surround the value that is being drawn.

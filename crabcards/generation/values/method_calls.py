@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from icontract import ViolationError
 
 from crabcards import contracts
-from crabcards.generation.calls.call import code_of
-from crabcards.generation.calls.code import assigned, then_run
+from crabcards.contracts.calls import is_from_postcondition_or_invariant
+from crabcards.generation.calls.call import Call, code_of
+from crabcards.generation.calls.code import Code, assigned, then_run
 from crabcards.generation.errors import CannotBuild, Rejected, Stopped
 from crabcards.generation.options import entry_for, is_among
 from crabcards.generation.preconditions.constraints import Constraint
@@ -53,6 +54,16 @@ class StepRaised(Exception):
     def __init__(self, step: Target) -> None:
         super().__init__()
         self.step = step
+
+
+class TargetFailed(Exception):
+    """The method under test broke its contract while it only helped to build an object."""
+
+    def __init__(self, call: Call, code: Code, ending: Raised) -> None:
+        super().__init__()
+        self.call = call
+        self.code = code
+        self.ending = ending
 
 
 @dataclass(eq=False, repr=False)
@@ -117,6 +128,8 @@ def _take_step(example: Example, used: UsedObject, methods: list[Target]) -> Non
         code = code_of(call, writer)
     ending = example.caller.make(call, code, is_step=True)
     if isinstance(ending, Raised):
+        if step == example.target and is_from_postcondition_or_invariant(ending.error):
+            raise TargetFailed(call, code, ending)
         has_test = has_clauses(step.function) or contracts.invariants(type(used.instance))
         if isinstance(ending.error, ViolationError) and not has_test:
             example.plan.notes.add(f"{step.name} violates a contract of something that it calls")

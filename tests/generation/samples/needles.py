@@ -181,3 +181,13 @@ class Diary:
     @ensure(lambda result: result)
     def wrong_is_public(self) -> bool:
         return self.name != "private.txt"
+
+
+class Turnstile:
+    def __init__(self) -> None:
+        self.turns = 0
+
+    @ensure(lambda self: self.turns != 3)
+    def wrong_turn(self) -> None:
+        self.turns += 1
+        seen.append(self.turns)
