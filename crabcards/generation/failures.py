@@ -15,6 +15,7 @@ _TOOLS = (
     "crabcards.running.",
     "crabcards.contracts.",
     "icontract.",
+    "hypothesis",
     "asyncio.",
     "importlib",
 )
@@ -41,6 +42,13 @@ def error_of(trial: Trial) -> BaseException:
         function = inspect.unwrap(trial.target.function)
         trace = _entry_at(function if is_handwritten(function) else trial.target.owner)
     return error.with_traceback(trace)
+
+
+def keep_users_frames(error: BaseException) -> None:
+    """Take out the frames that Hypothesis has added to one failure, or to a group of them."""
+    error.__traceback__ = users_frames(error.__traceback__)
+    for inner in error.exceptions if isinstance(error, BaseExceptionGroup) else ():
+        keep_users_frames(inner)
 
 
 def users_frames(trace: TracebackType | None) -> TracebackType | None:

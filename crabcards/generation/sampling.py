@@ -21,7 +21,7 @@ from crabcards.generation.errors import (
     Stopped,
     TooLarge,
 )
-from crabcards.generation.failures import description_of, error_of
+from crabcards.generation.failures import description_of, error_of, keep_users_frames
 from crabcards.generation.hypothesis_internals import run_as
 from crabcards.generation.tally import Tally, is_hopeless
 from crabcards.generation.targets.target import Target
@@ -105,6 +105,10 @@ class Run:
             # Hypothesis also says this of an example that we stopped and that had passed before.
             if self.stopped_by is None:
                 raise
+        except Exception as raised:
+            if self.failure is not None:
+                keep_users_frames(raised)
+            raise
         if self.failure is not None:
             error = error_of(self.failure)
             error.add_note(description_of(self.failure))

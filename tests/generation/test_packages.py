@@ -3,6 +3,7 @@
 import sys
 import traceback
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 from hypothesis import strategies as st
@@ -127,7 +128,8 @@ def test_a_class_that_cannot_be_built_fails_once(casino):
 
 
 def test_a_failure_points_at_the_users_line(casino):
-    frame = traceback.extract_tb(error_of(casino, "bets.half").__traceback__)[-1]
+    *others, frame = traceback.extract_tb(error_of(casino, "bets.half").__traceback__)
+    assert not any("hypothesis" in Path(other.filename).name for other in others)
     assert frame.filename.endswith("bets.py")
     assert frame.line.startswith("def half(")
 
