@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from crabcards import InputError
 from crabcards.audit.dispatch import AuditOptions, audit_each
 from crabcards.audit.files import audit_files, refuse_unknown_names
-from crabcards.audit.modules import files_in, modules_in
+from crabcards.audit.modules import files_in
 from crabcards.audit.reports import AuditVerdict, FileReport
 from crabcards.audit.selection import Selection, select
 from crabcards.audit.summary import Summary
@@ -22,6 +22,7 @@ from crabcards.exercises.check import find_file
 from crabcards.generation.errors import need_generation
 from crabcards.reports.outcomes import NotJudged
 from crabcards.running.limits import Limits
+from crabcards.running.python.packages import Package
 from crabcards.running.watchdog import watching
 from crabcards.running.workers.work import Work
 
@@ -97,13 +98,12 @@ def audit(
         need_generation("all_functions")
     options = AuditOptions(all_functions, _names_of(several), _names_of(allow_effects))
     # A strategy cannot be sent to a child, so the bodies of a module run in this process.
-    if callable(target) or (all_functions and isinstance(target, ModuleType)):
-        selections = _selections_in(target, all_functions)
-        own = dict.fromkeys(selections, options)
-        if all_functions:
-            tables = _Tables(several, strategies or {}, raises or {}, skip, allow_effects)
-            own |= _options_by_title(selections, tables)
-        reports = [_audit_here(title, selections[title], own[title], timeout) for title in own]
+    if callable(target) and not all_functions:
+        selection = select(target, all_functions=False)
+        reports = [_audit_here(target.__qualname__, selection, options, timeout)]
+    elif callable(target) or (all_functions and isinstance(target, ModuleType)):
+        tables = _Tables(several, strategies or {}, raises or {}, skip, allow_effects)
+        reports = _audit_bodies_here(target, tables)
     elif strategies or raises or skip:
         raise InputError("strategies, raises and skip need a module: import it, and pass that")
     else:
@@ -123,18 +123,6 @@ def audit(
     return {name: function.bound for name, function in summary.functions() if function.bound}
 
 
-def _selections_in(
-    target: ModuleType | Function, all_functions: bool
-) -> dict[str, Selection | NotJudged]:
-    """Return what to audit in a function, or in each module of a package, by the report's title."""
-    if callable(target):
-        return {target.__qualname__: select(target, all_functions=all_functions)}
-    return {
-        name: module if isinstance(module, NotJudged) else select(module, all_functions=True)
-        for name, module in modules_in(target).items()
-    }
-
-
 def _names_of(functions: Collection[Any]) -> frozenset[str]:
     return frozenset(getattr(function, "__qualname__", function) for function in functions)
 
@@ -149,27 +137,30 @@ class _Tables(NamedTuple):
     allow_effects: Collection[Any]
 
 
-def _options_by_title(
-    selections: Mapping[str, Selection | NotJudged], tables: _Tables
-) -> dict[str, AuditOptions]:
-    """Return each module's options, as ``generated_tests`` reads them, or raise ``ValueError``."""
+def _audit_bodies_here(target: ModuleType | Function, tables: _Tables) -> list[FileReport]:
+    """Audit a function, or each module of a package, with the options that count in its module."""
     # This needs Hypothesis.
     from crabcards.generation.options import by_name, entries_for, known_names, options_of
 
-    found = {title: value for title, value in selections.items() if isinstance(value, Selection)}
-    package = next(iter(found.values())).module.__name__
-    prefixes = {
-        title: f"{selection.module.__name__}.".removeprefix(f"{package}.")
-        for title, selection in found.items()
-    }
+    if callable(target):
+        selection = select(target, all_functions=True)
+        package = Package(ModuleType(selection.module.__name__), ())  # Nothing below it is needed.
+        selections = {package.name: selection}
+    else:
+        package = Package(target, tables.skip)
+        modules = package.modules
+        selections = {name: select(modules[name], all_functions=True) for name in modules}
     known = {
-        prefixes[title]: known_names(selection.module, selection.functions)
-        for title, selection in found.items()
+        package.prefix_of(name): known_names(selection.module, selection.functions)
+        for name, selection in selections.items()
     }
     names = set().union(*known.values())
-    options = {}
-    for title, selection in found.items():
-        own = partial(entries_for, prefixes[title], package=package, known=known)
+    reports = [
+        FileReport(name, AuditVerdict.NOT_JUDGED, obstacle=NotJudged(f"its import {raised}"))
+        for name, raised in package.errors.items()
+    ]
+    for name, selection in selections.items():
+        own = partial(entries_for, package, package.prefix_of(name), known)
         given = options_of(
             selection.module,
             names,
@@ -178,7 +169,7 @@ def _options_by_title(
             own(dict.fromkeys(tables.skip)),
             allow_effects=own(dict.fromkeys(tables.allow_effects)),
         )
-        options[title] = AuditOptions(
+        options = AuditOptions(
             all_functions=True,
             several=frozenset(by_name(own(dict.fromkeys(tables.several)), names)),
             allow_effects=given.allow_effects,
@@ -186,17 +177,16 @@ def _options_by_title(
             strategies=given.strategies,
             raises=given.raises,
         )
-    return options
+        title = target.__qualname__ if callable(target) else name
+        # Each call has a time limit of its own.
+        reports.append(_audit_here(title, selection, options, timeout=None))
+    return reports
 
 
 def _audit_here(
-    title: str, selection: Selection | NotJudged, options: AuditOptions, timeout: float
+    title: str, selection: Selection, options: AuditOptions, timeout: float | None
 ) -> FileReport:
-    if isinstance(selection, NotJudged):
-        return FileReport(title, AuditVerdict.NOT_JUDGED, obstacle=selection)
-    # Where bodies run, each call has a time limit of its own.
-    seconds = None if options.all_functions else timeout
     messages = list(
-        audit_each(selection, options, lambda name: watching(f"the audit of {name}", seconds))
+        audit_each(selection, options, lambda name: watching(f"the audit of {name}", timeout))
     )
     return report_on_file(title, Work(messages), all_functions=options.all_functions)

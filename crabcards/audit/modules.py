@@ -1,14 +1,11 @@
-"""Finds the modules to audit in a folder or a package."""
+"""Finds the modules to audit in a folder."""
 
 from collections.abc import Iterable
 from pathlib import Path
-from types import ModuleType
 
 from crabcards import InputError
 from crabcards.exercises.check import find_file
-from crabcards.reports.outcomes import NotJudged
-from crabcards.running.boundary import Raised
-from crabcards.running.python.packages import files_below, imported, module_names_in
+from crabcards.running.python.packages import files_below
 
 
 def files_in(paths: Iterable[Path]) -> list[Path]:
@@ -24,13 +21,3 @@ def files_in(paths: Iterable[Path]) -> list[Path]:
         for file in map(find_file, found):
             files.setdefault(file.resolve(), file)
     return list(files.values())
-
-
-def modules_in(package: ModuleType) -> dict[str, ModuleType | NotJudged]:
-    """Return a module and all modules below it by name, or why one cannot be imported."""
-    modules: dict[str, ModuleType | NotJudged] = {package.__name__: package}
-    for below in module_names_in(package):
-        name = f"{package.__name__}.{below}"
-        module = imported(name)
-        modules[name] = NotJudged(f"its import {module}") if isinstance(module, Raised) else module
-    return modules

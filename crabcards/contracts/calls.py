@@ -113,14 +113,22 @@ def broken_invariant(error: BaseException) -> BrokenInvariant | None:
 
 @require(lambda function: find_checker(function) is not None, "It has contracts", enabled=True)
 @contextmanager
-def noting_checks(function: Function) -> Iterator[list[None]]:
-    """Give a list that grows each time that icontract checks a call of ``function``."""
-    checks: list[None] = []
-    spy = Contract(lambda: checks.append(None) is None)  # type: ignore[func-returns-value]
+def noting_checks(function: Function) -> Iterator[list[str]]:
+    """Give a list of what icontract does with the calls of ``function``.
+
+    It gets "called" for each call, "asked" before the postconditions, and "held" after them.
+    """
+    events: list[str] = []
+    called = Contract(lambda: events.append("called") is None)  # type: ignore[func-returns-value]
+    asked = Contract(lambda: events.append("asked") is None)  # type: ignore[func-returns-value]
+    held = Contract(lambda: events.append("held") is None)  # type: ignore[func-returns-value]
     groups = listed(function, "preconditions")
-    usual = list(groups)
-    groups[:] = [[spy, *group] for group in usual or [[]]]
+    clauses = listed(function, "postconditions")
+    usual_groups, usual_clauses = list(groups), list(clauses)
+    groups[:] = [[called, *group] for group in usual_groups or [[]]]
+    clauses[:] = [asked, *usual_clauses, held] if usual_clauses else []
     try:
-        yield checks
+        yield events
     finally:
-        groups[:] = usual
+        groups[:] = usual_groups
+        clauses[:] = usual_clauses

@@ -97,7 +97,7 @@ def try_all_inputs(target: Target, plan: Plan, limit: Limit, most: int, until: f
                 raise error
             endings[str(trial.code)] = trial.ending
         digits = example.next_digits()
-    return None if own_plan.notes else _proof(endings.values())
+    return None if plan.notes or own_plan.notes else _proof(endings.values())
 
 
 def _proof(endings: Collection[Ending]) -> str | None:
@@ -110,4 +110,4 @@ def _proof(endings: Collection[Ending]) -> str | None:
     calls = f"all {len(endings):,} calls that its annotations and preconditions allow"
     if len(results) < len(endings):
         calls += f" ({len(endings) - len(results):,} raised an allowed exception)"
-    return f"proved on {calls}, if it depends on nothing but its arguments"
+    return f"proved on {calls}, if it depends only on the arguments' values"

@@ -13,6 +13,10 @@ from crabcards.generation.options import BUDGET, TIME_LIMIT, Allowed
 __tracebackhide__ = True  # pytest shows the user's frames, and none of these.
 
 
+def _is_a_list(functions: object) -> bool:
+    return isinstance(functions, Collection) and not isinstance(functions, str)
+
+
 @require(lambda budget: budget is None or budget > 0, "A budget of some seconds", enabled=True)
 @require(
     lambda time_limit: time_limit is None or 0 < time_limit < 1e9,
@@ -21,6 +25,18 @@ __tracebackhide__ = True  # pytest shows the user's frames, and none of these.
 )
 @require(lambda max_rejected: 0 < max_rejected < 1, "A share of the examples", enabled=True)
 @require(lambda examples: examples is None or examples >= 1, "At least one example", enabled=True)
+@require(
+    lambda skip, allow_effects: _is_a_list(skip) and _is_a_list(allow_effects),
+    "skip and allow_effects are lists of functions",
+    enabled=True,
+)
+@require(
+    lambda strategies, raises: (
+        isinstance(strategies or {}, Mapping) and isinstance(raises or {}, Mapping)
+    ),
+    "strategies and raises are dictionaries with a key for each function",
+    enabled=True,
+)
 @require(lambda module: isinstance(module, ModuleType), "A module", enabled=True)
 def generated_tests(
     module: ModuleType,
@@ -46,7 +62,8 @@ def generated_tests(
         predicate on the exception and the arguments. A ``ViolationError`` always fails, and so
         does a broken postcondition or invariant with an error of its own.
     :param skip: functions that must not be called, not even to bring an object into some state.
-        In a package, also the full names of modules that must not be imported.
+        A class stands for all of its methods. In a package, the full name of a module keeps that
+        from being imported.
     :param examples: the calls of each function on random values, and again on edge values. By
         default, as Hypothesis's settings say.
     :param max_rejected: a test fails if the preconditions reject more than this share.

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from crabcards.generation.targets.classes import constructor_of, members_of
 from crabcards.generation.targets.discovery import classes_of
 from crabcards.generation.targets.target import Target
+from crabcards.running.python.packages import Package
 
 #: A strategy for the dictionary of all arguments, or strategies for some of them by name.
 Given: TypeAlias = st.SearchStrategy[dict[str, Any]] | Mapping[str, st.SearchStrategy[Any]]
@@ -59,7 +60,9 @@ def known_names(module: ModuleType, tested: Collection[str]) -> set[str]:
     names = set(tested)
     for cls in classes_of(module):
         for target in constructor_of(cls), *members_of(cls):
-            names |= {target.name, target.defining_name}
+            names.add(target.name)
+            if "." in target.defining_name:  # The stand-in for a missing constructor has no class.
+                names.add(target.defining_name)
     return names
 
 
@@ -71,6 +74,12 @@ def _name_of(key: Any, known: Collection[str]) -> str:
         constructors = [name for name in (f"{key}.__init__", f"{key}.__new__") if name in known]
         return constructors[0] if constructors and key not in known else key
     return str(getattr(_function_of(key), "__qualname__", key))
+
+
+def _members_among(known: Collection[str], keys: Collection[Any]) -> set[str]:
+    """Return the names of all methods of those keys that are classes."""
+    classes = [key.__qualname__ if inspect.isclass(key) else key for key in keys]
+    return {name for name in known if name.partition(".")[0] in classes}
 
 
 def _function_of(key: Any) -> Any:
@@ -122,14 +131,14 @@ def options_of(
         module,
         strategies=by_name(strategies, known),
         raises=by_name(raises, known),
-        skip=frozenset(by_name(dict.fromkeys(skip), known)),
+        skip=frozenset(by_name(dict.fromkeys(skip), known)) | _members_among(known, skip),
         time_limit=time_limit,
         allow_effects=frozenset(by_name(dict.fromkeys(allow_effects), known)),
     )
 
 
 def entries_for(
-    prefix: str, table: Mapping[Any, T], package: str, known: Mapping[str, Collection[str]]
+    package: Package, prefix: str, known: Mapping[str, Collection[str]], table: Mapping[Any, T]
 ) -> dict[Any, T]:
     """Return the entries of the user's table that count in one module of a package.
 
@@ -139,21 +148,21 @@ def entries_for(
     :raises ValueError: if a name fits several modules.
     """
     entries = {}
-    for key, value in table.items():
-        homes = _homes_of(key, package, known)
+    for key, value in package.without_absent(table).items():
+        homes = _homes_of(key, package.name, known)
         if len(homes) > 1:
-            choices = sorted(home + name for home, name in homes.items())
+            choices = sorted(f"{home}{name}" for home, name in homes.items())
             raise ValueError(f"{key!r} is in several modules, so write one of {choices}")
         for home, name in homes.items():
-            if home == prefix or name not in known[prefix]:
+            if home == prefix or _name_of(name, known[home]) not in known[prefix]:
                 entries[name] = value
         if not homes:  # It is another package's, or a mistake. ``by_name`` will tell.
             entries[key] = value
     return entries
 
 
-def _homes_of(key: Any, package: str, known: Mapping[str, Collection[str]]) -> dict[str, str]:
-    """Return the prefix of each module that a key may belong to, with its name in there."""
+def _homes_of(key: Any, package: str, known: Mapping[str, Collection[str]]) -> dict[str, Any]:
+    """Return the prefix of each module that a key may belong to, with the key for that module."""
     if isinstance(key, str):
         key = key.removeprefix(f"{package}.") if key not in known[""] else key
         exact = {home: key.removeprefix(home) for home in known if key.startswith(home)}
@@ -162,7 +171,11 @@ def _homes_of(key: Any, package: str, known: Mapping[str, Collection[str]]) -> d
         module = getattr(_function_of(key), "__module__", None)
         readings = [{home: key for home in known if f"{package}.{home}" == f"{module}."}]
     for reading in readings:
-        names = {home: _name_of(rest, known[home]) for home, rest in reading.items()}
-        if homes := {home: name for home, name in names.items() if name in known[home]}:
+        homes = {
+            home: rest
+            for home, rest in reading.items()
+            if _name_of(rest, known[home]) in known[home]
+        }
+        if homes:
             return homes
     return {}

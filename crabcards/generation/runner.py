@@ -18,6 +18,7 @@ from crabcards.generation.sampling import Attempt, Run, Sampler
 from crabcards.generation.targets.constants import constants_of
 from crabcards.generation.targets.implementations import implementations_of
 from crabcards.generation.targets.target import Target
+from crabcards.generation.targets.untestable import has_clauses_off
 from crabcards.generation.trial import try_once
 from crabcards.generation.values.dispatch import draw_value
 from crabcards.generation.values.example import Plan
@@ -54,6 +55,8 @@ def run_test(
     """
     chosen = _adjusted(settings_of(test), examples)
     plan = Plan(options, draw_value, max_steps=chosen.stateful_step_count)
+    if has_clauses_off(target):
+        plan.notes.add("some of its clauses were not checked, since enabled= switches them off")
     with supervised(target, options) as limit:
         sampler = Sampler(test, target, chosen, limit, try_once, max_rejected)
         if _may_have_effects(target, options):

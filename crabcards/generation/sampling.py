@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from hypothesis import note, reject, settings
 from hypothesis import strategies as st
-from hypothesis.errors import Flaky, Unsatisfiable, UnsatisfiedAssumption
+from hypothesis.errors import Flaky, FlakyStrategyDefinition, Unsatisfiable, UnsatisfiedAssumption
 
 from crabcards.contracts import ensure
 from crabcards.generation.calls.endings import Failing
@@ -38,6 +38,11 @@ Attempt: TypeAlias = Callable[[Example, Target], Trial]
 # If the budget allows fewer calls than this, they are no test.
 _ENOUGH_CALLS = 10
 _ON_BUDGETS = "Raise the budget of generated_tests, or pass a strategy for cheaper arguments."
+_OUT_OF_TIME = "The budget ran out, so there may be a smaller call that fails."
+_NOT_REPEATABLE = (
+    "The same calls went differently when they were repeated. So they depend on chance, or on state"
+    " that outlives them, such as a global, a mutable default or a class attribute."
+)
 
 
 class _Stop(BaseException):
@@ -101,10 +106,13 @@ class Run:
             )
         except (Unsatisfiable, _Stop):
             pass  # The tally or ``stopped_by`` says why.
-        except Flaky:
+        except Flaky as flaky:
             # Hypothesis also says this of an example that we stopped and that had passed before.
-            if self.stopped_by is None:
-                raise
+            if self.stopped_by is None and self.failure is None:
+                if not isinstance(flaky, FlakyStrategyDefinition):
+                    raise
+                cause = f"{sampler.target.name} is not tested. {_NOT_REPEATABLE}"
+                raise NotTested(cause) from None
         except Exception as raised:
             if self.failure is not None:
                 keep_users_frames(raised)
@@ -112,8 +120,8 @@ class Run:
         if self.failure is not None:
             error = error_of(self.failure)
             error.add_note(description_of(self.failure))
-            error.add_note("The budget ran out, so there may be a smaller call that fails.")
-            raise error
+            error.add_note(_OUT_OF_TIME if self.stopped_by else _NOT_REPEATABLE)
+            raise error from None
 
     @ensure(
         lambda self, result: (

@@ -17,9 +17,8 @@ from crabcards.generation.runner import run_test
 from crabcards.generation.targets.discovery import classes_of, targets_of
 from crabcards.generation.targets.target import Target, TargetKind
 from crabcards.generation.targets.untestable import untestable_in
-from crabcards.running.boundary import Raised
 from crabcards.running.effects import Effect
-from crabcards.running.python.packages import imported, module_names_in
+from crabcards.running.python.packages import Package
 
 __tracebackhide__ = True
 
@@ -34,28 +33,13 @@ class Suite:
     """All tests of one call of ``generated_tests``. An id starts with its module below the root."""
 
     def __init__(self, root: ModuleType, skip: Collection[Any]) -> None:
-        self.root = root
-        #: Each module, by the prefix of its ids.
-        self.modules = {"": root}
-        #: What each import that failed has raised, by the module's full name.
-        self.import_errors: dict[str, BaseException] = {}
+        self.package = Package(root, skip)
+        self.skip = skip
         self.tests: dict[str, _Test] = {}
         #: Why each of the other contracted functions cannot be called.
         self.untestable: dict[str, str] = {}
         #: The test that has reported each class that cannot be built.
         self.reported: dict[type, str] = {}
-        names = [f"{root.__name__}.{name}" for name in module_names_in(root)]
-        self.skipped_modules = [
-            key for key in skip if any(_is_within(name, [key]) for name in names)
-        ]
-        self.skip = [key for key in skip if key not in self.skipped_modules]
-        for name in names:
-            if not _is_within(name, [*self.skipped_modules, *self.import_errors]):
-                module = imported(name)
-                if isinstance(module, Raised):
-                    self.import_errors[name] = module.error
-                else:
-                    self.modules[f"{name.removeprefix(f'{root.__name__}.')}."] = module
 
     def configure(
         self,
@@ -69,17 +53,20 @@ class Suite:
 
         :raises ValueError: if there is no contract, or the options name an unknown function.
         """
-        targets = {prefix: targets_of(module) for prefix, module in self.modules.items()}
-        if not any(targets.values()) and not self.import_errors:
-            name = self.root.__name__
-            raise ValueError(f"{name} has no contracts to test, or `python -O` removed them")
+        package = self.package
+        modules = {package.prefix_of(name): module for name, module in package.modules.items()}
+        targets = {prefix: targets_of(module) for prefix, module in modules.items()}
+        if not any(targets.values()) and not package.errors:
+            raise ValueError(
+                f"{package.name} has no contracts to test, or `python -O` removed them"
+            )
         untestable = {}
         known = {}
-        for prefix, module in self.modules.items():
+        for prefix, module in modules.items():
             untestable[prefix] = untestable_in(module, targets[prefix].values())
             known[prefix] = known_names(module, [*targets[prefix], *untestable[prefix]])
-        for prefix, module in self.modules.items():
-            own = partial(self._entries, prefix, known)
+        for prefix, module in modules.items():
+            own = partial(entries_for, package, prefix, known)
             options = options_of(
                 module,
                 set().union(*known.values()),
@@ -99,28 +86,18 @@ class Suite:
                 if name not in options.skip:
                     self.untestable[prefix + name] = cause
 
-    def _entries(
-        self, prefix: str, known: Mapping[str, Collection[str]], table: Mapping[Any, Any]
-    ) -> dict[Any, Any]:
-        """Return the entries for one module, without those for a module that is not there."""
-        package = self.root.__name__
-        missing = [f"{name}." for name in [*self.import_errors, *self.skipped_modules]]
-        missing += [name.removeprefix(f"{package}.") for name in missing]
-        kept = {key: table[key] for key in table if not str(key).startswith(tuple(missing))}
-        return entries_for(prefix, kept, package, known)
-
     def ids(self) -> list[str]:
         """Return the ids. Constructors come first, since they show best why a class fails."""
         tests = sorted(
             self.tests, key=lambda name: self.tests[name].target.kind is not TargetKind.CONSTRUCTOR
         )
-        return [*self.import_errors, *tests, *self.untestable]
+        return [*self.package.errors, *tests, *self.untestable]
 
     def test(
         self, name: str, test: Callable[..., None], examples: int | None, max_rejected: float
     ) -> None:
         """Run the test with this id. ``test`` is the function that pytest has called for it."""
-        if name in self.import_errors:
+        if name in self.package.errors:
             self._report_import(name)
         if name in self.untestable:
             self._skip(name, self.untestable[name])
@@ -151,7 +128,7 @@ class Suite:
             self.reported.setdefault(target.owner, name)
 
     def _report_import(self, name: str) -> NoReturn:
-        error = self.import_errors[name]
+        error = self.package.errors[name].error
         if isinstance(error, Effect):
             self._skip(name, f"on import {error}. To allow that, import it in the test file")
         advice = f"{name} cannot be imported. To leave it out, pass skip=[{name!r}]"
@@ -163,13 +140,8 @@ class Suite:
 
     def _show_note(self, name: str, note: str) -> None:
         """Put a note into pytest's summary, past the filters that could make a failure of it."""
-        warnings.showwarning(f"{name}: {note}", UserWarning, self.root.__name__, 0)
+        warnings.showwarning(f"{name}: {note}", UserWarning, self.package.name, 0)
 
 
 def _fail(message: str) -> NoReturn:
     raise pytest.fail.Exception(message, pytrace=False) from None
-
-
-def _is_within(name: str, packages: Collection[object]) -> bool:
-    """Tell whether a module is one of these, or lies below one."""
-    return any(f"{name}.".startswith(f"{package}.") for package in packages)

@@ -49,6 +49,13 @@ from crabcards.running.boundary import Raised
 __tracebackhide__ = True
 
 _REFILLED = "a precondition uses up the iterator {}, so the body was given a new one"
+_CONVENTIONS = {
+    "__next__": StopIteration,
+    "__getattr__": AttributeError,
+    "__getitem__": LookupError,
+    "__setitem__": IndexError,
+    "__delitem__": LookupError,
+}
 # Comparing this raises, and so does nearly every other use of it.
 _UNREADABLE = type("Unreadable", (), dict.fromkeys(["__eq__", "__ne__", "__bool__", "__hash__"]))()
 
@@ -83,7 +90,7 @@ def try_once(
     :raises Rejected: if the arguments are not allowed.
     """
     options = example.plan.options
-    allowed = entry_for(target, options.raises, ())
+    allowed = entry_for(target, options.raises, _raised_by_convention(target))
     candidates = [
         found for found in implementations_of(target) if not is_among(found, options.skip)
     ]
@@ -168,9 +175,13 @@ def _make(example: Example, call: Call, code: Code) -> Returned | Raised | Unche
     function = call.target.function
     if not _has_decorator_above(call.target):
         return example.caller.make(call, code)
-    with noting_checks(function) as checks:
+    with noting_checks(function) as events:
         ending = example.caller.make(call, code)
-    return Unchecked() if isinstance(ending, Returned) and not checks else ending
+    if isinstance(ending, Raised):
+        return ending
+    if events.count("asked") > events.count("held"):
+        return Raised(ViolationError("a postcondition failed, and a decorator caught the error"))
+    return ending if events else Unchecked()
 
 
 @cached
@@ -209,6 +220,14 @@ def _invariant_that_refused(
         return None if ending.value else broken.clause
     # If it calls a public method, the invariants around that method speak first.
     return broken.clause if broken_invariant(ending.error) else None
+
+
+def _raised_by_convention(target: Target) -> Allowed:
+    """Return the exception by which a special method answers, unless a precondition prevents it."""
+    is_lookup = target.attribute != "__next__"
+    if is_lookup and contracts.preconditions(target.function):
+        return ()
+    return _CONVENTIONS.get(target.attribute, ())
 
 
 def _may_raise(allowed: Allowed, error: BaseException, call: Call) -> bool:

@@ -121,6 +121,8 @@ def test_one_test_for_each_contracted_function(tmp_path, first):
     ("call", "error"),
     [
         ("generated_tests(os)", "has no contracts"),
+        ("generated_tests(steps, skip='play')", "are lists of functions"),
+        ("generated_tests(steps, raises=ValueError)", "are dictionaries"),
         ("generated_tests(steps, skip=['typo'])", "['typo'] are not among"),
     ],
 )

@@ -8,7 +8,7 @@ from icontract import ViolationError
 
 from crabcards.testing import generated_tests
 from tests.generation.samples import needles
-from tests.generation.verdicts import Verdict, error_of, verdict_on
+from tests.generation.verdicts import Verdict, error_of, ids_of, verdict_on
 
 FAILURES = {
     "wrong_in_clause": "wrong_in_clause(43210)",
@@ -23,6 +23,9 @@ FAILURES = {
     "Seats.wrong_twice": "seats.wrong_twice(1000000000001); seats.wrong_twice(1000000000001)",
     "wrong_version": "wrong_version((0, 0))",
     "wrong_namesake": "wrong_namesake(Card(2, Suit.CLUBS), 3)",
+    "wrong_escape": "wrong_escape('<<')",
+    "wrong_flags": "wrong_flags(Rights(3))",
+    "wrong_and_caught": "wrong_and_caught(2)",
     "wrong_pair": "wrong_pair(-18, 25)",
 }
 
@@ -102,3 +105,23 @@ def test_a_violation_counts_even_in_a_call_that_only_builds_the_object():
     with pytest.raises(ViolationError):
         until_it_fails(generated_tests(needles))("Turnstile.wrong_turn")
     assert needles.seen.count(3) == 2  # Hypothesis repeats the failing call once.
+
+
+def test_a_function_with_a_clause_that_is_off_gets_a_note_and_no_proof():
+    verdict = verdict_on(needles, "partly_off")
+    assert "enabled=" in verdict.text and "proved" not in verdict.text
+
+
+def test_state_that_outlives_a_call_is_named_as_the_cause():
+    with pytest.raises((ViolationError, pytest.fail.Exception), match="a class attribute"):
+        generated_tests(needles)("SharedTray.add")
+
+
+@pytest.mark.parametrize("method", ["__next__", "__getitem__", "__eq__"])
+def test_a_special_method_may_keep_to_pythons_conventions(method):
+    assert verdict_on(needles, f"Shoe.{method}", examples=10) == Verdict("passed")
+
+
+@pytest.mark.parametrize("key", [needles.Shoe, "Shoe"])
+def test_skipping_a_class_skips_its_methods(key):
+    assert not any(name.startswith("Shoe.") for name in ids_of(needles, skip=[key]))

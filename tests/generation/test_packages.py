@@ -113,9 +113,11 @@ def test_a_name_must_mean_one_function(casino, key, words):
 
 
 def test_an_option_of_the_audit_counts_only_for_the_function_that_it_names(casino):
+    modules = ["casino.broken", "casino.setup", "casino.days", "casino.rooms.vault"]
     with pytest.raises(AssertionError) as failed:
-        audit(casino, all_functions=True, skip=[import_module("casino.bets").half])
-    assert str(failed.value).count("half(1)") == 2  # In ``rooms.pots`` and in ``setup``.
+        audit(casino, all_functions=True, skip=[import_module("casino.bets").half, *modules])
+    assert str(failed.value).count("half(1)") == 1  # The one in ``rooms.pots``.
+    assert "casino.script" in str(failed.value) and "casino.broken" not in str(failed.value)
 
 
 def test_a_class_that_cannot_be_built_fails_once(casino):

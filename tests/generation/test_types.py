@@ -17,7 +17,7 @@ WRONG = {
 }
 
 
-@pytest.mark.parametrize("function", sorted(set(ids_of(typed)) - set(WRONG)))
+@pytest.mark.parametrize("function", sorted(set(ids_of(typed)) - {*WRONG, "marker"}))
 def test_right_code_passes_and_few_examples_are_rejected(function):
     assert verdict_on(typed, function, examples=20, max_rejected=0.5) == Verdict("passed")
 
@@ -30,3 +30,8 @@ def test_wrong_code_fails(function):
 def test_a_failure_says_that_a_drained_iterator_was_replaced():
     notes = "".join(error_of(typed, "wrong_drained").__notes__)
     assert "a precondition uses up the iterator bets" in notes
+
+
+def test_a_marker_of_pydantic_is_not_passed_as_a_value():
+    verdict = verdict_on(typed, "marker")
+    assert verdict.end == "no verdict" and "PastDate" in verdict.text

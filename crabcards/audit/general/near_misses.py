@@ -3,8 +3,10 @@
 Nothing here changes the value. A near miss shares with it each part that has no slip.
 """
 
+import sys
 from collections import OrderedDict, deque
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from copy import copy
 from datetime import date, timedelta
 from decimal import Decimal
@@ -22,13 +24,14 @@ from crabcards.audit.general.annotations import (
 )
 from crabcards.audit.general.objects import REFUSED, Original, built
 from crabcards.audit.general.simple_misses import (
+    TOLERANCE,
     other_floats,
     other_lists,
     other_texts,
     thinned,
     with_any_end,
 )
-from crabcards.audit.values.state import SEQUENCES, SETS, differs, fields_of, state_of
+from crabcards.audit.values.state import SEQUENCES, SETS, differs, fields_of, is_numpy, state_of
 from crabcards.contracts import ensure
 from crabcards.generation.targets.type_hints import Hint, class_of
 from crabcards.samples.small import telling_places
@@ -50,7 +53,7 @@ def near_misses(value: object, hint: Hint = Any, lookalikes: Iterable[object] = 
     """
     misses = _misses(value, hint, depth=0)
     # Another list may hold what the annotation forbids, and another float may differ by rounding.
-    is_container_or_float = isinstance(value, (*SEQUENCES, *SETS, dict, float))
+    is_container_or_float = isinstance(value, (*SEQUENCES, *SETS, dict, float)) or is_numpy(value)
     if not is_container_or_float and class_of(alternative_for(value, hint)) is not Literal:
         misses += [
             other for other in lookalikes if type(other) is type(value) and differs(other, value)
@@ -103,6 +106,8 @@ def _of_its_own_type(value: Any, hint: Hint, depth: int) -> list[Any]:
     if isinstance(value, bytes | bytearray):
         texts = other_texts(value.decode("latin-1"))
         return _in_class_of(value, [text.encode("latin-1") for text in texts])
+    if is_numpy(value):
+        return _of_array(value, depth)
     if isinstance(value, dict):
         return _of_mapping(value, hint, depth)
     if isinstance(value, tuple) and _is_record(value, hint):
@@ -159,6 +164,28 @@ def _of_collection(value: Any, hint: Hint, depth: int) -> list[Any]:
             others += [[*items, other[-1]] for other in changed[:2] if other is not REFUSED]
     others += [[*items, item] for item in simplest_values(item_hint)]
     return _in_class_of(value, thinned(others, _MOST))
+
+
+def _of_array(value: Any, depth: int) -> list[Any]:
+    """Return copies of a NumPy array or scalar with an element changed, or in another order."""
+    numpy = sys.modules["numpy"]
+    others = [numpy.flip(value), value.T, value[:-1]] if value.ndim > 0 else []
+    for place in _places_to_change(value.size, depth):
+        for element in _misses(value.flat[place].item(), Any, depth + 1):
+            other = numpy.array(value, subok=True)
+            with (
+                suppress(OverflowError, ValueError),
+                numpy.errstate(all="ignore"),
+            ):  # It may not fit.
+                other.flat[place] = element
+                others.append(other if isinstance(value, numpy.ndarray) else other[()])
+    if value.dtype.kind not in "fc":
+        return [other.copy() for other in others]
+    is_close = partial(numpy.allclose, value, rtol=TOLERANCE, atol=TOLERANCE, equal_nan=True)
+    with numpy.errstate(all="ignore"):
+        return [
+            other.copy() for other in others if other.shape != value.shape or not is_close(other)
+        ]
 
 
 def _of_record(value: tuple[Any, ...], hint: Hint, depth: int) -> list[Any]:

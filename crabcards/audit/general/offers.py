@@ -20,6 +20,7 @@ from crabcards.audit.values.state import (
     SETS,
     changed_since,
     fields_of,
+    is_numpy,
     state_of,
     states_of,
 )
@@ -51,6 +52,11 @@ class Weakness:
 def _can_be_inspected(value: object) -> bool:
     """Tell whether a postcondition could look at this result without using it up."""
     return value is not None and not isinstance(value, _USED_UP)
+
+
+def _fits_in_place(miss: Any, value: Any) -> bool:
+    """Tell whether a body could turn ``value`` into this. An array cannot change its shape."""
+    return type(miss) is type(value) and (not is_numpy(value) or miss.shape == value.shape)
 
 
 class WatchedCall:
@@ -151,7 +157,7 @@ class WatchedCall:
         return [
             {name: miss}
             for miss in misses
-            if miss is not REFUSED and (name == "result" or type(miss) is type(value))
+            if miss is not REFUSED and (name == "result" or _fits_in_place(miss, value))
         ]
 
     def _is_only_a_cache(self) -> bool:

@@ -8,7 +8,6 @@ from functools import partial
 from typing import Any
 
 from hypothesis import Phase, Verbosity, settings
-from hypothesis.errors import Flaky
 from icontract import ViolationError
 
 from crabcards.audit.general.offers import WatchedCall, Weakness
@@ -255,11 +254,8 @@ def _search_for(goal: _Goal, target: Target, options: Options, seconds: float) -
         if searching.offering:
             evidence.obstacle = f"its clauses took too long on a near miss of {searching.offering}"
     except NotTested as obstacle:
-        evidence.obstacle = str(obstacle)
-    except Flaky:  # A weakness counts even if Hypothesis cannot repeat it.
-        # Hypothesis also says this of the example that we cut short.
-        if not searching.is_over:
-            evidence.obstacle = "the search was ended, since the same calls went differently twice"
+        if not searching.is_over:  # Hypothesis takes the example that we cut short for a flaky one.
+            evidence.obstacle = str(obstacle)
     except Exception as error:
         if not options.strategies or _is_raised_by_us(error):
             raise

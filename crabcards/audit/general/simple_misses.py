@@ -10,8 +10,8 @@ from crabcards.samples.small import telling_places
 
 T = TypeVar("T")
 
-# A contract on a float must allow for rounding, so a near miss is further off than this.
-_TOLERANCE = 1e-3
+#: A contract on a float must allow for rounding, so a near miss is further off than this.
+TOLERANCE = 1e-3
 _MOST_OF_A_KIND = 6
 
 
@@ -22,7 +22,7 @@ def other_floats(value: float) -> list[float]:
         other
         for other in others
         if math.isfinite(other)
-        and not math.isclose(other, value, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE)
+        and not math.isclose(other, value, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
     ]
 
 

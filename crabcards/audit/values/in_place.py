@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from crabcards.audit.values.state import fields_of, ids_within
+from crabcards.audit.values.state import fields_of, ids_within, is_numpy
 from crabcards.generation.calls.code import LITERALS
 
 _CONTAINERS = list, deque, bytearray, set, dict
@@ -17,7 +17,11 @@ def can_change(value: object) -> bool:
         return False
     if isinstance(value, tuple):
         return any(map(can_change, value))
-    return isinstance(value, _CONTAINERS) or bool(fields_of(value))
+    return isinstance(value, _CONTAINERS) or _is_writable_array(value) or bool(fields_of(value))
+
+
+def _is_writable_array(value: Any) -> bool:
+    return is_numpy(value) and value.ndim > 0 and value.flags.writeable
 
 
 @contextmanager
@@ -48,6 +52,9 @@ def _overwrite(target: Any, source: Any, undo: ExitStack, done: set[int]) -> Non
             by_place = _merged(dict(enumerate(target)), dict(enumerate(source)), undo, done)
             items = list(by_place.values())
         _fill(target, items)
+    elif _is_writable_array(target):
+        undo.callback(target.__setitem__, ..., target.copy())
+        target[...] = source
     elif isinstance(target, tuple) and len(target) == len(source):
         # Its items stay where they are, but they can be overwritten in turn.
         _merged(dict(enumerate(target)), dict(enumerate(source)), undo, done, in_a_tuple=True)
@@ -79,7 +86,7 @@ def _merged(
             continue
         if id(old[key]) in done or (_is_frozen(part) and not in_a_tuple):
             continue
-        if type(old[key]) is type(part) and can_change(part):
+        if type(old[key]) is type(part) and can_change(part) and not is_numpy(part):
             _overwrite(old[key], part, undo, done)
             merged[key] = old[key]
     return merged

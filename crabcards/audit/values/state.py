@@ -1,6 +1,7 @@
 """Records what any value holds, so that a change to it shows without its own ``__eq__``."""
 
 import inspect
+import sys
 from collections import OrderedDict, deque
 from collections.abc import Collection, Mapping
 from enum import Enum
@@ -13,6 +14,14 @@ from crabcards.generation.targets.origins import is_user_class
 
 SEQUENCES = list, tuple, deque, bytearray
 SETS = set, frozenset
+
+
+def is_numpy(value: Any) -> bool:
+    """Tell whether this is an array or a scalar of NumPy, with numbers or truth values in it."""
+    numpy: Any = sys.modules.get("numpy")
+    if numpy is None or not isinstance(value, numpy.ndarray | numpy.generic):
+        return False
+    return value.dtype.kind in "biufc"
 
 
 def fields_of(value: object) -> dict[str, Any]:
@@ -57,6 +66,8 @@ def state_of(value: Any, around: tuple[int, ...] = (), *, only_public: bool = Fa
         contents = frozenset(map(of_part, value))
     elif isinstance(value, SEQUENCES):
         contents = tuple(map(of_part, value))
+    elif is_numpy(value):  # Its ``repr`` may leave out elements.
+        contents = value.shape, value.dtype.str, value.tobytes()
     elif isinstance(value, LITERALS):
         base: Any = next(base for base in LITERALS if isinstance(value, base))
         contents = base.__repr__(value)

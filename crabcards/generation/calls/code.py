@@ -8,14 +8,14 @@ import textwrap
 from collections import OrderedDict, deque
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, Flag
 from itertools import count
 from keyword import iskeyword
 from types import ModuleType
 from typing import Any
 
 LITERALS = type(None), bool, int, float, str, bytes
-_MODULES = "asyncio", "datetime", "numpy", "tempfile"
+_MODULES = "asyncio", "datetime", "numpy", "tempfile", "zoneinfo"
 _BRACKETS: dict[type, tuple[str, str]] = {
     list: ("[", "]"),
     tuple: ("(", ")"),
@@ -92,7 +92,7 @@ class CodeWriter:
 
     def is_constant(self, value: Any) -> bool:
         """Tell whether this is a literal or a member of an enum."""
-        return type(value) in LITERALS or _is_named_member(value)
+        return type(value) in LITERALS or _is_named_member(value) or isinstance(value, Flag)
 
     def imports_for(self, code: Code, module: ModuleType | None) -> list[str]:
         """Return the imports that the code needs, from the module or from those of its values."""
@@ -130,6 +130,8 @@ class CodeWriter:
             return self._known[id(value)][1]
         if _is_named_member(value):
             return Code(f"{kind.__qualname__}.{value.name}")
+        if isinstance(value, Flag):
+            return Code(f"{kind.__qualname__}({value.value})")
         if kind in _MAPPINGS:
             pairs = [self._pair(key, item) for key, item in value.items()]
             opening, closing = _MAPPINGS[kind]

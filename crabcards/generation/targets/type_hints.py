@@ -15,6 +15,7 @@ from crabcards.generation.targets.target import Target, parameters_of, receiver_
 
 #: An annotation, such as ``list[int]``. Python has no type for these.
 Hint: TypeAlias = Any
+_COMPARISONS = "__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__"
 
 
 def class_of(hint: Hint) -> Any:
@@ -70,6 +71,8 @@ def hint_of(target: Target, name: str) -> Hint:
             inherited = parameters_of(overridden).get(name)
             if inherited is not None and inherited.annotation is not inherited.empty:
                 return hint_of(overridden, name)
+        if target.attribute in _COMPARISONS:
+            return typing.Self
         raise CannotBuild(f"{target.name} needs a type annotation or a strategy for {[name]}")
     try:
         hint = _evaluated(parameter.annotation, target)

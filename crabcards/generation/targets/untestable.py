@@ -5,11 +5,12 @@ import inspect
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from types import ModuleType
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import icontract
 
 from crabcards import contracts
+from crabcards.generation.cache import cached
 from crabcards.generation.targets.target import Target, dispatched_to
 
 _Node: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -34,6 +35,14 @@ def _definitions(node: ast.AST, prefix: str = "") -> Iterator[_Definition]:
         yield _Definition(name, child)
         inside = "." if isinstance(child, ast.ClassDef) else ".<locals>."
         yield from _definitions(child, name + inside)
+
+
+@cached
+def _definitions_in(module: Any) -> list[_Definition]:
+    try:
+        return list(_definitions(ast.parse(inspect.getsource(module))))
+    except (OSError, TypeError):  # It has no file.
+        return []
 
 
 def _contracts_on(node: _Node, module: ModuleType) -> list[ast.Call]:
@@ -63,12 +72,29 @@ def _cause(definition: _Definition, decorators: list[ast.Call]) -> str:
     )
 
 
+def has_clauses_off(target: Target) -> bool:
+    """Tell whether ``enabled=`` has switched off a clause of a target, or of its class."""
+    for thing in filter(None, [inspect.unwrap(target.function), target.owner]):
+        module: Any = inspect.getmodule(thing)
+        nodes = [
+            found.node for found in _definitions_in(module) if found.name == thing.__qualname__
+        ]
+        decorators = [decorator for node in nodes for decorator in _contracts_on(node, module)]
+        for keyword in (keyword for decorator in decorators for keyword in decorator.keywords):
+            if keyword.arg == "enabled" and not _is_true(ast.unparse(keyword.value), module):
+                return True
+    return False
+
+
+def _is_true(source: str, module: ModuleType) -> bool:
+    try:
+        return bool(eval(source, dict(vars(module))))
+    except NameError:  # It was a local name.
+        return False
+
+
 def untestable_in(module: ModuleType, targets: Collection[Target]) -> dict[str, str]:
     """Return why each contracted definition that is no target cannot be tested, by its name."""
-    try:
-        tree = ast.parse(inspect.getsource(module))
-    except (OSError, TypeError):  # It has no file.
-        return {}
     functions = [target.function for target in targets]
     functions += [found for function in functions for found in dispatched_to(function)]
     bodies = [inspect.unwrap(function).__code__ for function in functions]
@@ -78,7 +104,7 @@ def untestable_in(module: ModuleType, targets: Collection[Target]) -> dict[str, 
     classes = {cls.__qualname__ for cls in owners if contracts.invariants(cls)}
     taken = {target.name for target in targets}
     found: dict[str, str] = {}
-    for definition in _definitions(tree):
+    for definition in _definitions_in(module):
         decorators = _contracts_on(definition.node, module)
         if not decorators or definition.name in classes:
             continue

@@ -4,16 +4,19 @@ import math
 import re
 from collections.abc import Sequence
 from functools import partial
+from importlib import import_module
 from typing import Any, get_args
 
 from hypothesis import strategies as st
 
+from crabcards.generation.cache import cached
 from crabcards.generation.errors import Rejected
 from crabcards.generation.preconditions import forms
 from crabcards.generation.preconditions.constraints import VALUE, Constraint, evaluate
 from crabcards.generation.targets.type_hints import Hint
 from crabcards.generation.values.example import Example
-from crabcards.generation.values.from_strategies import draw_from_strategy
+from crabcards.generation.values.from_strategies import adopt, draw_from_strategy
+from crabcards.running.boundary import Raised
 
 
 def draw_annotated(example: Example, hint: Hint, constraints: Sequence[Constraint]) -> Any:
@@ -28,7 +31,35 @@ def draw_annotated(example: Example, hint: Hint, constraints: Sequence[Constrain
     # In ``Annotated[int | None, Ge(0)]``, the bound is not meant for None.
     if value is not None and not example.peek(partial(_meets, own, value)):
         raise Rejected(f"a value did not meet {hint}", "Pass a strategy for that parameter")
-    return value
+    return _validated(example, hint, value) if any(map(is_from_pydantic, metadata)) else value
+
+
+def is_from_pydantic(thing: Any) -> bool:
+    """Tell whether this class, or the class of this value, is one of pydantic's own."""
+    cls = thing if isinstance(thing, type) else type(thing)
+    return cls.__module__.partition(".")[0] == "pydantic"
+
+
+def _validated(example: Example, hint: Hint, value: Any) -> Any:
+    """Return what pydantic makes of a value. Only it knows all that its types mean."""
+    pydantic = import_module("pydantic")
+    ending = example.caller.peek(lambda: _adapter_for(hint).validate_python(value), in_process=True)
+    if not isinstance(ending, Raised):
+        if (
+            type(ending.value) is type(value)
+            and example.peek(lambda: ending.value == value) is True
+        ):
+            return value  # We know its code.
+        adopt(example, ending.value)
+        return ending.value
+    if isinstance(ending.error, pydantic.PydanticUserError):  # It does not know the type.
+        return value
+    raise Rejected(f"pydantic refused a value for {hint}", "Pass a strategy for that parameter")
+
+
+@cached
+def _adapter_for(hint: Hint) -> Any:
+    return import_module("pydantic").TypeAdapter(hint)
 
 
 def _meets(constraints: Sequence[Constraint], value: Any) -> bool:

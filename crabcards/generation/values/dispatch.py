@@ -13,7 +13,7 @@ from typing import Any, get_args
 
 from hypothesis import strategies as st
 
-from crabcards.generation.errors import Rejected
+from crabcards.generation.errors import CannotBuild, Rejected
 from crabcards.generation.hypothesis_internals import has_own_strategy, is_registered
 from crabcards.generation.preconditions import expressions
 from crabcards.generation.preconditions.constraints import VALUE, Constraint, split_up
@@ -21,7 +21,7 @@ from crabcards.generation.targets.classes import constructor_of
 from crabcards.generation.targets.origins import is_ours, is_user_class
 from crabcards.generation.targets.type_hints import Hint, class_of, is_union
 from crabcards.generation.values import containers, edges, numbers
-from crabcards.generation.values.annotated import draw_annotated
+from crabcards.generation.values.annotated import draw_annotated, is_from_pydantic
 from crabcards.generation.values.callables import draw_callable, draw_random
 from crabcards.generation.values.choices import choices_for
 from crabcards.generation.values.example import Example
@@ -140,6 +140,11 @@ def _draw_by_type(example: Example, hint: Hint, constraints: Sequence[Constraint
 
         if not has_own_strategy(cls):
             return draw_array(example, hint, constraints)
+    if is_from_pydantic(cls) and not is_registered(cls):  # Most are markers, as ``PastDate`` is.
+        raise CannotBuild(
+            f"we do not know the values of pydantic's {cls.__name__}. Pass a strategy for the"
+            f" parameter, or call st.register_type_strategy({cls.__name__}, ...)"
+        )
     if _is_built_by_constructor(example, cls):
         return draw_object(example, hint, constraints)
     return draw_by_hypothesis(example, hint)

@@ -92,12 +92,13 @@ def _converted(values: Sequence[Any], kind: type) -> Iterator[Any]:
 
 
 def _neighbours(value: Any) -> list[Any]:
-    """Return the values just below and above, or for a text those with a letter less or more."""
+    """Return the values just below and above. A text loses or gains a letter, or comes twice."""
     if isinstance(value, float):
         return [math.nextafter(value, -math.inf), math.nextafter(value, math.inf)]
     if isinstance(value, str | bytes):
         letter = _SIMPLE[type(value)][0]
-        return [value[:-1], value + letter, letter + value, value.swapcase()]
+        repeated = [value * 2, letter + value + letter + value + letter]
+        return [value[:-1], value + letter, letter + value, value.swapcase(), *repeated]
     try:
         return [value - _STEPS[type(value)], value + _STEPS[type(value)]]
     except ArithmeticError:  # It is the first or the last date.

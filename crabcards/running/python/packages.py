@@ -1,10 +1,12 @@
 """Finds the modules in a folder or a package, and imports them without a script's effects."""
 
+from collections.abc import Collection, Mapping
 from fnmatch import fnmatchcase
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from crabcards.running.boundary import Raised, TheyStopped, call_theirs
 from crabcards.running.effects import Guard, guarded, temporary_folder
@@ -31,7 +33,45 @@ def _is_left_out(name: str) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in _LEFT_OUT)
 
 
-def module_names_in(package: ModuleType) -> list[str]:
+class Package:
+    """A module and all that lie below it, each by its full name.
+
+    :param skip: the names of those that must not be imported. Other entries are ignored.
+    """
+
+    def __init__(self, root: ModuleType, skip: Collection[Any]) -> None:
+        self.name = root.__name__
+        self.modules = {self.name: root}
+        #: What each import that failed has raised.
+        self.errors: dict[str, Raised] = {}
+        names = [f"{self.name}.{name}" for name in _module_names_in(root)]
+        self.skipped = [key for key in skip if any(_is_within(name, [key]) for name in names)]
+        for name in names:
+            if not _is_within(name, [*self.skipped, *self.errors]):
+                module = _imported(name)
+                if isinstance(module, Raised):
+                    self.errors[name] = module
+                else:
+                    self.modules[name] = module
+
+    def prefix_of(self, module: str) -> str:
+        """Return ``cards.`` for the module ``game.cards``, and an empty text for ``game``."""
+        return f"{module}.".removeprefix(f"{self.name}.")
+
+    def without_absent(self, table: Mapping[Any, Any]) -> dict[Any, Any]:
+        """Return the entries that name no module which is not imported, nor anything in one."""
+        absent = [*self.errors, *self.skipped]
+        starts = *(f"{name}." for name in absent), *map(self.prefix_of, absent)
+        keys = [key for key in table if key not in self.skipped]
+        return {key: table[key] for key in keys if not str(key).startswith(starts)}
+
+
+def _is_within(name: str, packages: Collection[object]) -> bool:
+    """Tell whether a module is one of these, or lies below one."""
+    return any(f"{name}.".startswith(f"{package}.") for package in packages)
+
+
+def _module_names_in(package: ModuleType) -> list[str]:
     """Return names such as ``cards.deck`` for the modules below a package. A module has none."""
     names = set()
     for folder in getattr(package, "__path__", ()):
@@ -41,7 +81,7 @@ def module_names_in(package: ModuleType) -> list[str]:
     return sorted(names - {""})
 
 
-def imported(name: str) -> ModuleType | Raised:
+def _imported(name: str) -> ModuleType | Raised:
     """Return a module, or what its import raised. That is an ``Effect`` if it was stopped."""
     try:
         with guarded(Guard([temporary_folder()])):

@@ -9,7 +9,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
+import numpy as np
 from icontract import ensure, invariant, require, snapshot
+from numpy.typing import NDArray
 
 from crabcards import Card
 
@@ -394,3 +396,31 @@ class Pile:
         """too weak"""
         self.looks += 1
         return len(self._items)
+
+
+@require(lambda grid: grid.shape == (2, 3))
+@ensure(lambda result: result.shape == (2,))
+def row_sums(grid: np.ndarray) -> np.ndarray:
+    """too weak"""
+    return grid.sum(axis=1)
+
+
+@require(lambda grid: grid.shape == (2, 3))
+@ensure(lambda grid, result: result.shape == (2,) and np.allclose(result, grid @ np.ones(3)))
+def exact_row_sums(grid: np.ndarray) -> np.ndarray:
+    """no weakness found"""
+    return grid.sum(axis=1)
+
+
+@require(lambda counts: counts.shape == (3,))
+@ensure(lambda counts: (counts >= 0).all())
+def clip_in_place(counts: NDArray[np.int8]) -> None:
+    """too weak"""
+    counts[counts < 0] = 0
+
+
+@require(lambda counts: counts.shape == (3,))
+@ensure(lambda counts, result: (result >= counts).all())
+def highest_count(counts: NDArray[np.int8]) -> np.int8:
+    """too weak"""
+    return counts.max()

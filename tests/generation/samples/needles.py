@@ -2,9 +2,11 @@
 
 import datetime
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from enum import Enum
+from enum import Enum, Flag
+from functools import wraps
 from typing import Literal
 
 from icontract import ensure, invariant, require
@@ -191,3 +193,65 @@ class Turnstile:
     def wrong_turn(self) -> None:
         self.turns += 1
         seen.append(self.turns)
+
+
+@ensure(lambda result: "<" not in result)
+def wrong_escape(text: str) -> str:
+    return text.replace("<", "&lt;", 1)
+
+
+class Rights(Flag):
+    READ = 1
+    WRITE = 2
+
+
+@ensure(lambda result: result)
+def wrong_flags(rights: Rights) -> bool:
+    return rights.value != 3
+
+
+@require(lambda seat: 0 <= seat <= 3)
+@ensure(lambda result: result > 0, enabled=False)
+def partly_off(seat: int) -> int:
+    return -1
+
+
+def _forgiving(function):
+    @wraps(function)
+    def forgiving(*arguments):
+        with suppress(Exception):
+            return function(*arguments)
+
+    return forgiving
+
+
+@_forgiving
+@ensure(lambda result: result != 2)
+def wrong_and_caught(seat: int) -> int:
+    return seat
+
+
+@invariant(lambda self: len(self.chips) <= 3)
+class SharedTray:
+    chips: list[int] = []
+
+    def add(self, chip: int) -> None:
+        self.chips.append(chip)
+
+
+@invariant(lambda self: self.left >= 0)
+class Shoe:
+    def __init__(self) -> None:
+        self.left = 1
+
+    def __next__(self) -> int:
+        if self.left == 0:
+            raise StopIteration
+        self.left -= 1
+        return self.left
+
+    def __getitem__(self, place: int) -> int:
+        return range(self.left)[place]
+
+    def __eq__(self, other):
+        return self.left == other.left

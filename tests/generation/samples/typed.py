@@ -11,7 +11,7 @@ from annotated_types import GroupedMetadata, Gt, Interval, Len, MultipleOf, Pred
 from hypothesis import strategies as st
 from icontract import ensure, require
 from numpy.typing import NDArray
-from pydantic import BaseModel, Field, field_validator
+from pydantic import AfterValidator, BaseModel, Field, PastDate, field_validator
 
 T = TypeVar("T")
 Real = TypeVar("Real", bound=np.floating)
@@ -75,6 +75,18 @@ def model(bid: Bid) -> int:
 @ensure(lambda result: result < 13)
 def wrong_model(bid: Bid) -> int:
     return bid.level + 6
+
+
+@ensure(lambda result: result)
+def validated(
+    name: Annotated[str, Field(pattern="^[a-c]$")], seat: Annotated[int, AfterValidator(abs)]
+) -> bool:
+    return name.isalpha() and seat >= 0
+
+
+@ensure(lambda result: result > 0)
+def marker(born: PastDate) -> int:
+    return born.year
 
 
 class Cards(abc.Collection[T]):
