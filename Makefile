@@ -27,7 +27,7 @@ test-long: bytecode ## Run the largest cases of the slow tests, which CI has no 
 	$(PYTEST) -m long
 
 test-install: $(DEV)/.ready ## Install from a wheel and from git, and try the newest Hypothesis
-	$(PYTEST) -m install tests/test_install.py
+	$(PYTEST) -m install tests/release/test_install.py
 
 lint: $(DEV)/.ready ## Run ruff on everything, and mypy --strict and import-linter on the source
 	$(DEV)/ruff check .

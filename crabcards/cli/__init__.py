@@ -19,6 +19,8 @@ from crabcards.errors import InputError
 # As a shell reports a command that SIGINT or SIGPIPE ended.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+# These run other people's code in a group of processes, under limits that Windows lacks.
+_NOT_ON_WINDOWS = "audit", "check", "grade"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -33,6 +35,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         try:
             options = parse_arguments(argv)
+            if sys.platform == "win32" and options.name in _NOT_ON_WINDOWS:
+                raise InputError(f"{options.name} needs Linux, macOS or WSL")
             # Imported late, so that one command does not pay for the libraries of the others.
             command = import_module(f"crabcards.cli.{options.name}")
             status: int = command.run(options)

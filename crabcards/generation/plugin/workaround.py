@@ -12,8 +12,9 @@ It sets no hook if icontract's list of waiting classes, ``_CONTRACT_CLASSES``, i
 that only have crabcards installed get ``load_mended`` from our plugin for pytest. crabcards itself
 uses the rest.
 
-``tests/test_install.py`` fails once fault 1 is mended, and ``tests/generation/test_plugins.py``
-once another is. pytest loads this module in every project, so it imports only inside functions.
+``tests/release/test_install.py`` fails once fault 1 is mended, and
+``tests/generation/test_plugins.py`` once another is. pytest loads this module in every project, so
+it imports only inside functions.
 """
 
 import linecache

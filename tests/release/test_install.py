@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
 
 import pytest
 
@@ -54,9 +55,8 @@ def run(*command, cwd, status=0):
 def repository(tmp_path):
     """Commit what a package is built from, as it is in the working tree, to a new repository."""
     copy = tmp_path / "repository"
-    shutil.copytree(
-        ROOT / "crabcards", copy / "crabcards", ignore=shutil.ignore_patterns("__pycache__")
-    )
+    for name in "crabcards", "docs", "tests":
+        shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in "setup.cfg", "pyproject.toml", "README.rst":
         shutil.copy(ROOT / name, copy)
     run("git", "init", cwd=copy)
@@ -110,6 +110,12 @@ def test_from_git(repository, installed):
 
 def test_the_wheel_alone_and_with_each_extra(repository, installed, tmp_path):
     run(sys.executable, "-m", "build", cwd=repository)
+    # setuptools would take the tests that lie right in ``tests/``, without those below them.
+    (sdist,) = repository.glob("dist/*.tar.gz")
+    with tarfile.open(sdist) as archive:
+        assert [
+            name for name in archive.getnames() if {"tests", "docs"} & set(name.split("/"))
+        ] == []
     (wheel,) = repository.glob("dist/*.whl")
     installed("pip", "install", wheel)
     assert_runs_without_extras(installed)
@@ -159,7 +165,7 @@ def test_generated_tests_on_the_newest_hypothesis(repository, installed, tmp_pat
     # Once this works, plugin/workaround.py no longer needs to prevent it.
     assert "extract_lambda_source" in installed("python", "-c", "import hypothesis", status=1)
     shutil.copytree(ROOT / "tests", tmp_path / "tests")
-    names = "right_code", "wrong_code", "no_silence", "under_pytest"
+    names = "right_code", "wrong_code", "no_silence", "under_pytest", "needles", "budget"
     assert " passed" in installed("pytest", *(f"tests/generation/test_{name}.py" for name in names))
 
 

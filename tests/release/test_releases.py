@@ -7,7 +7,7 @@ import pytest
 
 import crabcards
 import crabcards.testing
-from crabcards import Stack, Suit, play_recursive, rounds, suit_fairness
+from crabcards import Stack, Suit, parse_split, play_recursive, rounds, suit_fairness
 from tests.contracts.package import modules
 from tests.support import ROOT, split
 
@@ -29,6 +29,11 @@ VALUES = [
     Suit.CLUBS,
     suit_fairness(dict.fromkeys(Suit, 5)),
 ]
+ERRORS = [
+    crabcards.EndlessGameError(DEAL, split([5, 2], [1, 4, 3]), 3, 6),
+    crabcards.RoundLimitError(3),
+    crabcards.InputError("line 1: no cards"),
+]
 
 
 @pytest.mark.parametrize("module", PUBLIC, ids=lambda module: module.__name__)
@@ -37,8 +42,20 @@ def test_the_public_names(module):
     assert all(hasattr(module, name) for name in module.__all__)
 
 
-def test_pickles_of_version_1_0_open():
-    assert pickle.loads((ROOT / "tests/values-1.0.pickle").read_bytes()) == VALUES
+@pytest.mark.parametrize("release", ["1.0", "1.1", "1.2"])
+def test_what_a_release_stored_opens_whole(release):
+    stored = pickle.loads((ROOT / f"tests/release/stored-{release}.pickle").read_bytes())
+    assert stored["values"] == VALUES
+    assert parse_split(stored["text"]) == DEAL
+    for error, expected in zip(stored["errors"], ERRORS, strict=True):
+        assert (type(error), str(error), vars(error)) == (
+            type(expected),
+            str(expected),
+            vars(expected),
+        )
+    if release == "1.2":
+        card, rank = stored["cards"]
+        assert (type(card), card, card.rank) == (crabcards.Card, "AS", rank)
 
 
 def test_the_examples_in_docstrings():
