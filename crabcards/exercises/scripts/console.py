@@ -1,7 +1,6 @@
 """Real standard streams for a script: its output goes to a file, and its questions get answers."""
 
 import os
-import resource
 import sys
 import warnings
 from collections.abc import Iterator
@@ -73,6 +72,8 @@ def own_console() -> Iterator[Console]:
 
     :raises TheyStopped: if the script prints without end.
     """
+    import resource  # Windows lacks it, and must still be able to import ``crabcards.testing``.
+
     with ExitStack() as restore:
         file = restore.enter_context(TemporaryFile())
         # As on a terminal, both streams show. Python's warnings would add numbers of their own.
