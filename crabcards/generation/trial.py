@@ -222,6 +222,7 @@ def _invariant_that_refused(
     return broken.clause if broken_invariant(ending.error) else None
 
 
+@cached
 def _raised_by_convention(target: Target) -> Allowed:
     """Return the exception by which a special method answers, unless a precondition prevents it."""
     is_lookup = target.attribute != "__next__"

@@ -15,6 +15,7 @@ from crabcards.generation.targets.target import Target, parameters_of, receiver_
 
 #: An annotation, such as ``list[int]``. Python has no type for these.
 Hint: TypeAlias = Any
+_EMPTY_BASES = object, typing.Generic, typing.Protocol
 _COMPARISONS = "__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__"
 
 
@@ -130,7 +131,7 @@ def _bases_as_written(cls: Any) -> list[Hint]:
     if not inspect.isclass(cls):
         return []
     bases = vars(cls).get("__orig_bases__", cls.__bases__)
-    return [base for base in bases if class_of(base) not in (typing.Generic, typing.Protocol)]
+    return [base for base in bases if class_of(base) not in _EMPTY_BASES]
 
 
 def as_base(hint: Hint, base: type) -> Hint:

@@ -177,7 +177,7 @@ def after_some_steps(example: Example, used: UsedObject, constraints: Sequence[C
         methods = [method for method in used.methods if _is_enabled(example, used, method)]
         if not methods or (is_extra and not example.may_retry()):
             break
-        if favourite in methods:
+        if favourite in methods and len(methods) > 1:
             methods += [favourite] * len(methods)
         with example.span():
             _take_step(example, used, methods)
