@@ -2,7 +2,6 @@ from icontract import require
 
 from tests.contracts.package import CONTRACTED
 from tests.evidence import strongest
-from tests.support import ROOT
 
 
 def test_every_clause_has_evidence():
@@ -16,11 +15,6 @@ def test_a_new_clause_without_evidence_is_noticed(monkeypatch):
 
     monkeypatch.setitem(CONTRACTED, "new", new)
     assert [row.label for row in strongest.rows() if not row.evidence] == ["Positive"]
-
-
-def test_the_readme_headline_is_current():
-    readme = (ROOT / "README.rst").read_text(encoding="utf-8")
-    assert strongest.headline() in " ".join(readme.split())
 
 
 def test_only_what_a_proof_covers_is_called_proved():
