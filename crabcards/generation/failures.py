@@ -47,8 +47,9 @@ def error_of(trial: Trial) -> BaseException:
 def keep_users_frames(error: BaseException) -> None:
     """Take out the frames that Hypothesis has added to one failure, or to a group of them."""
     error.__traceback__ = users_frames(error.__traceback__)
-    for inner in error.exceptions if isinstance(error, BaseExceptionGroup) else ():
-        keep_users_frames(inner)
+    if isinstance(error, BaseExceptionGroup):
+        for inner in error.exceptions:
+            keep_users_frames(inner)
 
 
 def users_frames(trace: TracebackType | None) -> TracebackType | None:

@@ -13,10 +13,6 @@ from crabcards.generation.options import BUDGET, TIME_LIMIT, Allowed
 __tracebackhide__ = True  # pytest shows the user's frames, and none of these.
 
 
-def _is_a_list(functions: object) -> bool:
-    return isinstance(functions, Collection) and not isinstance(functions, str)
-
-
 @require(lambda budget: budget is None or budget > 0, "A budget of some seconds", enabled=True)
 @require(
     lambda time_limit: time_limit is None or 0 < time_limit < 1e9,
@@ -26,13 +22,16 @@ def _is_a_list(functions: object) -> bool:
 @require(lambda max_rejected: 0 < max_rejected < 1, "A share of the examples", enabled=True)
 @require(lambda examples: examples is None or examples >= 1, "At least one example", enabled=True)
 @require(
-    lambda skip, allow_effects: _is_a_list(skip) and _is_a_list(allow_effects),
+    lambda skip, allow_effects: all(
+        isinstance(functions, Collection) and not isinstance(functions, str)
+        for functions in (skip, allow_effects)
+    ),
     "skip and allow_effects are lists of functions",
     enabled=True,
 )
 @require(
-    lambda strategies, raises: (
-        isinstance(strategies or {}, Mapping) and isinstance(raises or {}, Mapping)
+    lambda strategies, raises: all(
+        isinstance(table or {}, Mapping) for table in (strategies, raises)
     ),
     "strategies and raises are dictionaries with a key for each function",
     enabled=True,
