@@ -61,7 +61,7 @@ clean: ## Remove the virtual environments and all that was built
 
 # As pip does. Where Python may not write bytecode, each child process would compile it all again.
 bytecode: $(DEV)/.ready
-	@$(DEV)/python -m compileall -q crabcards
+	@$(DEV)/python -m compileall -q crabcards tests/evidence tests/contracts
 
 $(DEV)/.ready: EXTRAS := [dev]
 $(VENV)/%/bin/.ready: setup.cfg pyproject.toml

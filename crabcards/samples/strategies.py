@@ -19,6 +19,7 @@ T = TypeVar("T")
 _composite: Callable[..., Callable[..., st.SearchStrategy[Any]]] = cache(st.composite)
 
 
+@cache  # It is asked for in each draw.
 @require(lambda least, most: 0 <= least <= most, "Sizes in order", enabled=True)
 def _sizes(least: int, most: int) -> st.SearchStrategy[int]:
     """Spread sizes evenly, as lists are short if left alone, and give the largest one in nine."""

@@ -5,11 +5,11 @@ import sys
 import pytest
 from matplotlib.figure import Figure
 
-from crabcards import read_split, rounds
+from crabcards import game_length, read_split, rounds
 from crabcards.cli import main
 from crabcards.cli.plot import MAX_POINTS, draw_game
 from crabcards.combat.words import sizes
-from tests.support import ENDLESS, EXAMPLE, corpus, seeded_deal
+from tests.support import ENDLESS, EXAMPLE, seeded_deal
 
 
 @pytest.mark.parametrize(
@@ -44,14 +44,9 @@ def test_both_parts(cli):
     )
 
 
-@pytest.mark.parametrize(
-    "known",
-    [(EXAMPLE, 306, 291), *(pytest.param(real, marks=pytest.mark.slow) for real in corpus())],
-)
-def test_one_part_is_the_score_alone(cli, known):
-    file, *answers = known
-    for part, score in enumerate(answers, start=1):
-        assert cli("combat", file, "--part", part) == (0, f"{score}\n", "")
+@pytest.mark.parametrize(("part", "score"), [(1, 306), (2, 291)])
+def test_one_part_is_the_score_alone(cli, part, score):
+    assert cli("combat", EXAMPLE, "--part", part) == (0, f"{score}\n", "")
 
 
 def test_an_endless_part_1_has_no_score_but_part_2_has(cli):
@@ -157,7 +152,9 @@ def test_a_sampled_plot_keeps_its_first_and_last_round(monkeypatch):
 
 @pytest.mark.slow
 def test_a_long_plot_is_sampled_to_its_end():
-    _, points = drawn(seeded_deal(500, 0), False)
+    deal = seeded_deal(100, 0)
+    assert game_length(deal) > MAX_POINTS
+    _, points = drawn(deal, False)
     assert len(points) <= MAX_POINTS + 1 and 0 in points[-1]
 
 

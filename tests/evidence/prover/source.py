@@ -17,6 +17,7 @@ MODULES = [
 ]
 #: Where the prover's own tests put the code that they try it on.
 SAMPLES = "tests.evidence.prover.trials."
+_FUNCTIONS = ast.FunctionDef, ast.Lambda
 
 
 def is_shipped(thing):
@@ -35,8 +36,10 @@ def _codes(code):
 
 @cache
 def _parsed(file):
+    """Give the functions and lambdas of a file, as syntax and as compiled code."""
     text = Path(file).read_bytes()
-    return ast.parse(text), set(_codes(compile(text, file, "exec", dont_inherit=True)))
+    nodes = [node for node in ast.walk(ast.parse(text)) if isinstance(node, _FUNCTIONS)]
+    return nodes, set(_codes(compile(text, file, "exec", dont_inherit=True)))
 
 
 def _lies_within(code, node):
@@ -65,8 +68,8 @@ def definition_of(function):
     code = function.__code__
     if set(code.co_freevars) - {"__class__"} or not Path(code.co_filename).is_file():
         raise Unsupported(f"{code.co_qualname}, which is a closure or has no source")
-    tree, codes = _parsed(code.co_filename)
-    found = [node for node in ast.walk(tree) if _is_source_of(node, code)]
+    nodes, codes = _parsed(code.co_filename)
+    found = [node for node in nodes if _is_source_of(node, code)]
     if code not in codes or len(found) != 1:
         raise Unsupported(f"{code.co_qualname}, whose source cannot be told for sure")
     return found[0]
