@@ -47,7 +47,9 @@ def gradebook(grades: list[Grade]) -> bytes:
     writer = csv.writer(text)
     writer.writerow(["student", *grades[0].items, "total", "out_of", "id"])
     for grade in grades:
-        marks = [*grade.items.values(), grade.total, grade.out_of]
+        # Copied into a platform's sheet, a total would make a 0 of each item that is not judged.
+        total = None if None in grade.items.values() else grade.total
+        marks = [*grade.items.values(), total, grade.out_of]
         writer.writerow([_as_text(grade.student), *marks, _as_text(grade.id or "")])
     return text.getvalue().encode(_ENCODING)
 

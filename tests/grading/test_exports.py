@@ -19,9 +19,11 @@ def rows_of(*grades):
 
 
 def test_the_gradebook_leaves_blank_what_is_not_judged():
-    assert rows_of(ADA) == [
+    judged = Grade("Bo", {"Deck": 1, "Split": 0, "play": 1}, 2, 3, [LOST], [], id="18")
+    assert rows_of(ADA, judged) == [
         ["student", "Deck", "Split", "play", "total", "out_of", "id"],
-        ["Ada", "1", "0", "", "1", "2", "17"],
+        ["Ada", "1", "0", "", "", "2", "17"],
+        ["Bo", "1", "0", "1", "2", "3", "18"],
     ]
 
 
