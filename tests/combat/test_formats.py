@@ -6,8 +6,10 @@ import re
 import pytest
 
 from crabcards import InputError, format_split, parse_split
+from crabcards.combat.formats.headers import are_numbered
 from crabcards.combat.formats.mappings import _cards_in
 from crabcards.combat.formats.passage import Passage
+from crabcards.combat.text import read_deal
 from tests.support import split
 
 
@@ -31,6 +33,18 @@ def short(value):
 LONG_TITLE = "Notes on the game\n" * 300
 
 READ = [
+    # A title may hold a number, unless its block runs into a column of cards.
+    ("Room 9\n\n2\n\n\n\n5", [2], [5]),
+    ("Alice 19\n\n17\n\n8\n1", [17], [8, 1]),
+    ("Alice 9\n\n# more\n2\n5", [2], [5]),
+    ("Notes\n19 (top)\n" + LONG_TITLE + "2\n5", [2], [5]),
+    # A card is no sum unless the other deck has one too, and it ends its deck or comes late.
+    ("11\n16\n\n6\n3\n9", [11, 16], [6, 3, 9]),
+    ("15\n1\n\n2\n18\n20", [15, 1], [2, 18, 20]),
+    ("0 3 2 5\n\n13\n1\n14 28", [0, 3, 2, 5], [13, 1, 14, 28]),
+    ("Player 2: 11\nPlayer 1:\n\n13\n\n19\n\n32", [13, 19, 32], [11]),
+    ("player,card1,notes\n2,5\n1,9,won", [9], [5]),
+    ("p1  p2  notes\n" + "9   5".ljust(998) + "ok", [9], [5]),
     # Bare cards
     ("7\n\n1 2", [7], [1, 2]),
     ("7\n\n1\n2", [7], [1, 2]),
@@ -102,6 +116,23 @@ READ = [
 ]
 
 REFUSED = [
+    ("9 2\n6 3\n\n58\n4", "line 4: '58' may be an answer or a sum"),
+    ("Alice 19\n\n3\n7", "line 1: 'Alice 19' may or may not be cards"),
+    ("Day\n\nAlice 9\n2nd deal\n3\n\n5", "line 3: 'Alice 9' may or may not be cards"),
+    ("Alice 9\n" + "a\n" * 300 + "2\n5", "line 1: 'Alice 9' may or may not be cards"),
+    ("\n\nPlayer 2: 0\n1\nPlayer 1: 4\n\n9", "line 7: '9' may be an answer or a sum"),
+    ("p1  p2\n9   5\n\n2", "line 4: '2' may be an answer or a sum"),
+    ("202 214 416\n\n203\n211\n414", "line 5: '414' may be an answer or a sum"),
+    ("14 19 33 7 9 10\n\n8 20 0 1 3 32", "line 3: '32' may be an answer or a sum"),
+    ("Player 1: 1\nPlayer 2: 2\nPlayer 2: 3", "line 3: repeated heading, first on line 2"),
+    ("Player 2: 1\nPlayer 1: 2\nPlayer 1: 3", "line 3: repeated heading, first on line 2"),
+    ("Player 1\tPlayer 2\n9\t\tAlice 19\n5\n2\t\t8", "line 2: 'Alice 19' is not one card"),
+    ("9 ,Notes\n\t 8", "line 2: the cards of only one player"),
+    (",top,next\n,3,4\n0,6,7", "line 3: '0,6,7' starts outside the table"),
+    ("p1 p2\n9 5\np1 p2", "line 3: this row is short"),
+    ("p1 p2\np1 p2\n9 5", "line 2: several deals"),
+    ("   p1   p2\n0   9    5\n1        8\n2  NaN  ---\n 3", "line 4: '---' is not a number"),
+    ("p1 p2", "line 1: the deck of player 1 is empty"),
     # Bare cards
     ("1\n\n1", "line 3: duplicate card 1"),
     ("4\n\n1\n\n2", "line 5: several deals"),
@@ -302,6 +333,16 @@ def test_what_is_read(text, deck1, deck2):
 @pytest.mark.parametrize(("text", "message"), REFUSED, ids=short)
 def test_what_is_refused(text, message):
     assert_refused(text, message)
+
+
+@pytest.mark.parametrize(("text", "layout"), [("0\n7", "two lines"), ("0\n\n1\n3", "two blocks")])
+def test_bare_cards_tell_how_they_were_read(text, layout):
+    _, reading = read_deal(text)
+    assert reading.layout == layout
+
+
+def test_no_columns_are_not_numbered():
+    assert not are_numbered([])
 
 
 def test_a_block_may_be_long():

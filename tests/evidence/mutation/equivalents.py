@@ -4,6 +4,9 @@
 
 _REASONS = {
     "No two cards are equal.": {
+        "crabcards/combat/formats/decks.py:_note_in": [
+            "has_sums = any(card == sum(first[:size]) for size, card in enumerate(first) if size > 1)",
+        ],
         "crabcards/combat/cycles.py:turn_over": ["if card1 >= card2:"],
         "crabcards/combat/engine.py:Game.sweep": ["if card1 >= card2:"],
         "crabcards/combat/engine.py:is_decided": ["return max(game.one) >= max(game.two)"],
@@ -127,6 +130,14 @@ _REASONS = {
         ],
     },
     "The lengths are always equal.": {
+        "crabcards/combat/formats/table.py:_rows_of": [
+            "for line, cells in zip(lines, grid, strict=False):",
+        ],
+        "crabcards/combat/formats/decks.py:_note_in": [
+            "if len(last) == 1 or set(line_of) >= set(range(1, len(line_of) + 1)):",
+            "if len(last) == 1 or set(line_of) <= set(range(1, len(line_of) + 1)):",
+            "for card, step in zip(last[1:], steps, strict=False):",
+        ],
         "crabcards/combat/formats/mappings.py:read_mapping": [
             "for key, player, value in zip(keys, players, columns.values(), strict=False):"
         ],
@@ -158,7 +169,16 @@ _REASONS = {
         "crabcards/cards/words.py:twin": ["return copy(rng) if type(rng) == Random else None"],
     },
     "A line that is not blank has a word, and a block has a line.": {
+        "crabcards/combat/formats/bare.py:read_bare": [
+            "if len(lines) <= 1:",
+            "elif len(lines) != 2 and not starts:",
+            'return in_order([upper, lower], "two lines" if len(lines) <= 2 else "two blocks", is_open=True)',
+        ],
         "crabcards/combat/formats/bare.py:_doubt_in_layout": [
+            "if could_be_the_deal and (len(lower) <= 1 or len(words_in(lower[0])) == 1):",
+            "if could_be_the_deal and (len(lower) == 1 or len(words_in(lower[0])) <= 1):",
+            "could_be_the_deal = len(upper) != 1 and all(len(words_in(line)) > 1 for line in upper)",
+            "could_be_the_deal = len(upper) > 1 and all(len(words_in(line)) != 1 for line in upper)",
             "is_above_a_longer_line = len(widths) == 2 and widths[0] <= 1 and widths[1] > 1",
             "is_above_a_longer_line = len(widths) == 2 and widths[0] == 1 and widths[1] != 1",
             "could_be_two_decks = len(other) == 2 and any(len(words_in(line)) != 1 for line in other)",
@@ -181,6 +201,10 @@ _REASONS = {
         ],
     },
     "Any item would do, since they agree in what is looked at.": {
+        "crabcards/combat/formats/bare.py:read_bare": [
+            "cut = starts[ -1] if starts else 1",
+            'error = lines[ -1].error(f"the cards of only one player {ADVICE}")',
+        ],
         "crabcards/combat/formats/headers.py:are_cards": [
             'return are_numbered(names) and names[ -1].lower().startswith("card")'
         ],
@@ -223,6 +247,9 @@ _REASONS = {
         ],
     },
     "CPython has one object for the empty string, and one for each ASCII character.": {
+        "crabcards/combat/formats/decks.py:split_of": [
+            "earlier = next(other.line for other in hands if other.player is hand.player)",
+        ],
         "crabcards/combat/formats/lists.py:_computes_the_cards": [
             'return bracket is "(" and bool(_REORDERS.search(name) or not _HOLDS_CARDS.fullmatch(own_name))'
         ],
@@ -240,7 +267,50 @@ _REASONS = {
             "if len(lists) <= 1:",
         ],
     },
+    "Lines come from the top down.": {
+        "crabcards/combat/formats/titles.py:doubt_about": [
+            "is_in_last_block = lines[-1].line - line.line <= len(lines) - place",
+        ],
+        "crabcards/combat/formats/decks.py:_note_in": [
+            "if step != 0 and card in last[-2:]:",
+            "is_likely = (step != 0 and size == len(steps)) or size >= _FEWEST_ABOVE_AN_ANSWER",
+        ],
+        "crabcards/combat/formats/bare.py:read_bare": [
+            "starts = [at for at in range( 0, len(lines)) if lines[at].line > lines[at - 1].line + 1]",
+            "starts = [at for at in range(1, len(lines)) if lines[at].line != lines[at - 1].line + 1]",
+        ],
+    },
+    "The match has only spaces before its group.": {
+        "crabcards/combat/formats/mappings.py:read_mapping": [
+            'raise text.part(note.start(1)).error(f"{clipped(note[ 0].strip())!r} {MAY_BE_A_NOTE}")',
+        ],
+    },
+    "An empty cell at the end of a row is dropped.": {
+        "crabcards/combat/formats/table.py:_cut_at_spaces": [
+            "columns: list[list[str]] = [[] for _ in range(bisect_left(starts, row[-1].end()) + 2)]",
+        ],
+    },
     "The two agree on all values that can occur there.": {
+        "crabcards/combat/formats/table.py:_of_unnamed_frame": [
+            "if has_two_rows is has_two_columns:",
+        ],
+        "crabcards/combat/formats/table.py:_cut_at_spaces": [
+            "for line in lines[ 2:]:",
+        ],
+        "crabcards/combat/formats/table.py:_rows_of": [
+            "end = next((place for place, name in enumerate(grid[0]) if _REMARKS.fullmatch(name)), 1)",
+            "end = next((place for place, name in enumerate(grid[0]) if _REMARKS.fullmatch(name)), -1)",
+            'is_padded_with_tabs = len(tabs) >= 2 and "\\t\\t" in lines[1].text.strip()',
+        ],
+        "crabcards/combat/formats/decks.py:_note_in": [
+            "if len(last) <= 1 or set(line_of) == set(range(1, len(line_of) + 1)):",
+            "has_sums = any(card == sum(first[:size]) for size, card in enumerate(first) if size != 0)",
+            "is_likely = (step > 0 and size >= len(steps)) or size >= _FEWEST_ABOVE_AN_ANSWER",
+            "is_likely = (step > 0 and size is len(steps)) or size >= _FEWEST_ABOVE_AN_ANSWER",
+        ],
+        "crabcards/combat/formats/bare.py:_doubt_in_title": [
+            'names_two_columns = is_two_columns and (len(names) <= 2 or "  " in above)',
+        ],
         "crabcards/combat/formats/bare.py:_doubt_in_layout": [
             "is_above_a_longer_line = len(widths) >= 2 and widths[0] == 1 and widths[1] > 1"
         ],
