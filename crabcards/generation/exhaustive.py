@@ -1,14 +1,15 @@
 """Tries every input of a function that has few. Nothing is drawn, so Hypothesis has no part."""
 
 import math
-from collections.abc import AsyncIterator, Collection, Iterator
+from collections import Counter
+from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any, NoReturn, cast
 
 from hypothesis.errors import UnsatisfiedAssumption
 
-from crabcards.generation.calls.endings import Ending, Failing, Returned, Unchecked
+from crabcards.generation.calls.endings import Ending, Failing, RaisedAsAllowed, Returned, Unchecked
 from crabcards.generation.calls.limits import Limit, OutOfTime
 from crabcards.generation.errors import CallOverLimit, CannotBuild, Rejected, TooMany
 from crabcards.generation.failures import description_of, error_of
@@ -72,7 +73,7 @@ def try_all_inputs(target: Target, plan: Plan, limit: Limit, most: int, until: f
     if not parameters_of(target):
         return None
     own_plan = replace(plan, draw_value=draw_finite, notes=set())
-    endings: dict[str, Ending] = {}
+    kinds: dict[str, type] = {}  # How each call ended. Its result may be large, so is not kept.
     digits: list[int] | None = []
     while digits is not None:
         if limit.share_spent() >= until:
@@ -95,19 +96,23 @@ def try_all_inputs(target: Target, plan: Plan, limit: Limit, most: int, until: f
                 error = error_of(trial)
                 error.add_note(description_of(trial))
                 raise error
-            endings[str(trial.code)] = trial.ending
+            kinds[str(trial.code)] = _kind_of(trial.ending)
         digits = example.next_digits()
-    return None if plan.notes or own_plan.notes else _proof(endings.values())
+    return None if plan.notes or own_plan.notes else _proof(Counter(kinds.values()))
 
 
-def _proof(endings: Collection[Ending]) -> str | None:
+def _kind_of(ending: Ending) -> type:
+    """Return an ending's class. An iterator may not have been read to its end, so is unchecked."""
+    if isinstance(ending, Returned) and isinstance(ending.value, Iterator | AsyncIterator):
+        return Unchecked
+    return type(ending)
+
+
+def _proof(endings: Counter[type]) -> str | None:
     """Return what these endings of all calls prove, or None if they leave something unchecked."""
-    results = [ending.value for ending in endings if isinstance(ending, Returned)]
-    if not results or any(isinstance(ending, Unchecked) for ending in endings):
+    if not endings[Returned] or endings[Unchecked]:
         return None
-    if any(isinstance(result, Iterator | AsyncIterator) for result in results):
-        return None  # It may not have been read to its end.
-    calls = f"all {len(endings):,} calls that its annotations and preconditions allow"
-    if len(results) < len(endings):
-        calls += f" ({len(endings) - len(results):,} raised an allowed exception)"
+    calls = f"all {endings.total():,} calls that its annotations and preconditions allow"
+    if endings[RaisedAsAllowed]:
+        calls += f" ({endings[RaisedAsAllowed]:,} raised an allowed exception)"
     return f"proved on {calls}, if it depends only on the arguments' values"

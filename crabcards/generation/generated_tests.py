@@ -81,8 +81,7 @@ def generated_tests(
     from crabcards.generation.suite import Suite
 
     contracts.verify_reading()
-    suite = Suite(module, skip)
-    suite.configure(strategies or {}, raises or {}, allow_effects, time_limit, budget)
+    suite = Suite(module, strategies or {}, raises or {}, skip, allow_effects, time_limit, budget)
 
     @pytest.mark.parametrize("function", suite.ids())
     def test_contracts(function: str) -> None:

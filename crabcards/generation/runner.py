@@ -97,12 +97,11 @@ def run_for_audit(
     test: Callable[..., None],
     target: Target,
     options: Options,
-    examples: int | None,
     max_rejected: float,
     attempt: Attempt,
 ) -> list[str]:
     """Do as ``run_test`` does, but only the first run, and with ``attempt`` for each example."""
-    chosen = _adjusted(settings_of(test), examples)
+    chosen = _adjusted(settings_of(test), examples=None)
     plan = Plan(options, draw_value, max_steps=chosen.stateful_step_count)
     with supervised(target, options) as limit:
         return Sampler(test, target, chosen, limit, attempt, max_rejected).run(plan).notes()

@@ -32,19 +32,12 @@ class _Test:
 class Suite:
     """All tests of one call of ``generated_tests``. An id starts with its module below the root."""
 
-    def __init__(self, root: ModuleType, skip: Collection[Any]) -> None:
-        self.package = Package(root, skip)
-        self.skip = skip
-        self.tests: dict[str, _Test] = {}
-        #: Why each of the other contracted functions cannot be called.
-        self.untestable: dict[str, str] = {}
-        #: The test that has reported each class that cannot be built.
-        self.reported: dict[type, str] = {}
-
-    def configure(
+    def __init__(
         self,
+        root: ModuleType,
         strategies: Mapping[Any, Any],
         raises: Mapping[Any, Any],
+        skip: Collection[Any],
         allow_effects: Collection[Any],
         time_limit: float | None,
         budget: float | None,
@@ -53,7 +46,13 @@ class Suite:
 
         :raises ValueError: if there is no contract, or the options name an unknown function.
         """
-        package = self.package
+        package = Package(root, skip)
+        self.package = package
+        self.tests: dict[str, _Test] = {}
+        #: Why each of the other contracted functions cannot be called.
+        self.untestable: dict[str, str] = {}
+        #: The test that has reported each class that cannot be built.
+        self.reported: dict[type, str] = {}
         modules = {package.prefix_of(name): module for name, module in package.modules.items()}
         targets = {prefix: targets_of(module) for prefix, module in modules.items()}
         if not any(targets.values()) and not package.errors:
@@ -65,14 +64,15 @@ class Suite:
         for prefix, module in modules.items():
             untestable[prefix] = untestable_in(module, targets[prefix].values())
             known[prefix] = known_names(module, [*targets[prefix], *untestable[prefix]])
+        all_names = set().union(*known.values())
         for prefix, module in modules.items():
             own = partial(entries_for, package, prefix, known)
             options = options_of(
                 module,
-                set().union(*known.values()),
+                all_names,
                 own(strategies),
                 own(raises),
-                own(dict.fromkeys(self.skip)),
+                own(dict.fromkeys(skip)),
                 time_limit,
                 own(dict.fromkeys(allow_effects)),
             )

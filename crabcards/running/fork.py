@@ -74,12 +74,11 @@ class Child:
         if len(self._inherited) > inherited:
             self.close()  # It may be older than what it should inherit.
         fate = Fate.NOT_TRIED
-        had_child = self._connection is not None
+        is_first = message is not None and self._connection is None
         if message and self._connection:
             with suppress(OSError):  # It has been killed, as the answer will show.
                 self._connection.send_bytes(message)
             fate = self._answer()
-        is_first = message is not None and not had_child
         if fate is Fate.NOT_TRIED and (may_fork or is_first):
             self._fork(action)
             fate = self._answer()

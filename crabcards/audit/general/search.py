@@ -243,7 +243,7 @@ def _search_for(goal: _Goal, target: Target, options: Options, seconds: float) -
     evidence = searching.evidence
     try:
         evidence.notes = run_for_audit(
-            _SETTINGS(test), target, options, None, _MAX_REJECTED, searching.attempt
+            _SETTINGS(test), target, options, _MAX_REJECTED, searching.attempt
         )
     except (_Found, _Over):
         pass

@@ -101,7 +101,8 @@ class Examiner:
         runner = self.runner
         subject = runner.subject_of(counterexample.case[-1])
         error = counterexample.error
-        if error is not None and (module := runner.settings.missing_module(error)):
+        module = None if error is None else runner.settings.missing_module(error)
+        if module:
             self.missing_modules.add(module)
             self.settled.add(subject)
             self._write(subject, module_missing(module))

@@ -44,17 +44,15 @@ def _validated(example: Example, hint: Hint, value: Any) -> Any:
     """Return what pydantic makes of a value. Only it knows all that its types mean."""
     pydantic = import_module("pydantic")
     ending = example.caller.peek(lambda: _adapter_for(hint).validate_python(value), in_process=True)
-    if not isinstance(ending, Raised):
-        if (
-            type(ending.value) is type(value)
-            and example.peek(lambda: ending.value == value) is True
-        ):
-            return value  # We know its code.
-        adopt(example, ending.value)
-        return ending.value
-    if isinstance(ending.error, pydantic.PydanticUserError):  # It does not know the type.
-        return value
-    raise Rejected(f"pydantic refused a value for {hint}", "Pass a strategy for that parameter")
+    if isinstance(ending, Raised):
+        if isinstance(ending.error, pydantic.PydanticUserError):  # It does not know the type.
+            return value
+        raise Rejected(f"pydantic refused a value for {hint}", "Pass a strategy for that parameter")
+    validated = ending.value
+    if type(validated) is type(value) and example.peek(lambda: validated == value) is True:
+        return value  # We know its code.
+    adopt(example, validated)
+    return validated
 
 
 @cached
