@@ -22,7 +22,7 @@ FAILURES = {
     "wrong_on_one_object": "same = []; wrong_on_one_object(same, same)",
     "Seats.wrong_twice": "seats.wrong_twice(1000000000001); seats.wrong_twice(1000000000001)",
     "wrong_version": "wrong_version((0, 0))",
-    "wrong_namesake": "wrong_namesake(Card(2, Suit.CLUBS), 3)",
+    "wrong_namesake": "wrong_namesake(Cell(0, 1), 1)",
     "wrong_escape": "wrong_escape('<<')",
     "wrong_flags": "wrong_flags(Rights(3))",
     "wrong_and_caught": "wrong_and_caught(2)",

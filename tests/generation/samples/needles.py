@@ -146,10 +146,17 @@ def wrong_version(version: tuple[int, int]) -> bool:
     return version[0] >= 3
 
 
-@require(lambda card, rank: 2 <= rank <= 14 and card.rank <= rank)
+@invariant(lambda self: 0 <= self.row < 4 and 0 <= self.column < 4)
+@dataclass(frozen=True)
+class Cell:
+    row: int
+    column: int
+
+
+@require(lambda cell, row: 0 <= row < 4 and cell.column <= row)
 @ensure(lambda result: result)
-def wrong_namesake(card: Card, rank: int) -> bool:
-    return card.rank == rank
+def wrong_namesake(cell: Cell, row: int) -> bool:
+    return cell.column <= cell.row
 
 
 @require(lambda seat: 0 <= seat <= 1)
