@@ -1,5 +1,6 @@
 """``make prove``: check every goal, or those that the arguments name."""
 
+import gc
 import sys
 import textwrap
 import time
@@ -8,7 +9,7 @@ from multiprocessing import get_context
 from icontract import SLOW
 
 from tests.evidence.proofs import GOALS, RUNS
-from tests.evidence.prover import subset
+from tests.evidence.prover import source, subset
 from tests.evidence.prover.verify import failures_of
 
 
@@ -31,6 +32,9 @@ def main(arguments):
     if unknown:
         sys.exit(f"there is no goal {unknown[0]!r}; the goals are: {', '.join(GOALS)}")
     names = arguments or list(GOALS)
+    if not arguments:
+        source.read_ahead()
+    gc.freeze()  # Or else each forked process would copy all of this as it collects garbage.
     failed, used = 0, set()
     # A new process for each, so that no goal's search depends on the goals before it.
     with get_context("fork").Pool(maxtasksperchild=1) as pool:

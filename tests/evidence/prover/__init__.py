@@ -4,7 +4,7 @@ It interprets a function on unknown arguments, once for each path through it. Re
 
 1. ``language``: what proofs are written in.
 2. ``subset``: all that is accepted. ``source``, ``classes`` and ``purity`` refuse the rest.
-3. ``verify``: the way in. It checks one goal, on each of the ``paths``.
+3. ``verify``: the way in. It checks one goal, on each of the ``paths``, and ``solvers`` asks Z3.
 4. ``values``: what the interpreter handles. ``sorts``, ``terms``, ``logic`` and ``sequences`` put
    that to Z3, and ``heap`` tracks what is shared and what is changed.
 5. The interpreter is the one class ``Frame``, in layers. Each extends the one before:

@@ -14,8 +14,9 @@ from tests.evidence.prover.calls import Frame, Task
 from tests.evidence.prover.concrete import Instance, as_python
 from tests.evidence.prover.language import GHOSTS
 from tests.evidence.prover.meaning import Meaning, Undecided, some_value
-from tests.evidence.prover.paths import Path, solver_with
+from tests.evidence.prover.paths import Path
 from tests.evidence.prover.sequences import IN_USE
+from tests.evidence.prover.solvers import solver_with
 from tests.evidence.prover.sorts import sort_of
 from tests.evidence.prover.subset import Unsupported
 from tests.evidence.prover.terms import from_term
@@ -63,7 +64,7 @@ def _spelt_out(items, size):
 
 def _guesses(path, claim):
     """Yield Z3's models, the smallest first. A game's start is easiest to get right."""
-    facts = [*path.facts, *path.guards, z3.Not(claim)]
+    facts = path.facts_against(claim)
     sequences = [unknown for unknown in path.unknowns if _theory_of(unknown.sort())]
     counts = [unknown for unknown in path.unknowns if str(unknown).startswith(("turn!", "rounds!"))]
     at_the_start = [count == 0 for count in counts]

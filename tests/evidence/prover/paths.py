@@ -7,12 +7,9 @@ from typing import NamedTuple
 import z3
 
 from tests.evidence.prover.logic import as_formula
-from tests.evidence.prover.sequences import IN_USE
+from tests.evidence.prover.solvers import BRANCH_RLIMIT, RLIMIT, contradict_in_outline, solver_with
 from tests.evidence.prover.subset import Unsupported
 
-# Z3's own unit of work, which is the same on a busy machine.
-RLIMIT = 5_000_000
-BRANCH_RLIMIT = 100_000
 SEEDS = 3
 
 
@@ -39,17 +36,6 @@ class Failure(NamedTuple):
 
 class Ended(Exception):
     """Nothing more is to be shown on this path."""
-
-
-def solver_with(facts, rlimit, seed=0):
-    solver = z3.SimpleSolver()
-    solver.set(rlimit=rlimit, random_seed=seed, mbqi=False, auto_config=False)
-    solver.set("qi.eager_threshold", 100.0)
-    axioms = [axiom for theory in IN_USE for axiom in theory.axioms]
-    for fact in [*axioms, *facts]:
-        # Solver.add takes most of the run to check the types of its arguments.
-        z3.Z3_solver_assert(solver.ctx.ref(), solver.solver, fact.as_ast())
-    return solver
 
 
 class Path:
@@ -116,15 +102,18 @@ class Path:
         self.learn(premise)
         self.premises.append(self.facts[-1])
 
+    def facts_against(self, claim):
+        """Give all that is known here, with the opposite of the claim."""
+        return [*self.facts, *self.guards, z3.Not(claim)]
+
     def follows(self, claim, rlimit, seed=0):
-        facts = [*self.facts, *self.guards, z3.Not(claim)]
-        return solver_with(facts, rlimit, seed).check() == z3.unsat
+        return solver_with(self.facts_against(claim), rlimit, seed).check() == z3.unsat
 
     def is_possible(self):
         return not self.follows(z3.BoolVal(False), BRANCH_RLIMIT)
 
     def _failure_of(self, claim, label):
-        if self.follows(claim, RLIMIT):
+        if contradict_in_outline(self.facts_against(claim)) or self.follows(claim, RLIMIT):
             return None
         values = self.refute(claim)
         if values is not None:

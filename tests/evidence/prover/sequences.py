@@ -42,7 +42,8 @@ class Sequences:
         self.max, self.min = z3.Function("max", seq, item), z3.Function("min", seq, item)
         self.total = z3.Function("total", seq, INT, INT)  # sum(items[:end])
         self.accumulate = z3.Function("accumulate", seq, seq)
-        self.axioms = [*self._shapes(), *self._counts(), *(self._sums() if item == INT else [])]
+        self.shapes = list(self._shapes())
+        self.axioms = [*self.shapes, *self._counts(), *(self._sums() if item == INT else [])]
 
     def _shapes(self):
         s, t = z3.Consts("s t", self.sort)

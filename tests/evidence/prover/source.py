@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -17,6 +18,7 @@ MODULES = [
 ]
 #: Where the prover's own tests put the code that they try it on.
 SAMPLES = "tests.evidence.prover.trials."
+_PROOFS = "tests.evidence.proofs."
 _FUNCTIONS = ast.FunctionDef, ast.Lambda
 
 
@@ -25,7 +27,7 @@ def is_shipped(thing):
 
 
 def is_ghost(function):
-    return function.__module__.startswith(("tests.evidence.proofs.", SAMPLES))
+    return function.__module__.startswith((_PROOFS, SAMPLES))
 
 
 def _codes(code):
@@ -40,6 +42,13 @@ def _parsed(file):
     text = Path(file).read_bytes()
     nodes = [node for node in ast.walk(ast.parse(text)) if isinstance(node, _FUNCTIONS)]
     return nodes, set(_codes(compile(text, file, "exec", dont_inherit=True)))
+
+
+def read_ahead():
+    """Parse the files that proofs read, so that processes forked from this one need not."""
+    for name, module in list(sys.modules.items()):
+        if name in MODULES or name.startswith(_PROOFS):
+            _parsed(module.__file__)
 
 
 def _lies_within(code, node):

@@ -2,7 +2,7 @@
 
 import typing
 from collections import abc
-from functools import reduce
+from functools import cache, reduce
 from types import NoneType, UnionType
 
 import z3
@@ -36,6 +36,8 @@ from tests.evidence.prover.values import (
     type_of,
 )
 
+#: For each constant set that this process has met, its term and an unknown of the same sort.
+UNKNOWN_FOR_SET = []
 _UNIONS = UnionType, typing.Union
 
 
@@ -48,9 +50,15 @@ def _frozenset_term(value, item):
         return value.term
     if not isinstance(value, frozenset):
         raise _misfit(value, frozenset[item])
+    return _constant_set(value, item)
+
+
+@cache
+def _constant_set(members, item):
     term = z3.K(sort_of(item), False)
-    for member in sorted(value):
+    for member in sorted(members):
         term = z3.Store(term, to_term(member, item), True)
+    UNKNOWN_FOR_SET.append((term, z3.FreshConst(term.sort())))
     return term
 
 

@@ -44,6 +44,9 @@ class ConcretePath(Path):
         # A claim asks more than Python does if its label starts with one of these.
         self.cautious_claims = ["islice()", "The loop is not past its end"]
 
+    def give(self, unknown, value):
+        self.values[unknown.decl().name()] = value
+
     def _value_of(self, symbol):
         name = symbol.name()
         if name in self.abbreviations:
@@ -102,10 +105,10 @@ class TurnByTurn(Frame):
         state = self.carried or self._meanings()
         known = len(self.path.unknowns)
         super().forget_what_changes(node)
-        forgotten = {str(unknown) for unknown in self.path.unknowns[known:]}
+        forgotten = {unknown.get_id() for unknown in self.path.unknowns[known:]}
         for name, place in heap.outline(self.roots()).items():
-            if place.term is not None and z3.is_const(place.term) and str(place.term) in forgotten:
-                self.path.values[str(place.term)] = state[name]
+            if place.term is not None and place.term.get_id() in forgotten:
+                self.path.give(place.term, state[name])
 
     def finish_turn(self, measures):
         if self.source:
@@ -135,7 +138,7 @@ def _unknown_for(path, value, annotation, made):
         unknown = Object(path, type(value), fields)
     else:
         unknown = arbitrary(path, annotation)
-        path.values[str(path.unknowns[-1])] = _encoded(value)
+        path.give(path.unknowns[-1], _encoded(value))
     if heap.is_mutable(unknown):
         made[id(value)] = unknown
     return unknown

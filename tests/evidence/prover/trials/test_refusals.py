@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from tests.evidence.prover import language, paths
+from tests.evidence.prover import language, paths, solvers
 from tests.evidence.prover.paths import Verdict
 from tests.evidence.prover.trials.compare import loaded
 from tests.evidence.prover.verify import failures_of
@@ -257,6 +257,7 @@ def test_a_true_claim_that_z3_cannot_show_is_unknown():
 def test_running_out_of_steps_is_unknown(monkeypatch):
     proof = function("return n + len(a)") + "Proof(f, gives(lambda n, result: result >= n, 'Up'))"
     assert failures(proof) == []
+    monkeypatch.setattr(solvers, "OUTLINE_RLIMIT", 1)
     monkeypatch.setattr(paths, "RLIMIT", 1)
     assert list(map(str, failures(proof))) == ["unknown: Up"]
 
