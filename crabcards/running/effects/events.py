@@ -55,6 +55,7 @@ OTHER_EVENTS = {
     "socket.sendmsg": "use the network",
     "socket.sendto": "use the network",
 }
+EVENTS = frozenset([*FILE_EVENTS, *OTHER_EVENTS])
 # Python raises no event for these functions, so we wrap them for as long as a guard is on.
 # multiprocessing calls the last.
 _SILENT = "dbm.open", "os.mkfifo", "_posixsubprocess.fork_exec"
@@ -65,11 +66,9 @@ _UNCHANGING_DATABASE = re.compile(r"|:memory:|file::memory:.*|file:.*[?&]mode=(m
 _NO_FILES = os.devnull, "/dev/stdout", "/dev/stderr", "/dev/tty"
 
 
-def may_be_an_effect(event: str, arguments: tuple[Any, ...]) -> bool:
-    """Pass over most audit events quickly, such as those of reading a file."""
-    if event == "open":
-        return bool(arguments[2] & _WRITING)
-    return event in FILE_EVENTS or event in OTHER_EVENTS
+def only_reads(event: str, arguments: tuple[Any, ...]) -> bool:
+    """Tell whether one of the ``EVENTS`` just opens a file for reading."""
+    return event == "open" and not arguments[2] & _WRITING
 
 
 def change_outside(folders: Collection[Path], event: str, arguments: tuple[Any, ...]) -> str | None:

@@ -14,11 +14,12 @@ from typing import Any
 
 from crabcards.running.effects.callers import callers_of, is_excused, line_among
 from crabcards.running.effects.events import (
+    EVENTS,
     FILE_EVENTS,
     OTHER_EVENTS,
     all_events_raised,
     change_outside,
-    may_be_an_effect,
+    only_reads,
 )
 from crabcards.running.effects.leftovers import Leftovers
 
@@ -152,7 +153,8 @@ def _add_hook() -> None:
 
 
 def _hook(event: str, arguments: tuple[Any, ...]) -> None:
-    if not may_be_an_effect(event, arguments):
+    # Other events are very frequent: icontract raises one for each clause that it checks.
+    if event not in EVENTS or only_reads(event, arguments):
         return
     if not _guards and not _leftovers.modules:
         return
