@@ -8,8 +8,10 @@ PYTEST := $(DEV)/python -m pytest -q -n auto --dist worksteal
 # The path is passed in the environment, unexpanded, so that no character in it is special.
 export CRABCARDS_INPUT := $(value INPUT)
 unexport INPUT
+# Without bytecode, each of the tests' child processes would compile all its modules again.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help run test test-slow test-long test-install lint docs prove mutate verify bench clean bytecode
+.PHONY: help run test test-slow test-long test-install lint docs prove mutate verify bench clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
@@ -17,13 +19,13 @@ help: ## List these targets
 run: $(RUN)/.ready ## Play both parts on an input file; INPUT=path for your own
 	@$(RUN)/crabcards combat -- "$$CRABCARDS_INPUT"
 
-test: bytecode ## Run the generated tests, the proofs and all other quick tests
+test: $(DEV)/.ready ## Run the generated tests, the proofs and all other quick tests
 	$(PYTEST)
 
-test-slow: bytecode ## Run the slow tests: end to end, more examples, planted faults, exhaustive checks
+test-slow: $(DEV)/.ready ## Run the slow tests: end to end, more examples, planted faults, exhaustive checks
 	$(PYTEST) -m slow
 
-test-long: bytecode ## Run the largest cases of the slow tests, which CI has no time for
+test-long: $(DEV)/.ready ## Run the largest cases of the slow tests, which CI has no time for
 	$(PYTEST) -m long
 
 test-install: $(DEV)/.ready ## Install from a wheel and from git, and try the newest Hypothesis
@@ -58,10 +60,6 @@ bench: $(DEV)/.ready ## Measure speed and generated tests; see CRABCARDS_CORPUS 
 
 clean: ## Remove the virtual environments and all that was built
 	rm -rf .venv build dist crabcards.egg-info
-
-# As pip does. Where Python may not write bytecode, each child process would compile it all again.
-bytecode: $(DEV)/.ready
-	@$(DEV)/python -m compileall -q crabcards tests/evidence tests/contracts
 
 $(DEV)/.ready: EXTRAS := [dev]
 $(VENV)/%/bin/.ready: setup.cfg pyproject.toml

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import HealthCheck, settings
 from icontract import SLOW
@@ -18,6 +20,10 @@ settings.load_profile("seeded")
 def pytest_configure():
     if not SLOW:
         raise pytest.UsageError("the tests need the slow clauses: no -O, and ICONTRACT_SLOW=1")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or else each full collection of garbage would walk all modules and tests.
 
 
 @pytest.fixture

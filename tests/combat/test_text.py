@@ -91,11 +91,11 @@ TITLES = [
 
 @pytest.mark.parametrize("form", FORMS)
 def test_each_form_in_each_encoding_and_under_each_title(tmp_path, form):
-    for title, end, encoding in product(
-        TITLES, ["\n", "\r\n", "\r"], ["utf-8-sig", "utf-16", "cp1252"]
-    ):
-        (tmp_path / "deal").write_bytes((title + form).replace("\n", end).encode(encoding))
-        assert read_split(tmp_path / "deal") == split([9, 0], [5, 10]), (title, end, encoding)
+    cases = product(TITLES, ["\n", "\r\n", "\r"], ["utf-8-sig", "utf-16", "cp1252"])
+    for number, (title, end, encoding) in enumerate(cases):
+        file = tmp_path / f"deal{number}"  # Overwriting one file would wait for the disk each time.
+        file.write_bytes((title + form).replace("\n", end).encode(encoding))
+        assert read_split(file) == split([9, 0], [5, 10]), (title, end, encoding)
 
 
 @pytest.mark.parametrize(
