@@ -41,7 +41,7 @@ else:
         return sorted({*globals(), *__all__})
 
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "Card",

@@ -42,7 +42,7 @@ def test_the_public_names(module):
     assert all(hasattr(module, name) for name in module.__all__)
 
 
-@pytest.mark.parametrize("release", ["1.0", "1.1", "1.2"])
+@pytest.mark.parametrize("release", ["1.0", "1.1", "1.2", "2.0"])
 def test_what_a_release_stored_opens_whole(release):
     stored = pickle.loads((ROOT / f"tests/release/stored-{release}.pickle").read_bytes())
     assert stored["values"] == VALUES
@@ -53,12 +53,16 @@ def test_what_a_release_stored_opens_whole(release):
             str(expected),
             vars(expected),
         )
-    if release == "1.2":
+    if release not in ("1.0", "1.1"):  # Those had no cards.
         card, rank = stored["cards"]
         assert (type(card), card, card.rank) == (crabcards.Card, "AS", rank)
 
 
 def test_the_examples_in_docstrings():
-    results = [doctest.testmod(module, extraglobs=vars(crabcards)) for module in modules()]
-    assert sum(result.attempted for result in results) > 0
-    assert sum(result.failed for result in results) == 0
+    finder, runner = doctest.DocTestFinder(), doctest.DocTestRunner()
+    for module in modules():
+        for docstring in finder.find(module, extraglobs=vars(crabcards)):
+            if docstring.examples:  # Even an empty run would look at every source file.
+                runner.run(docstring)
+    assert runner.tries > 0
+    assert runner.failures == 0
