@@ -7,7 +7,7 @@ from typing import NamedTuple
 import z3
 
 from tests.evidence.prover.logic import as_formula
-from tests.evidence.prover.solvers import BRANCH_RLIMIT, RLIMIT, contradict_in_outline, solver_with
+from tests.evidence.prover.solvers import BRANCH_RLIMIT, RLIMIT, contradict_plainly, solver_with
 from tests.evidence.prover.subset import Unsupported
 
 SEEDS = 3
@@ -113,7 +113,7 @@ class Path:
         return not self.follows(z3.BoolVal(False), BRANCH_RLIMIT)
 
     def _failure_of(self, claim, label):
-        if contradict_in_outline(self.facts_against(claim)) or self.follows(claim, RLIMIT):
+        if contradict_plainly(self.facts_against(claim)) or self.follows(claim, RLIMIT):
             return None
         values = self.refute(claim)
         if values is not None:

@@ -3,11 +3,11 @@
 import z3
 
 from tests.evidence.prover.sequences import IN_USE
-from tests.evidence.prover.terms import UNKNOWN_FOR_SET
+from tests.evidence.prover.terms import STAND_INS
 
 # Z3's own unit of work, which is the same on a busy machine.
 RLIMIT = 5_000_000
-OUTLINE_RLIMIT = 300_000
+PLAIN_RLIMIT = 300_000
 BRANCH_RLIMIT = 100_000
 
 
@@ -27,13 +27,13 @@ def solver_with(facts, rlimit, seed=0):
     return _solver([*axioms, *facts], rlimit, seed)
 
 
-def contradict_in_outline(facts):
-    """Tell whether the facts contradict each other, whatever is counted and whatever a set holds.
+def contradict_plainly(facts):
+    """Try a cheaper proof: without the axioms for counts and sums, and with any set for a constant.
 
-    Z3 is told less than by ``solver_with``, so a yes stands. Most claims need no more, and for
-    them this is several times quicker.
+    If the facts contradict each other even so, they do under ``solver_with``. Most claims need
+    no more, and for them this is several times quicker.
     """
-    if UNKNOWN_FOR_SET:
-        facts = [z3.substitute(z3.And(facts), *UNKNOWN_FOR_SET)]
+    if STAND_INS:
+        facts = [z3.substitute(z3.And(facts), *STAND_INS)]
     axioms = [axiom for theory in IN_USE for axiom in theory.shapes]
-    return _solver([*axioms, *facts], OUTLINE_RLIMIT, seed=0).check() == z3.unsat
+    return _solver([*axioms, *facts], PLAIN_RLIMIT, seed=0).check() == z3.unsat

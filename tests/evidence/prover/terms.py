@@ -36,8 +36,8 @@ from tests.evidence.prover.values import (
     type_of,
 )
 
-#: For each constant set that this process has met, its term and an unknown of the same sort.
-UNKNOWN_FOR_SET = []
+#: Each constant set so far, as its term and the unknown that ``solvers`` may put in its place.
+STAND_INS = []
 _UNIONS = UnionType, typing.Union
 
 
@@ -58,7 +58,8 @@ def _constant_set(members, item):
     term = z3.K(sort_of(item), False)
     for member in sorted(members):
         term = z3.Store(term, to_term(member, item), True)
-    UNKNOWN_FOR_SET.append((term, z3.FreshConst(term.sort())))
+    # To Z3, one name is one value. No variable has a space in its name.
+    STAND_INS.append((term, z3.Const(f"set {len(STAND_INS)}", term.sort())))
     return term
 
 

@@ -8,6 +8,7 @@ from tests.evidence.prover import language, paths, solvers
 from tests.evidence.prover.paths import Verdict
 from tests.evidence.prover.trials.compare import loaded
 from tests.evidence.prover.verify import failures_of
+from tests.support import python
 
 HEAD = """
 from collections import deque
@@ -254,10 +255,35 @@ def test_a_true_claim_that_z3_cannot_show_is_unknown():
     assert str(failure) == "unknown: No more"
 
 
+def test_two_sets_are_told_apart_and_their_members_are_known():
+    source = """
+    from crabcards.cards.names import BLACK, RED
+    def f(name: str) -> bool: return name in RED
+    Proof(f, gives(lambda name, result: CLAIM))
+    """
+    assert failures(source.replace("CLAIM", "not result or name not in BLACK")) == []
+    (failure,) = failures(source.replace("CLAIM", "result == (name in BLACK)"))
+    assert failure.verdict is Verdict.FALSE
+
+
+def test_no_parameter_is_taken_for_a_constant_set():
+    # Z3 names its own unknowns c!0, c!1 and so on, and counts them from the start of a process.
+    source = """
+    from crabcards.cards.names import BLACK, RED
+    def f(c: frozenset[str], name: str) -> bool:
+        if name not in RED and name in BLACK:
+            return name in c
+        return True
+    Proof(f, gives(lambda result: result, "Always"))
+    """
+    done = python("-c", f"from {__name__} import failures; print(*failures({source!r}))")
+    assert done.stdout.startswith("false: Always"), done.stderr
+
+
 def test_running_out_of_steps_is_unknown(monkeypatch):
     proof = function("return n + len(a)") + "Proof(f, gives(lambda n, result: result >= n, 'Up'))"
     assert failures(proof) == []
-    monkeypatch.setattr(solvers, "OUTLINE_RLIMIT", 1)
+    monkeypatch.setattr(solvers, "PLAIN_RLIMIT", 1)
     monkeypatch.setattr(paths, "RLIMIT", 1)
     assert list(map(str, failures(proof))) == ["unknown: Up"]
 
