@@ -261,3 +261,20 @@ def test_a_database_that_the_module_holds_open_can_only_be_read(project, monkeyp
         assert "change the database" in verdict_on(effects, "executes", strategies=strategies).text
         assert verdict_on(effects, "rows") == Verdict("passed")
         effects.executes(statement)
+
+
+def test_the_guard_is_silent_while_python_empties_its_modules():
+    program = """
+import os, sys
+from crabcards.running.effects import guard
+
+class Last:
+    def __del__(self, id=id):
+        id(self)  # This raises an audit event.
+
+guard.guard_to_the_end(guard.Guard([]))
+os.last = Last()  # Modules that are still held at exit are emptied, the newest first.
+sys.held = os, guard
+"""
+    done = python("-c", program)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -152,9 +152,10 @@ def _add_hook() -> None:
     sys.addaudithook(_hook)
 
 
-def _hook(event: str, arguments: tuple[Any, ...]) -> None:
-    # Other events are very frequent: icontract raises one for each clause that it checks.
-    if event not in EVENTS or only_reads(event, arguments):
+# ``events`` is bound here, since the hook still runs when Python has emptied this module at exit.
+def _hook(event: str, arguments: tuple[Any, ...], events: frozenset[str] = EVENTS) -> None:
+    # Most events are harmless and must pass quickly: icontract raises one for each clause.
+    if event not in events or only_reads(event, arguments):
         return
     if not _guards and not _leftovers.modules:
         return
