@@ -1,13 +1,15 @@
 """``crabcards grade``: a mark for each student and item."""
 
 import os
+import shutil
 from argparse import Namespace
 from dataclasses import asdict
+from itertools import count
 from pathlib import Path
 
 from crabcards import InputError
 from crabcards.cli import checking
-from crabcards.cli.terminal import DONE, console, print_json, progress, table
+from crabcards.cli.terminal import DONE, complain, console, print_json, progress, table
 from crabcards.contracts import ensure
 from crabcards.display import counted, plain
 from crabcards.exercises.interface.operations import Item
@@ -46,7 +48,7 @@ def run(options: Namespace) -> int:
     # Saved first, so that a closed pipe loses nothing. They are shown even if saving fails.
     try:
         if csv_path is not None:
-            Path(options.csv).write_bytes(exports.gradebook(graded.grades))
+            _save_gradebook(Path(options.csv), exports.gradebook(graded.grades))
         if gradescope_path is not None:
             Path(options.gradescope).write_bytes(exports.gradescope(graded.grades[0]))
     finally:
@@ -70,6 +72,16 @@ def _file_for_marks(name: str | None, submissions: list[Path]) -> Path | None:
     if is_code or target in map(Path.resolve, submissions):
         raise InputError(f"{name}: that may be a submission, so it is not written over")
     return target
+
+
+def _save_gradebook(path: Path, content: bytes) -> None:
+    """Write the file, and keep a copy of what it held: a teacher may have entered marks there."""
+    if path.is_file() and path.read_bytes() not in (content, b""):
+        copies = (Path(f"{path.resolve()}.~{number}~") for number in count(1))
+        copy = next(each for each in copies if not os.path.lexists(each))
+        shutil.copy2(path, copy)
+        complain(f"the earlier gradebook is kept as {copy}")
+    path.write_bytes(content)
 
 
 @ensure(

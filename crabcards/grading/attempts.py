@@ -78,8 +78,10 @@ def grade_that_counts(tries: Sequence[GradedFiles]) -> Grade:
     """
     latest = tries[0].grade
     readable = [tried for tried in tries if not tried.grade.error]
+    # The work may be in an unread file of any attempt, also one that added no marks.
+    unread = tries[-1].unread
     if not readable:
-        return latest
+        return _unless_in_doubt(latest, unread)
     fullest = min(readable, key=lambda tried: len(missing_in(tried.grade)))
     grade = fullest.grade
     if latest.error:
@@ -88,8 +90,11 @@ def grade_that_counts(tries: Sequence[GradedFiles]) -> Grade:
         return common_grade(
             {f"the latest attempt ({latest.error})": latest, f"an earlier one ({code})": grade}
         )
-    # The work may be in an unread file of any attempt, also one that added no marks.
-    unread = tries[-1].unread
+    return _unless_in_doubt(grade, unread)
+
+
+def _unless_in_doubt(grade: Grade, unread: list[str]) -> Grade:
+    """Return a row without marks, if a file that we cannot run might earn those that are lost."""
     if unread and grade.total < grade.out_of:
         cause = (
             f"The files that can be read get {grade.total} of {grade.out_of}, but another may"

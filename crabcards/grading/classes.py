@@ -145,11 +145,15 @@ def _grade_files(
     with copy_of([]) as copy:
         try:
             workspace = workspace_for(submission, copy, name)
+        except InputError as error:
+            too_many = NotJudged(f"It is not judged, since {error}. Remove some, and grade again.")
+            return not_judged_grade(student.name, assignment.item_names, too_many)
+        except IPythonMissingError:
+            return not_judged_grade(student.name, assignment.item_names, _NEEDS_IPYTHON)
+        try:
             choices = choices_in(workspace, assignment)
         except InputError as error:
             return unreadable(student.name, assignment.item_names, str(error))
-        except IPythonMissingError:
-            return not_judged_grade(student.name, assignment.item_names, _NEEDS_IPYTHON)
         broken = broken_versions(submission, workspace, assignment)
         grades = {}
         for choice in choices.as_scripts:

@@ -11,7 +11,7 @@ from crabcards.contracts import ensure
 _CODE_SUFFIXES = ".py", ".ipynb"
 _IGNORED = re.compile(
     r"(?i)\..*|~\$.*|__MACOSX|__pycache__|venv|site-packages|node_modules|thumbs\.db|desktop\.ini"
-    r"|index\.html|submission_metadata\.yml"
+    r"|index\.html|submission_metadata\.yml|.*\.~[0-9]+~"
 )
 
 

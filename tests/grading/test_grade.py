@@ -109,10 +109,36 @@ def test_a_broken_deck_costs_one_point(tmp_path):
     assert [each.name for each in marks.failures] == ["Deck"]
 
 
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"ada.rar": ""}, "only a zip can be unpacked"),
+        ({"ada/suits.py.txt": SCRIPT}, "its name does not end in .py"),
+        ({f"ada/{number}.py": "" for number in range(201)}, "more than 200 Python files"),
+    ],
+)
+def test_work_that_we_cannot_run_is_not_judged(tmp_path, files, cause):
+    (marks,) = grade("suits", lay_out(tmp_path, files))
+    assert set(marks.items.values()) == {None} and cause in marks.notes[0]
+
+
 def test_a_refused_archive_gets_a_row_with_the_cause(tmp_path):
     zipped(tmp_path / "ada.zip", {"../out.py": "x"})
     (marks,) = grade("suits", tmp_path)
-    assert (marks.total, marks.out_of) == (0, 4) and "points outside" in marks.error
+    assert (marks.total, marks.out_of) == (0, 0) and "points outside" in marks.notes[0]
+
+
+def test_marks_that_were_entered_in_a_gradebook_outlast_another_run(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("crabcards.cli.checking.stop_children_on_signals", lambda: None)
+    book = lay_out(tmp_path, {"ada.py": "def (", "marks.csv": ""}) / "marks.csv"
+    for entered in b"", b"", b"bob,3", b"cy,4":
+        book.write_bytes(book.read_bytes() + entered)
+        assert main(["grade", "suits", str(tmp_path), "--csv", str(book)]) == 0
+        assert "Graded 1 student." in capsys.readouterr().out
+    assert {copy.name: copy.read_bytes() for copy in tmp_path.glob("*~")} == {
+        "marks.csv.~1~": book.read_bytes() + b"bob,3",
+        "marks.csv.~2~": book.read_bytes() + b"cy,4",
+    }
 
 
 def test_the_gradebook_and_the_table(tmp_path):
