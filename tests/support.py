@@ -2,6 +2,7 @@
 
 import csv
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -67,6 +68,11 @@ def pytest_in(folder, *arguments):
     """Run pytest in somebody else's project, and give what it prints."""
     options = "-p", "no:cacheprovider", "-rA", "--tb=short"
     return python("-m", "pytest", *options, *arguments, cwd=folder).stdout
+
+
+def copy_of_folder(folder, target):
+    """Copy a folder of Python, though another process may be writing bytecode in there."""
+    return shutil.copytree(folder, target, ignore=shutil.ignore_patterns("*.pyc.*"))
 
 
 def contents_of(folder):

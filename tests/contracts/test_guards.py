@@ -1,7 +1,6 @@
 """The guards hold in threads, in callbacks and under subclasses, or else we fail loudly."""
 
 import asyncio
-import shutil
 import threading
 from contextvars import copy_context
 from pathlib import Path
@@ -29,7 +28,7 @@ from crabcards import (
 from crabcards.combat.meter import Meter, watched
 from crabcards.contracts import ensure, require
 from tests.contracts.package import recorded
-from tests.support import ROOT, python, split
+from tests.support import ROOT, copy_of_folder, python, split
 
 DEAL = split([1, 4], [2, 3])
 
@@ -227,7 +226,7 @@ def test_a_subclass_may_override_any_method(name, result):
     ],
 )
 def test_a_renamed_part_of_icontract_is_loud(part, tmp_path):
-    copy = shutil.copytree(Path(icontract.__file__).parent, tmp_path / "icontract")
+    copy = copy_of_folder(Path(icontract.__file__).parent, tmp_path / "icontract")
     for file in copy.glob("*.py"):
         file.write_text(file.read_text().replace(part, f"{part}x"))
     (tmp_path / "wrong.py").write_text("def suit_of(number): return 'C'")

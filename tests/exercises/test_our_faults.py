@@ -1,7 +1,6 @@
 """A fault that is planted in the checker is told as ours, and is never laid on the student."""
 
 import json
-import shutil
 
 import pytest
 
@@ -14,7 +13,7 @@ from tests.exercises.in_process import examined
 from tests.gallery.scripts import SCRIPT
 from tests.gallery.wrong import changed
 from tests.submissions import SUIT_OF, lay_out
-from tests.support import ROOT, python
+from tests.support import ROOT, copy_of_folder, python
 
 SCORE = "def compute_score(deck): return sum(n * c for n, c in enumerate(list(deck)[::-1], 1))\n"
 
@@ -122,7 +121,7 @@ FAULTS = {
 
 def with_fault(folder, file, old, new):
     """Give a function that runs a command of a copy of crabcards with one change."""
-    shutil.copytree(ROOT / "crabcards", folder / "ours/crabcards")
+    copy_of_folder(ROOT / "crabcards", folder / "ours/crabcards")
     path = folder / "ours/crabcards" / file
     path.write_text(changed(path, old, new), encoding="utf-8")
 

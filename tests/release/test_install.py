@@ -10,7 +10,7 @@ import pytest
 
 from tests.gallery.wrong import PLAIN
 from tests.submissions import notebook
-from tests.support import EXAMPLE, ROOT
+from tests.support import EXAMPLE, ROOT, copy_of_folder
 
 pytestmark = pytest.mark.install
 
@@ -141,7 +141,7 @@ def test_the_wheel_alone_and_with_each_extra(repository, installed, tmp_path):
     installed("python", "-c", plugin + "; import sys; sys.modules['crabcards.samples.strategies']")
 
     # Our own tests of crabcards.testing, now on the newest Hypothesis and the installed package.
-    shutil.copytree(ROOT / "tests", tmp_path / "tests")
+    copy_of_folder(ROOT / "tests", tmp_path / "tests")
     chosen = "test_strategies or right_implementation or smallest"
     assert " passed" in installed(
         "python",
@@ -164,7 +164,7 @@ def test_generated_tests_on_the_newest_hypothesis(repository, installed, tmp_pat
     assert "hypothesis==6.137.2" not in installed("pip", "freeze")
     # Once this works, plugin/workaround.py no longer needs to prevent it.
     assert "extract_lambda_source" in installed("python", "-c", "import hypothesis", status=1)
-    shutil.copytree(ROOT / "tests", tmp_path / "tests")
+    copy_of_folder(ROOT / "tests", tmp_path / "tests")
     names = "right_code", "wrong_code", "no_silence", "under_pytest", "needles", "budget"
     assert " passed" in installed("pytest", *(f"tests/generation/test_{name}.py" for name in names))
 

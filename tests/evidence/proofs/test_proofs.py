@@ -3,7 +3,6 @@
 import ast
 import inspect
 import re
-import shutil
 
 import pytest
 
@@ -12,7 +11,7 @@ from tests.evidence.proofs import GOALS, rules
 from tests.evidence.proofs.faults import HARMLESS_BRANCHES, SLIPS, TRICKS, WRONG_BRANCHES
 from tests.evidence.proofs.theorem import SIGNATURES, THEOREM, prove_theorem
 from tests.evidence.prover.language import assumes, progress, raises
-from tests.support import ROOT, python
+from tests.support import ROOT, copy_of_folder, python
 
 
 def prove(*goals, root=ROOT):
@@ -62,7 +61,7 @@ def _mark_for(name):
 @pytest.mark.parametrize("name", [pytest.param(name, marks=_mark_for(name)) for name in CHANGES])
 def test_only_a_harmless_change_leaves_the_proof_standing(name, tmp_path):
     change = CHANGES[name]
-    file = shutil.copytree(ROOT / "crabcards", tmp_path / "crabcards") / f"{change.module}.py"
+    file = copy_of_folder(ROOT / "crabcards", tmp_path / "crabcards") / f"{change.module}.py"
     source = file.read_text(encoding="utf-8")
     assert change.old in source
     file.write_text(source.replace(change.old, change.new, 1), encoding="utf-8")
