@@ -71,8 +71,9 @@ def audit(
     """Require that your own contracts are strong enough, and return each function's bound.
 
     The seven functions that :ref:`crabcards audit <audit>` knows by name must be complete. A module
-    or a path is audited in a child interpreter, and a single function in this process. If that
-    passes the ``timeout``, in seconds of processor time, the process is killed with a message.
+    or a path is audited in a child interpreter, and a single function in this process. The
+    ``timeout`` is in seconds of processor time. In this process it applies to each check of the
+    clauses, and one that passes it kills the process with a message.
 
     :param all_functions: also audit any other contracted function, by **running its body** on
         generated inputs. That needs the extra ``generate``. A module is then audited in this
@@ -187,6 +188,6 @@ def _audit_here(
     title: str, selection: Selection, options: AuditOptions, timeout: float | None
 ) -> FileReport:
     messages = list(
-        audit_each(selection, options, lambda name: watching(f"the audit of {name}", timeout))
+        audit_each(selection, options, lambda name: watching(f"a clause of {name}", timeout))
     )
     return report_on_file(title, Work(messages), all_functions=options.all_functions)

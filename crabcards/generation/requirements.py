@@ -7,7 +7,8 @@ from crabcards.generation.plugin import workaround
 
 if find_spec("hypothesis") is None:
     raise ModuleNotFoundError(
-        "this needs Hypothesis: install crabcards[testing], or run: pip install hypothesis",
+        "this needs Hypothesis: install crabcards[testing], "
+        "or crabcards[generate] for generated tests",
         name="hypothesis",
     )
 

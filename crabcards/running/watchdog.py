@@ -28,6 +28,8 @@ _MEMORY = 2**32
 _NOTE = struct.Struct("qd2000s")
 _NO_CALL = _NOTE.pack(0, 0, b"")
 _numbers = count(1)
+# The call that is being watched, if any, with its seconds.
+_watched: list[tuple[str, float]] = []
 
 
 @contextmanager
@@ -39,12 +41,21 @@ def watching(call: str, seconds: float | None) -> Iterator[None]:
     if seconds is None or not hasattr(os, "fork"):
         yield
         return
-    notes = _start(os.getpid())
-    os.pwrite(notes, _NOTE.pack(next(_numbers), seconds, call.encode(errors="replace")), 0)
+    _watched.append((call, seconds))
     try:
+        start_over()
         yield
     finally:
-        os.pwrite(notes, _NO_CALL, 0)
+        _watched.pop()
+        os.pwrite(_start(os.getpid()), _NO_CALL, 0)
+
+
+def start_over() -> None:
+    """Give the block that is being watched, if there is one, all of its time again."""
+    if _watched:
+        call, seconds = _watched[-1]
+        note = _NOTE.pack(next(_numbers), seconds, call.encode(errors="replace"))
+        os.pwrite(_start(os.getpid()), note, 0)
 
 
 @cache  # It stays to the end of the process, since forking is slow.

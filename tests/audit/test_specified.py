@@ -87,3 +87,23 @@ def test_a_function_is_known_by_its_name():
     with pytest.raises(InputError, match="is none of"):
         audit(crabcards.format_split)
     assert list(audit(crabcards.combat.steps, timeout=300)) == ["play_a_round", "compute_score"]
+
+
+_SLOW_CLAUSE = """
+from itertools import accumulate, cycle
+from icontract import ensure
+from crabcards.testing import audit
+
+@ensure(lambda deck, result: {work} and result == sum(accumulate(deck)))
+def compute_score(deck): ...
+
+print(*audit(compute_score, timeout=0.3))
+"""
+
+
+@pytest.mark.slow
+def test_only_one_endless_check_ends_the_callers_process():
+    slow = python("-c", _SLOW_CLAUSE.format(work="sum(range(8000))"))
+    assert (slow.returncode, slow.stdout) == (0, "compute_score\n")
+    endless = python("-c", _SLOW_CLAUSE.format(work="0 in cycle([1])"))
+    assert "this call goes on and on: a clause of compute_score" in endless.stderr

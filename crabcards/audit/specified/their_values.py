@@ -13,6 +13,7 @@ from crabcards.contracts import Function
 from crabcards.contracts.rehearsal import Rehearsal
 from crabcards.exercises.interface.kinds import KINDS, STACK, Conventions, Kind, Pair
 from crabcards.exercises.interface.operations import Operation
+from crabcards.running import watchdog
 from crabcards.running.boundary import TheirError
 
 # Stands for a value that their constructor refuses.
@@ -40,6 +41,7 @@ class TheirValues:
 
         :raises TheirError: if a constructor refuses one.
         """
+        watchdog.start_over()
         built = [
             kind.build(data, self.conventions)
             for kind, data in zip(self.takes, arguments, strict=True)
@@ -51,6 +53,7 @@ class TheirValues:
 
         Return None if no call could end so, as when a constructor refuses one of the values.
         """
+        watchdog.start_over()  # A slow audit must not be taken for an endless clause.
         result_data, left = self.parts_of(ending)
         result = self._shared(self.operation.returns, result_data, role=0)
         # The result takes the roles 0 and 1, if it is a pair.
