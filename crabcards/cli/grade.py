@@ -76,12 +76,14 @@ def _file_for_marks(name: str | None, submissions: list[Path]) -> Path | None:
 
 def _save_gradebook(path: Path, content: bytes) -> None:
     """Write the file, and keep a copy of what it held: a teacher may have entered marks there."""
+    copy = None
     if path.is_file() and path.read_bytes() not in (content, b""):
         copies = (Path(f"{path.resolve()}.~{number}~") for number in count(1))
         copy = next(each for each in copies if not os.path.lexists(each))
         shutil.copy2(path, copy)
-        complain(f"the earlier gradebook is kept as {copy}")
     path.write_bytes(content)
+    if copy is not None:  # Said last, so that a closed pipe loses nothing.
+        complain(f"the earlier gradebook is kept as {copy}")
 
 
 @ensure(
