@@ -8,10 +8,13 @@
 4. From Python 3.14, ``@invariant`` takes the function that computes a class's annotations for a
    method, so that reading them raises. We put it back.
 
+They also spare icontract some work that it repeats for each clause in each call.
+
 icontract itself stays as it is. This module attaches all other contracts, so it can have none.
 """
 
-from collections.abc import Callable
+import inspect
+from collections.abc import Callable, Mapping
 from contextvars import ContextVar, Token
 from types import FunctionType, SimpleNamespace
 from typing import Any, TypeVar
@@ -23,10 +26,14 @@ from crabcards.contracts.private import (
     IN_PROGRESS,
     INVARIANTS_ON_CALL,
     INVARIANTS_ON_SETATTR,
+    Contract,
     add_invariant_checks,
+    assert_postconditions,
+    assert_preconditions,
     decorate_with_checker,
     decorate_with_invariants,
     find_checker,
+    select_condition_kwargs,
 )
 
 AnyFunction = TypeVar("AnyFunction", bound=Callable[..., Any])
@@ -60,10 +67,26 @@ def _copy_of(function: Any, **names: object) -> Any:
     return FunctionType(function.__code__, function.__globals__ | names)
 
 
+def _arguments_for(contract: Contract, resolved_kwargs: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Select the values that a condition names, in one pass where icontract takes two."""
+    try:
+        return {name: resolved_kwargs[name] for name in contract.condition_args}
+    except KeyError:  # That parameter has a default, or else icontract says what is wrong.
+        return select_condition_kwargs(contract, resolved_kwargs)
+
+
+# icontract refuses an async condition before it calls it, and again after. The second is enough.
+_INSPECT = SimpleNamespace(iscoroutinefunction=lambda _: False, iscoroutine=inspect.iscoroutine)
+_SHORTCUTS = {"inspect": _INSPECT, "select_condition_kwargs": _arguments_for}
+_check = _copy_of(
+    decorate_with_checker,
+    _assert_preconditions=_copy_of(assert_preconditions, **_SHORTCUTS),
+    _assert_postconditions=_copy_of(assert_postconditions, **_SHORTCUTS),
+)
 _NOTHING_RUNS = SimpleNamespace(get=set)
 _PER_CONTEXT = SimpleNamespace(get=_running_in_this_context)
-_check_always = _copy_of(decorate_with_checker, _IN_PROGRESS=_NOTHING_RUNS)
-_check_unless_running = _copy_of(decorate_with_checker, _IN_PROGRESS=_PER_CONTEXT)
+_check_always = _copy_of(_check, _IN_PROGRESS=_NOTHING_RUNS)
+_check_unless_running = _copy_of(_check, _IN_PROGRESS=_PER_CONTEXT)
 _wrap_method = _copy_of(decorate_with_invariants, _IN_PROGRESS=_PER_CONTEXT)
 _wrap_methods = _copy_of(add_invariant_checks, _decorate_with_invariants=_wrap_method)
 _add_invariant = _copy_of(

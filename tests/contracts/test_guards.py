@@ -87,6 +87,38 @@ def test_so_do_the_tasks_of_any_other_event_loop():
     first_context.run(started.close)
 
 
+async def never(number):
+    return False
+
+
+CONDITIONS = {
+    "true": (lambda number, step: number < step, None),
+    "false": (lambda number, step: number > step, ViolationError),
+    "a default": (lambda number, most=0: number <= most, ViolationError),
+    "a default that the call overrides": (lambda step=0: step == 2, None),
+    "an unknown name": (lambda nmber: True, TypeError),
+    "a KeyError of its own": (lambda number: {}[number], KeyError),
+    "async": (never, ValueError),
+}
+
+
+@pytest.mark.filterwarnings("ignore:coroutine 'never' was never awaited")
+@pytest.mark.parametrize("name", CONDITIONS)
+@pytest.mark.parametrize("decorator", [require, ensure, icontract.require, icontract.ensure])
+def test_our_shortcuts_end_as_icontract_does(decorator, name):
+    condition, error = CONDITIONS[name]
+
+    @decorator(condition, error=ViolationError("false"))
+    def add(number, step=2):
+        return number + step
+
+    if error is None:
+        assert add(1) == 3
+    else:
+        with pytest.raises(error):
+            add(1)
+
+
 _STATE = """
 import sys, icontract
 def state():
@@ -223,6 +255,7 @@ def test_a_subclass_may_override_any_method(name, result):
         "condition_args",
         "_IN_PROGRESS",
         "find_checker",
+        "select_condition_kwargs",
     ],
 )
 def test_a_renamed_part_of_icontract_is_loud(part, tmp_path):
