@@ -1,9 +1,11 @@
 import gc
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, settings
 from icontract import SLOW
 
+from tests.frames import call_with_room
 from tests.support import no_replay
 
 # All health checks stay on, wherever the variable CI is set too, but the one that reads the clock.
@@ -24,6 +26,10 @@ def pytest_configure():
 
 def pytest_collection_finish():
     gc.freeze()  # Or else each full collection of garbage would walk all modules and tests.
+
+
+def pytest_runtest_setup(item):
+    item.runtest = partial(call_with_room, item.runtest)
 
 
 @pytest.fixture

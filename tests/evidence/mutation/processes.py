@@ -7,6 +7,8 @@ import signal
 import traceback
 from multiprocessing import get_context
 
+from tests.frames import call_with_room
+
 
 class HarnessError(Exception):
     """A fault of the run itself, which must not count as noticing a mutant."""
@@ -25,7 +27,7 @@ def allow(seconds):
 
 def _answer(job):
     try:
-        return job()
+        return call_with_room(job)
     except BaseException:
         return HarnessError(traceback.format_exc())
 

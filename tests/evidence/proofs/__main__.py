@@ -11,11 +11,12 @@ from icontract import SLOW
 from tests.evidence.proofs import GOALS, RUNS
 from tests.evidence.prover import source, subset
 from tests.evidence.prover.verify import failures_of
+from tests.frames import call_with_room
 
 
 def check(name):
     started = time.process_time()
-    failures = failures_of(GOALS[name])
+    failures = call_with_room(failures_of, GOALS[name])
     return name, failures, time.process_time() - started, subset.USED
 
 
