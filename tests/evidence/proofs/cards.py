@@ -1,5 +1,7 @@
 """A card, the stack with its red/black deal, and the suit of a number."""
 
+from icontract import ensure, require
+
 from crabcards import Card, Rank, Stack, Suit, suit_of
 from crabcards.cards import words
 from crabcards.cards.card import card_named
@@ -19,6 +21,7 @@ from tests.evidence.prover.language import (
     given,
     gives,
     invariant,
+    lemma,
     variant,
 )
 from tests.evidence.prover.purity import only_reads
@@ -65,6 +68,13 @@ WHAT_A_CARD_TELLS = Run(_faults_of_cards, covers=(Card, Card.__new__, *_PROPERTI
 def red_lead(cards: Names, end: int) -> int:
     """The red cards above ``end``, less the others."""
     return 0 if end < 1 else red_lead(cards, end - 1) + (1 if cards[end - 1] in RED else -1)
+
+
+@lemma
+@require(lambda card: card in NAMES)
+@ensure(lambda card: (card in BLACK) == (card not in RED))
+def is_red_or_black(card: str):
+    """Z3 tries all 52 cards, which is quicker here than among the facts of a loop."""
 
 
 IN_PAIRS = given(lambda cards: len(cards) % 2 == 0, "An even number of cards")
@@ -128,6 +138,9 @@ def _one_more_pair(self, turn):
     assert cards[end - 2 : end] == (cards[end - 2], cards[end - 1])
     assert cards[:end] == cards[: end - 2] + cards[end - 2 : end]
     unfold(red_lead(cards, end - 1))
+    assert cards[end - 2] in NAMES and cards[end - 1] in NAMES
+    is_red_or_black(cards[end - 2])
+    is_red_or_black(cards[end - 1])
 
 
 prove_theorem(

@@ -6,7 +6,7 @@ It interprets a function on unknown arguments, once for each path through it. Re
 2. ``subset``: all that is accepted. ``source``, ``classes`` and ``purity`` refuse the rest.
 3. ``verify``: the way in. It checks one goal, on each of the ``paths``, and ``solvers`` asks Z3.
 4. ``values``: what the interpreter handles. ``sorts``, ``terms``, ``logic`` and ``sequences`` put
-   that to Z3, and ``heap`` tracks what is shared and what is changed.
+   that to Z3, through ``caching``, and ``heap`` tracks what is shared and what is changed.
 5. The interpreter is the one class ``Frame``, in layers. Each extends the one before:
    ``operations``, ``quantifiers``, ``expressions``, ``statements``, ``loops`` and ``calls``.
    It turns to ``built_ins`` for Python's functions, and to ``ghosts`` for lemmas and definitions.

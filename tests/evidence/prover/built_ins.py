@@ -305,7 +305,7 @@ def empty_dict(frame, key, value):
         raise Unsupported("a dictionary from anything but plain data to integers")
     keys = z3.K(sort_of(key), False)
     values = z3.K(sort_of(key), z3.IntVal(0))
-    content = record_of(sort_of(dict[key, value]), [keys, values, z3.IntVal(0)])
+    content = record_of(sort_of(dict[key, value]), keys, values, z3.IntVal(0))
     return Dict(frame.path, key, value, content)
 
 
@@ -315,7 +315,7 @@ def store(frame, table, key, value):
     key = frame.key_term(table, key)
     size = frame.path.named(z3.If(has[key], size, size + 1))
     parts = [z3.Store(has, key, True), z3.Store(values, key, to_term(value, table.value)), size]
-    table.write(frame.path, record_of(table.content.sort(), parts))
+    table.write(frame.path, record_of(table.content.sort(), *parts))
 
 
 def delete_prefix(frame, items, part):

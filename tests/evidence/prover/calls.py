@@ -3,6 +3,7 @@
 import inspect
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import PurePath
 from types import SimpleNamespace
 
@@ -54,8 +55,13 @@ class Task:
         return any(waits_for_slow(owner, label) for owner, label in self.clauses)
 
 
+@cache
+def _signature_of(function):
+    return inspect.signature(function, follow_wrapped=False)
+
+
 def _bound(function, arguments, keywords):
-    signature = inspect.signature(function, follow_wrapped=False)
+    signature = _signature_of(function)
     try:
         given = signature.bind(*arguments, **keywords).arguments
     except TypeError as error:

@@ -129,7 +129,7 @@ class World:
 def _body_of(name):
     """Give the term for a definition, over variables for its parameters."""
     ghost = next(ghost for ghost in GHOSTS.values() if ghosts.symbol_name(ghost) == name)
-    annotations = ghosts.annotations_of(ghost.function)
+    annotations = dict(ghosts.annotations_of(ghost.function))
     del annotations["return"]
     parameters = {
         name: z3.Const(f"{name}!", sort_of(annotation)) for name, annotation in annotations.items()

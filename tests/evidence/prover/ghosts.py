@@ -2,10 +2,13 @@
 
 import typing
 from contextlib import contextmanager
+from functools import cache
+from types import MappingProxyType
 
 import z3
 
 from crabcards import contracts
+from tests.evidence.prover.caching import symbol
 from tests.evidence.prover.language import GHOSTS, Ghost
 from tests.evidence.prover.logic import as_formula, every, is_lower
 from tests.evidence.prover.sorts import sort_of
@@ -13,8 +16,9 @@ from tests.evidence.prover.subset import Unsupported
 from tests.evidence.prover.terms import from_term, to_term
 
 
+@cache
 def annotations_of(function):
-    return {"return": None} | typing.get_type_hints(contracts.bare(function))
+    return MappingProxyType({"return": None} | typing.get_type_hints(contracts.bare(function)))
 
 
 def symbol_name(ghost):
@@ -78,8 +82,9 @@ def unfolded(frame, ghost, values):
 def _apply_definition(frame, ghost, values, terms):
     path, task = frame.path, frame.task
     annotation = annotations_of(ghost.function)["return"]
-    symbol = z3.Function(symbol_name(ghost), *(term.sort() for term in terms), sort_of(annotation))
-    result = from_term(path, symbol(*terms), annotation)
+    sorts = [term.sort() for term in terms]
+    term = symbol(symbol_name(ghost), *sorts, sort_of(annotation))(*terms)
+    result = from_term(path, term, annotation)
     if task.in_definition:
         label = f"{ghost.function.__name__} is called with a lower measure"
         path.prove(_is_founded(frame, ghost, values), label)
@@ -87,7 +92,7 @@ def _apply_definition(frame, ghost, values, terms):
         for claim in _claims(frame, postconditions, values | {"result": result}):
             path.learn(claim)
     elif task.unfolding and not path.bound:
-        path.learn(symbol(*terms) == unfolded(frame, ghost, values))
+        path.learn(term == unfolded(frame, ghost, values))
     return result
 
 

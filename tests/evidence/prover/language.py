@@ -12,6 +12,7 @@ is all that it is for, it stands in ``unfold(...)``. An ``assert`` is proved fir
 import inspect
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple
 
 from crabcards.contracts import bare
@@ -120,8 +121,9 @@ def raises(error, code, label):
     return Note(Kind.RAISES, code, label, subject=error)
 
 
+@cache
 def parameters_of(code):
-    return list(inspect.signature(code).parameters)
+    return tuple(inspect.signature(code).parameters)
 
 
 class Proof:

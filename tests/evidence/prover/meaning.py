@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 import z3
 
+from tests.evidence.prover.caching import cached_by_terms
+
 #: A quantifier is tried on at most so many numbers.
 MOST_NUMBERS = 200
 
@@ -124,107 +126,112 @@ class Meaning:
     def __init__(self, symbol):
         #: Gives the value of any other constant or function, from its declaration and arguments.
         self.symbol = symbol
-        self._compiled = {}
 
     def __call__(self, term, bound=()):
-        return self._function(term)(bound)
+        return _compile(term)((self.symbol, *bound))
 
-    def _function(self, term):
-        # Z3's interface is slow, so each term is taken apart only once. The term is kept, too,
-        # or its number would go to another.
-        if term.get_id() not in self._compiled:
-            self._compiled[term.get_id()] = term, self._compile(term)
-        return self._compiled[term.get_id()][1]
 
-    def _compile(self, term):
-        if z3.is_var(term):
-            return operator.itemgetter(-1 - z3.get_var_index(term))
-        if z3.is_int_value(term):
-            number = term.as_long()
-            return lambda bound: number
-        if z3.is_quantifier(term):
-            return self._compile_quantifier(term)
-        parts = list(map(self._function, term.children()))
-        match term.decl().kind():
-            case z3.Z3_OP_AND:
-                return lambda bound: all(part(bound) for part in parts)
-            case z3.Z3_OP_OR:
-                return lambda bound: any(part(bound) for part in parts)
-            case z3.Z3_OP_IMPLIES:
-                return lambda bound: not parts[0](bound) or parts[1](bound)
-            case z3.Z3_OP_ITE:
-                return lambda bound: parts[1](bound) if parts[0](bound) else parts[2](bound)
-        operation = self._operation(term.decl())
-        return lambda bound: operation(*(part(bound) for part in parts))
+@cached_by_terms
+def _compile(term):
+    """Give the function from a scope to the value of the term.
 
-    def _operation(self, declaration):
-        if declaration.kind() == z3.Z3_OP_DT_ACCESSOR:
-            record = declaration.domain(0)
-            places = range(record.constructor(0).arity())
-            return operator.itemgetter(
-                next(place for place in places if record.accessor(0, place).eq(declaration))
-            )
-        if declaration.kind() != z3.Z3_OP_UNINTERPRETED:
-            return _Z3S_OWN[declaration.kind()]
-        if declaration.name() not in _SEQUENCES:
-            return lambda *arguments: self.symbol(declaration, *arguments)
-        partial, otherwise = _SEQUENCES[declaration.name()], some_value(declaration.range())
+    A scope starts with the ``symbol`` of a ``Meaning``. The values of the variables follow.
+    """
+    if z3.is_var(term):
+        return operator.itemgetter(-1 - z3.get_var_index(term))
+    if z3.is_int_value(term):
+        number = term.as_long()
+        return lambda scope: number
+    if z3.is_quantifier(term):
+        return _compile_quantifier(term)
+    parts = list(map(_compile, term.children()))
+    declaration = term.decl()
+    match declaration.kind():
+        case z3.Z3_OP_AND:
+            return lambda scope: all(part(scope) for part in parts)
+        case z3.Z3_OP_OR:
+            return lambda scope: any(part(scope) for part in parts)
+        case z3.Z3_OP_IMPLIES:
+            return lambda scope: not parts[0](scope) or parts[1](scope)
+        case z3.Z3_OP_ITE:
+            return lambda scope: parts[1](scope) if parts[0](scope) else parts[2](scope)
+    if declaration.kind() == z3.Z3_OP_UNINTERPRETED and declaration.name() not in _SEQUENCES:
+        return lambda scope: scope[0](declaration, *(part(scope) for part in parts))
+    operation = _operation(declaration)
+    return lambda scope: operation(*(part(scope) for part in parts))
 
-        def total(*arguments):
-            result = partial(*arguments)
-            return otherwise if result is None else result
 
-        return total
+@cached_by_terms
+def _operation(declaration):
+    if declaration.kind() == z3.Z3_OP_DT_ACCESSOR:
+        record = declaration.domain(0)
+        places = range(record.constructor(0).arity())
+        return operator.itemgetter(
+            next(place for place in places if record.accessor(0, place).eq(declaration))
+        )
+    if declaration.kind() != z3.Z3_OP_UNINTERPRETED:
+        return _Z3S_OWN[declaration.kind()]
+    partial, otherwise = _SEQUENCES[declaration.name()], some_value(declaration.range())
 
-    def _compile_quantifier(self, term):
-        body = term.body()
-        holds = self._function(body)
-        if term.is_lambda():
-            return lambda bound: lambda value: holds((*bound, value))
+    def total(*arguments):
+        result = partial(*arguments)
+        return otherwise if result is None else result
 
-        def for_all(bound):
-            inner = (*bound, None)
-            if z3.is_implies(body):
-                members = self._members(body.arg(0), inner)
-            else:  # Two sets are compared.
-                members = self._union(body.children(), inner)
-            if members is not None:
-                return all(holds((*bound, member)) for member in members)
-            is_number = term.var_sort(0).kind() == z3.Z3_INT_SORT
-            if is_number and not all(holds((*bound, number)) for number in range(MOST_NUMBERS)):
-                return False
-            raise Undecided
+    return total
 
-        return for_all
 
-    def _union(self, tests, bound):
-        members = [self._members(test, bound) for test in tests]
-        return None if None in members else [member for part in members for member in part]
+def _compile_quantifier(term):
+    body = term.body()
+    holds = _compile(body)
+    if term.is_lambda():
+        return lambda scope: lambda value: holds((*scope, value))
 
-    def _members(self, test, bound):
-        """List values of the innermost variable, such that no other passes. None if it cannot."""
-        if z3.is_false(test):
-            return []
-        if z3.is_or(test):
-            return self._union(test.children(), bound)
-        if z3.is_and(test):
-            parts = _conjuncts(test)
-            found = [self._range(parts, bound), *(self._members(part, bound) for part in parts)]
-            return next((members for members in found if members is not None), None)
-        if z3.is_select(test) and _is_the_variable(test.arg(1)):
-            table = self(test.arg(0), bound)
-            return None if table.default else [key for key, _ in table.pairs]
-        if z3.is_gt(test) and z3.is_app(test.arg(0)) and test.arg(0).decl().name() == "count":
-            items, item = test.arg(0).children()
-            if _is_the_variable(item) and test.arg(1).eq(z3.IntVal(0)):
-                return self(items, bound)
+    def for_all(scope):
+        inner = (*scope, None)
+        if z3.is_implies(body):
+            members = _members(body.arg(0), inner)
+        else:  # Two sets are compared.
+            members = _union(body.children(), inner)
+        if members is not None:
+            return all(holds((*scope, member)) for member in members)
+        is_number = term.var_sort(0).kind() == z3.Z3_INT_SORT
+        if is_number and not all(holds((*scope, number)) for number in range(MOST_NUMBERS)):
+            return False
+        raise Undecided
+
+    return for_all
+
+
+def _union(tests, scope):
+    members = [_members(test, scope) for test in tests]
+    return None if None in members else [member for part in members for member in part]
+
+
+def _members(test, scope):
+    """List values of the innermost variable, such that no other passes. None if it cannot."""
+    if z3.is_false(test):
+        return []
+    if z3.is_or(test):
+        return _union(test.children(), scope)
+    if z3.is_and(test):
+        parts = _conjuncts(test)
+        found = [_range(parts, scope), *(_members(part, scope) for part in parts)]
+        return next((members for members in found if members is not None), None)
+    if z3.is_select(test) and _is_the_variable(test.arg(1)):
+        table = _compile(test.arg(0))(scope)
+        return None if table.default else [key for key, _ in table.pairs]
+    if z3.is_gt(test) and z3.is_app(test.arg(0)) and test.arg(0).decl().name() == "count":
+        items, item = test.arg(0).children()
+        if _is_the_variable(item) and test.arg(1).eq(z3.IntVal(0)):
+            return _compile(items)(scope)
+    return None
+
+
+def _range(tests, scope):
+    """The prover writes a range as ``And(variable >= 0, variable < end)``."""
+    if len(tests) < 2 or not (z3.is_ge(tests[0]) and _is_the_variable(tests[0].arg(0))):
         return None
-
-    def _range(self, tests, bound):
-        """The prover writes a range as ``And(variable >= 0, variable < end)``."""
-        if len(tests) < 2 or not (z3.is_ge(tests[0]) and _is_the_variable(tests[0].arg(0))):
-            return None
-        if z3.is_lt(tests[1]) and _is_the_variable(tests[1].arg(0)):
-            start, end = self(tests[0].arg(1), bound), self(tests[1].arg(1), bound)
-            return range(start, end) if end - start <= MOST_NUMBERS else None
-        return None
+    if z3.is_lt(tests[1]) and _is_the_variable(tests[1].arg(0)):
+        start, end = _compile(tests[0].arg(1))(scope), _compile(tests[1].arg(1))(scope)
+        return range(start, end) if end - start <= MOST_NUMBERS else None
+    return None

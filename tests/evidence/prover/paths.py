@@ -7,7 +7,7 @@ from typing import NamedTuple
 import z3
 
 from tests.evidence.prover.logic import as_formula
-from tests.evidence.prover.solvers import BRANCH_RLIMIT, RLIMIT, contradict_plainly, solver_with
+from tests.evidence.prover.solvers import RLIMIT, VACUITY_RLIMIT, PlainSolver, solver_with
 from tests.evidence.prover.subset import Unsupported
 
 SEEDS = 3
@@ -41,11 +41,13 @@ class Ended(Exception):
 class Path:
     """The code is run anew for each path, and ``script`` holds the branches that lead to it."""
 
-    def __init__(self, script=(), failures=None):
+    def __init__(self, script=(), failures=None, plain_solver=None):
         self.script = script
         self.taken = []
         self.untaken = []
         self.failures = {} if failures is None else failures
+        #: All paths of one goal share it.
+        self.plain_solver = plain_solver
         #: All that Z3 is told. Only the premises among it restrict the unknowns.
         self.facts = []
         self.premises = []
@@ -109,11 +111,14 @@ class Path:
     def follows(self, claim, rlimit, seed=0):
         return solver_with(self.facts_against(claim), rlimit, seed).check() == z3.unsat
 
+    def follows_plainly(self, claim):
+        return self.plain_solver.refutes(self.facts_against(claim))
+
     def is_possible(self):
-        return not self.follows(z3.BoolVal(False), BRANCH_RLIMIT)
+        return not self.follows(z3.BoolVal(False), VACUITY_RLIMIT)
 
     def _failure_of(self, claim, label):
-        if contradict_plainly(self.facts_against(claim)) or self.follows(claim, RLIMIT):
+        if self.follows_plainly(claim) or self.follows(claim, RLIMIT):
             return None
         values = self.refute(claim)
         if values is not None:
@@ -138,7 +143,7 @@ class Path:
         self.learn(claim)
 
     def decide(self, condition):
-        """Take one side of a branch, and leave the other for a later path if it is possible."""
+        """Take one side of a branch, and leave the other for a later path if it may be possible."""
         if isinstance(condition, bool):
             return condition
         if self.bound:
@@ -146,8 +151,8 @@ class Path:
         if len(self.taken) < len(self.script):
             choice = self.script[len(self.taken)]
         else:
-            choice = not self.follows(z3.Not(condition), BRANCH_RLIMIT)
-            if choice and not self.follows(condition, BRANCH_RLIMIT):
+            choice = not self.follows_plainly(z3.Not(condition))
+            if choice and not self.follows_plainly(condition):
                 self.untaken.append([*self.taken, False])
         self.taken.append(choice)
         self.assume(condition if choice else z3.Not(condition))
@@ -201,8 +206,9 @@ class Path:
 def explore(run):
     """Call ``run`` on each possible path, and give a failure for each claim that was not shown."""
     scripts, failures = [[]], {}
+    plain_solver = PlainSolver()
     while scripts:
-        path = Path(scripts.pop(), failures)
+        path = Path(scripts.pop(), failures, plain_solver)
         with suppress(Ended):
             run(path)
         scripts += path.untaken

@@ -9,6 +9,8 @@ from functools import cache
 import z3
 from z3 import And, If, Implies, Or
 
+from tests.evidence.prover.caching import symbol
+
 INT, BOOL = z3.IntSort(), z3.BoolSort()
 
 
@@ -25,23 +27,23 @@ class Sequences:
         self.item = item
         self.sort = seq = z3.DeclareSort(f"{item}s")
         self.empty = z3.Const("empty", seq)
-        self.len = z3.Function("len", seq, INT)
-        self.at = z3.Function("at", seq, INT, item)
-        self.unit = z3.Function("unit", item, seq)
-        self.join = z3.Function("join", seq, seq, seq)
-        self.slice = z3.Function("slice", seq, INT, INT, seq)
-        self.alternate = z3.Function("alternate", seq, INT, seq)  # items[start::2]
-        self.picked = z3.Function("picked", seq, INT, seq)  # items[the slice with that number]
-        self.equal = z3.Function("equal", seq, seq, BOOL)
-        self.difference = z3.Function("difference", seq, seq, INT)  # A place where they differ.
-        self.count = z3.Function("count", seq, item, INT)
-        self.before = z3.Function("before", seq, INT, item, INT)  # items[:end].count(item)
-        self.index = z3.Function("index", seq, item, INT)
-        self.distinct = z3.Function("distinct", seq, INT)  # len(set(items))
-        self.repeated = z3.Function("repeated", seq, item)  # An item that occurs twice.
-        self.max, self.min = z3.Function("max", seq, item), z3.Function("min", seq, item)
-        self.total = z3.Function("total", seq, INT, INT)  # sum(items[:end])
-        self.accumulate = z3.Function("accumulate", seq, seq)
+        self.len = symbol("len", seq, INT)
+        self.at = symbol("at", seq, INT, item)
+        self.unit = symbol("unit", item, seq)
+        self.join = symbol("join", seq, seq, seq)
+        self.slice = symbol("slice", seq, INT, INT, seq)
+        self.alternate = symbol("alternate", seq, INT, seq)  # items[start::2]
+        self.picked = symbol("picked", seq, INT, seq)  # items[the slice with that number]
+        self.equal = symbol("equal", seq, seq, BOOL)
+        self.difference = symbol("difference", seq, seq, INT)  # A place where they differ.
+        self.count = symbol("count", seq, item, INT)
+        self.before = symbol("before", seq, INT, item, INT)  # items[:end].count(item)
+        self.index = symbol("index", seq, item, INT)
+        self.distinct = symbol("distinct", seq, INT)  # len(set(items))
+        self.repeated = symbol("repeated", seq, item)  # An item that occurs twice.
+        self.max, self.min = symbol("max", seq, item), symbol("min", seq, item)
+        self.total = symbol("total", seq, INT, INT)  # sum(items[:end])
+        self.accumulate = symbol("accumulate", seq, seq)
         self.shapes = list(self._shapes())
         self.axioms = [*self.shapes, *self._counts(), *(self._sums() if item == INT else [])]
 

@@ -7,6 +7,7 @@ from functools import cache
 import z3
 
 from crabcards import Card
+from tests.evidence.prover.caching import cached_by_terms
 from tests.evidence.prover.classes import fields_of, require_plain
 from tests.evidence.prover.sequences import BOOL, INT, sequences_of
 
@@ -26,6 +27,7 @@ def text_for(number):
     return text if number_for(text) == number else f"<text {number}>"
 
 
+@cached_by_terms
 def literal(value):
     if type(value) is str:
         return _spelt(number_for(value))
@@ -80,14 +82,16 @@ def sequences_of_type(item):
     return sequences_of(sort_of(item))
 
 
+@cached_by_terms
 def parts_of(record):
     sort = record.sort()
     if record.decl().eq(sort.constructor(0)):
-        return record.children()
-    return [sort.accessor(0, place)(record) for place in range(sort.constructor(0).arity())]
+        return tuple(record.children())
+    return tuple(sort.accessor(0, place)(record) for place in range(sort.constructor(0).arity()))
 
 
-def record_of(sort, parts):
+@cached_by_terms
+def record_of(sort, *parts):
     """Put the parts together. If they all come from one record, give that."""
     whole = parts[0].arg(0) if parts[0].num_args() == 1 else None
     if whole is not None and whole.sort() == sort and all(map(z3.eq, parts, parts_of(whole))):

@@ -86,7 +86,7 @@ def to_term(value, annotation):
         parts = list(map(to_term, value, arguments))
     else:
         raise _misfit(value, annotation)
-    return record_of(sort_of(annotation), parts)
+    return record_of(sort_of(annotation), *parts)
 
 
 def from_term(path, term, annotation):

@@ -13,6 +13,7 @@ from types import NoneType, NotImplementedType, UnionType
 import z3
 
 from crabcards import Card
+from tests.evidence.prover.caching import cached_by_terms
 from tests.evidence.prover.classes import is_frozen, require_plain
 from tests.evidence.prover.sorts import SCALARS, parts_of, sequences_of_type
 from tests.evidence.prover.subset import Unsupported
@@ -138,11 +139,16 @@ class Foreign:
     is_not: tuple = ()
 
 
+@cached_by_terms
+def _class_of_term(term):
+    return next(kind for kind, sort in SCALARS.items() if term.sort() == sort)
+
+
 def class_of(value):
     """Give what ``type(value)`` is in the running program."""
     match value:
         case z3.ExprRef():
-            return next(kind for kind, sort in SCALARS.items() if value.sort() == sort)
+            return _class_of_term(value)
         case Seq():
             return value.kind
         case Object():
