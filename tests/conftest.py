@@ -17,6 +17,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+# The tests make many objects and few cycles, so the usual threshold of 700 wastes time.
+gc.set_threshold(100_000)
 
 
 def pytest_configure():
