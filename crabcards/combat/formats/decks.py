@@ -169,7 +169,7 @@ def _note_in(first: list[int], last: list[int], line_of: dict[int, int], top: in
     has_sums = any(card == sum(first[:size]) for size, card in enumerate(first) if size > 0)
     for size, step in enumerate(steps, start=1):
         is_likely = (step > 0 and size == len(steps)) or size >= _FEWEST_ABOVE_AN_ANSWER
-        if is_likely and last[size] == sum(last[:size]) and has_sums:
+        if has_sums and is_likely and last[size] == sum(last[:size]):
             return last[size]
     return None
 
