@@ -3,6 +3,7 @@ from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal import entropy
 from icontract import SLOW
 
 from tests.frames import call_with_room
@@ -19,6 +20,8 @@ settings.register_profile(
 settings.load_profile("seeded")
 # The tests make many objects and few cycles, so the usual threshold of 700 wastes time.
 gc.set_threshold(100_000)
+# No test draws from NumPy's generator, so Hypothesis need not save and seed it for each example.
+entropy.NP_RANDOM = "not managed"
 
 
 def pytest_configure():

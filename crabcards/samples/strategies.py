@@ -26,11 +26,16 @@ def _sizes(least: int, most: int) -> st.SearchStrategy[int]:
     return st.integers(least, most + (most - least) // 8).map(lambda size: min(size, most))
 
 
+@cache  # It is asked for once for each card.
+def _below(count: int) -> st.SearchStrategy[int]:
+    return st.integers(0, count - 1)
+
+
 @ensure(lambda size, result: len(set(result)) == len(result) == size, "So many, each once")
 @require(lambda items, size: 0 <= size <= len(items), "Enough to pick from", enabled=True)
 def _picks(draw: st.DrawFn, items: Sequence[T], size: int) -> list[T]:
     left = list(items)
-    return [left.pop(draw(st.integers(0, len(left) - 1))) for _ in range(size)]
+    return [left.pop(draw(_below(len(left)))) for _ in range(size)]
 
 
 @ensure(

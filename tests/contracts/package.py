@@ -47,7 +47,8 @@ def definitions(node, prefix=""):
         # An overload is a signature, and no function.
         if named and "overload" not in map(ast.unparse, child.decorator_list):
             yield prefix + child.name, child
-        yield from definitions(child, f"{prefix}{child.name}." if named else prefix)
+        if not isinstance(child, ast.expr):
+            yield from definitions(child, f"{prefix}{child.name}." if named else prefix)
 
 
 DEFINED = [

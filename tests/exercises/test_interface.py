@@ -156,22 +156,26 @@ def test_their_definition_wins_over_an_import_of_ours():
     assert (submission.defines("play"), submission.defines("Deck")) == (True, False)
 
 
-def first_cases_of(row):
-    cases = [case for case in cases_of(row.name) if any(call.operation is row for call in case)]
-    return cases[: 8 if row.time_factor == 1 else 1]
+def first_cases_of(name):
+    """Give some cases for each row of one function or class."""
+    found = []
+    for row in DEFINITIONS[name].operations:
+        cases = [case for case in cases_of(name) if any(call.operation is row for call in case)]
+        assert cases, row.source
+        found += cases[: 8 if row.time_factor == 1 else 1]
+    return found
 
 
-@pytest.mark.parametrize("row", OPERATIONS, ids=lambda row: row.source)
-def test_the_library_itself_passes_each_row(row):
-    work = examined("from crabcards import *", row.name, first_cases_of(row), strict=True)
-    assert isinstance(outcomes_in(work)[row.name], Passed), outcomes_in(work)
+@pytest.mark.parametrize("name", DEFINITIONS)
+def test_the_library_itself_passes_each_row(name):
+    work = examined("from crabcards import *", name, first_cases_of(name), strict=True)
+    assert isinstance(outcomes_in(work)[name], Passed), outcomes_in(work)
 
 
-@pytest.mark.parametrize("row", OPERATIONS, ids=lambda row: row.source)
-def test_a_solution_without_our_types_passes_each_row(row):
+@pytest.mark.parametrize("name", DEFINITIONS)
+def test_a_solution_without_our_types_passes_each_row(name):
     """A postcondition that demands a type of ours, such as ``Card``, would fail every student."""
-    work = examined(PLAIN.read_text(), row.name, first_cases_of(row))
-    outcome = outcomes_in(work)[row.name]
+    outcome = outcomes_in(examined(PLAIN.read_text(), name, first_cases_of(name)))[name]
     assert isinstance(outcome, Passed), f"{PLAIN} must pass: {outcome}"
 
 

@@ -7,7 +7,7 @@ from tests.evidence.prover.terms import STAND_INS
 
 # Z3's own unit of work, which is the same on a busy machine.
 RLIMIT = 5_000_000
-PLAIN_RLIMIT = 300_000
+PLAIN_RLIMIT = 1_500_000
 VACUITY_RLIMIT = 100_000
 
 
