@@ -18,8 +18,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
-# The tests make many objects and few cycles, so the usual threshold of 700 wastes time.
-gc.set_threshold(100_000)
+# Full collections of garbage are slow and find little, so let them come seldom.
+gc.set_threshold(2_000, 10, 200)
 # No test draws from NumPy's generator, so Hypothesis need not save and seed it for each example.
 entropy.NP_RANDOM = "not managed"
 
