@@ -76,7 +76,10 @@ class Summary:
         parts = [str(file) for file in self._files_that_count()]
         has_several = len(self.functions()) > 1 or len(parts) > 1
         if self.all_functions and (has_several or self.fail_under is not None):
-            lines = self._table() + [f"Failed: {failure}" for failure in self._failures()]
+            failures = self._failures()
+            if not failures and not self.passes():
+                failures = ["not every function is both judged and strong"]
+            lines = self._table() + [f"Failed: {failure}" for failure in failures]
             parts.append("\n".join(map(plain, lines)))
         return "\n\n".join(parts)
 

@@ -72,3 +72,9 @@ def test_the_weakest_comes_first():
         " 58.8%                    Total, over 3 of 4 functions",
         "Failed: the total is under 60%",
     ]
+
+
+@pytest.mark.parametrize("other", [UNJUDGED, weak(2, 3), TOO_STRONG, SEVERAL])
+def test_the_last_line_tells_whether_it_has_failed(other):
+    summary = summary_of([STRONG, other])
+    assert str(summary).splitlines()[-1].startswith("Failed: ") != summary.passes()
