@@ -87,7 +87,7 @@ def grade_that_counts(tries: Sequence[GradedFiles]) -> Grade:
     if latest.error:
         # An attempt that cannot be read may hold the work, or only a helper.
         code = ", ".join(str(file) for file in fullest.files if is_code(file))
-        return common_grade(
+        grade = common_grade(
             {f"the latest attempt ({latest.error})": latest, f"an earlier one ({code})": grade}
         )
     return _unless_in_doubt(grade, unread)
@@ -95,10 +95,14 @@ def grade_that_counts(tries: Sequence[GradedFiles]) -> Grade:
 
 def _unless_in_doubt(grade: Grade, unread: list[str]) -> Grade:
     """Return a row without marks, if a file that we cannot run might earn those that are lost."""
-    if unread and grade.total < grade.out_of:
-        cause = (
-            f"The files that can be read get {grade.total} of {grade.out_of}, but another may"
-            f" be meant ({'; '.join(unread)}). Unpack, rename or remove it, and grade again."
+    if not unread or grade.total == grade.out_of:
+        return grade
+    if grade.error:
+        doubt = "No file can be graded, but one may hold the work"
+    else:
+        doubt = (
+            f"The files that can be read get {grade.total} of {grade.out_of},"
+            " but another may be meant"
         )
-        return not_judged_grade(grade.student, list(grade.items), NotJudged(cause))
-    return grade
+    cause = f"{doubt} ({'; '.join(unread)}). Mend or remove that file, and grade again."
+    return not_judged_grade(grade.student, list(grade.items), NotJudged(cause))

@@ -5,10 +5,13 @@ import json
 import threading
 import warnings
 from importlib.util import decode_source
+from pathlib import Path
 
 from crabcards import InputError
+from crabcards.running.limits import MEGABYTE
 
 MAX_CODE_MEGABYTES = 20
+TOO_LARGE = f"it is larger than {MAX_CODE_MEGABYTES} MB"
 # Students are graded in threads, and early versions of Python 3.11 cannot parse in two at once.
 _PARSING = threading.Lock()
 
@@ -55,3 +58,8 @@ def describe_parse_error(error: Exception) -> str:
         return type(error).__name__
     cause = error.msg or type(error).__name__
     return f"line {error.lineno}: {cause}" if error.lineno else cause
+
+
+def is_too_large(file: Path) -> bool:
+    """Tell whether a file of code is too large to be read."""
+    return file.stat().st_size > MAX_CODE_MEGABYTES * MEGABYTE

@@ -8,7 +8,7 @@ from pathlib import Path
 from crabcards import InputError
 from crabcards.grading.listing import is_code
 from crabcards.grading.notebooks import read_notebook
-from crabcards.grading.sources import MAX_CODE_MEGABYTES, importable, parse
+from crabcards.grading.sources import TOO_LARGE, importable, is_too_large, parse
 from crabcards.grading.submissions import SubmittedFiles
 from crabcards.running.copies import Copy
 from crabcards.running.limits import MEGABYTE
@@ -43,17 +43,17 @@ class Workspace:
 
         :raises InputError: if it is code that cannot be read.
         """
-        megabytes = original.stat().st_size / MEGABYTE
         if not is_code(relative):
-            self._add_data(relative, original, megabytes)
-        elif megabytes > MAX_CODE_MEGABYTES:
-            raise InputError(f"it is larger than {MAX_CODE_MEGABYTES} MB")
+            self._add_data(relative, original)
+        elif is_too_large(original):
+            raise InputError(TOO_LARGE)
         elif relative.suffix.lower() == ".ipynb":
             self._add_notebook(relative, original.read_bytes())
         else:
             self._add_python(relative.with_suffix(".py"), original.read_bytes())
 
-    def _add_data(self, relative: Path, original: Path, megabytes: float) -> None:
+    def _add_data(self, relative: Path, original: Path) -> None:
+        megabytes = original.stat().st_size / MEGABYTE
         if self.data_megabytes + megabytes <= _MAX_DATA_MEGABYTES:
             self.data_megabytes += megabytes
             self._write(relative, original.read_bytes())
