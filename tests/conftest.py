@@ -33,6 +33,10 @@ def pytest_collection_finish():
     gc.freeze()  # Or else each full collection of garbage would walk all modules and tests.
 
 
+def pytest_sessionfinish():
+    gc.freeze()  # pytest and Python collect several times as they end.
+
+
 def pytest_runtest_setup(item):
     item.runtest = partial(call_with_room, item.runtest)
 
