@@ -3,9 +3,9 @@ from collections import Counter
 
 import numpy
 import pytest
+import scipy
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
 
 from crabcards import Suit, count_suits, suit_fairness, suit_of
 from tests.support import python
@@ -49,7 +49,8 @@ def test_memory_is_constant():
     )
 )
 def test_fairness_agrees_with_scipy(counts):
-    ours, theirs = suit_fairness(dict(zip(Suit, counts, strict=True))), stats.chisquare(counts)
+    ours = suit_fairness(dict(zip(Suit, counts, strict=True)))
+    theirs = scipy.stats.chisquare(counts)
     assert ours.statistic == pytest.approx(theirs.statistic, rel=1e-9)
     assert ours.p_value == pytest.approx(theirs.pvalue, rel=1e-9, abs=1e-300)
 
@@ -62,7 +63,7 @@ def test_too_few_deals_give_no_p_value(deals, enough):
 def test_the_power_against_the_off_by_one_is_as_the_manual_says():
     def power(deals):
         shift = deals * 2 * (1 / 52) ** 2 / (1 / 4)
-        return stats.ncx2.sf(stats.chi2.isf(0.05, 3), 3, shift)
+        return scipy.stats.ncx2.sf(scipy.stats.chi2.isf(0.05, 3), 3, shift)
 
     assert round(power(1000), 2) == 0.27
     assert power(3685) < 0.8 <= power(3686)

@@ -113,7 +113,7 @@ def test_a_broken_deck_costs_one_point(tmp_path):
     ("files", "cause"),
     [
         ({"ada.rar": ""}, "No file can be graded, but one may hold the work (ada.rar: only a zip"),
-        ({"ada/suits.ipynb": " " * (20 * 2**20 + 1)}, "it is larger than 20 MB"),
+        ({"ada/suits.py": "#" * (20 * 2**20 + 1)}, "it is larger than 20 MB"),
         ({"ada/suits.py.txt": SCRIPT}, "its name does not end in .py"),
         ({f"ada/{number}.py": "" for number in range(201)}, "more than 200 Python files"),
     ],

@@ -1,6 +1,5 @@
 """Records what any value holds, so that a change to it shows without its own ``__eq__``."""
 
-import inspect
 import sys
 from collections import OrderedDict, deque
 from collections.abc import Collection, Mapping
@@ -37,9 +36,13 @@ def fields_of(value: object) -> dict[str, Any]:
     return {
         name: field
         for name, field in fields.items()
-        if not name.startswith("__")
-        and not isinstance(inspect.getattr_static(cls, name, None), cached_property | property)
+        if not name.startswith("__") and not _is_property(cls, name)
     }
+
+
+def _is_property(cls: type, name: str) -> bool:
+    member = next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
+    return isinstance(member, cached_property | property)
 
 
 def state_of(value: Any, around: tuple[int, ...] = (), *, only_public: bool = False) -> object:
