@@ -17,6 +17,7 @@ def cached_by_terms(function):
     def cached(*arguments):
         key = tuple(map(_key_of, arguments))
         if key not in results:
+            # The arguments are kept, or else Z3 could give their addresses to other terms.
             results[key] = function(*arguments), arguments
         return results[key][0]
 

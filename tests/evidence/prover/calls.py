@@ -36,8 +36,8 @@ class Task:
 
     path: Path
     goal: Proof | Ghost
-    #: Over all paths: the notes that were used, and the owners of clauses that were proved.
-    reached: set = field(default_factory=set)
+    #: The notes, and the owners of clauses, that the proof must use and no path has used so far.
+    unused: set = field(default_factory=set)
     #: The measure of a definition or a lemma, for its own arguments.
     measure: object = None
     #: Whether a definition that is mentioned gets unfolded.
@@ -45,6 +45,11 @@ class Task:
     depth: int = 0
     #: The owner and the label of each clause that is being evaluated, the outermost first.
     clauses: list = field(default_factory=list)
+
+    def use(self, thing):
+        """Strike a note or an owner of clauses off ``unused``, unless no call can get here."""
+        if thing in self.unused and self.path.may_be_taken():
+            self.unused.remove(thing)
 
     @property
     def in_definition(self):
@@ -166,7 +171,7 @@ class Frame(Loops):
         for name in parameters_of(note.code):
             if name not in state:
                 raise OutOfDate(f"{note} names `{name}`, but there is no such variable")
-        self.task.reached.add(note)
+        self.task.use(note)
         return self.apply(note.code, state, ghost=True)
 
     def claim(self, note, state=None):
@@ -183,7 +188,7 @@ class Frame(Loops):
                 self.note(note, state)
 
     def _prove_clauses(self, owner, clauses, values, unproved=()):
-        self.task.reached.add(owner)
+        self.task.use(owner)
         for clause in clauses:
             if clause.label not in unproved:
                 self.task.clauses.append((owner, clause.label))

@@ -156,9 +156,17 @@ def _compile(term):
         case z3.Z3_OP_ITE:
             return lambda scope: parts[1](scope) if parts[0](scope) else parts[2](scope)
     if declaration.kind() == z3.Z3_OP_UNINTERPRETED and declaration.name() not in _SEQUENCES:
-        return lambda scope: scope[0](declaration, *(part(scope) for part in parts))
+        return _compile_symbol(declaration, parts)
     operation = _operation(declaration)
     return lambda scope: operation(*(part(scope) for part in parts))
+
+
+def _compile_symbol(declaration, parts):
+    def value_in(scope):
+        symbol = scope[0]
+        return symbol(declaration, *(part(scope) for part in parts))
+
+    return value_in
 
 
 @cached_by_terms

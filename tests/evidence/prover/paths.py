@@ -7,7 +7,7 @@ from typing import NamedTuple
 import z3
 
 from tests.evidence.prover.logic import as_formula
-from tests.evidence.prover.solvers import RLIMIT, VACUITY_RLIMIT, PlainSolver, solver_with
+from tests.evidence.prover.solvers import RLIMIT, VACUITY_RLIMIT, CheapSolver, solver_with
 from tests.evidence.prover.subset import Unsupported
 
 SEEDS = 3
@@ -41,13 +41,15 @@ class Ended(Exception):
 class Path:
     """The code is run anew for each path, and ``script`` holds the branches that lead to it."""
 
-    def __init__(self, script=(), failures=None, plain_solver=None):
+    def __init__(self, script=(), failures=None, cheap_solver=None):
         self.script = script
         self.taken = []
         self.untaken = []
+        #: How many of the branches that were taken the full solver has found possible.
+        self.checked_branches = 0
         self.failures = {} if failures is None else failures
-        #: All paths of one goal share it.
-        self.plain_solver = plain_solver
+        #: All paths of one goal share it. A path that proves and decides nothing needs none.
+        self.cheap_solver = cheap_solver
         #: All that Z3 is told. Only the premises among it restrict the unknowns.
         self.facts = []
         self.premises = []
@@ -111,14 +113,21 @@ class Path:
     def follows(self, claim, rlimit, seed=0):
         return solver_with(self.facts_against(claim), rlimit, seed).check() == z3.unsat
 
-    def follows_plainly(self, claim):
-        return self.plain_solver.refutes(self.facts_against(claim))
+    def follows_cheaply(self, claim):
+        return self.cheap_solver.refutes(self.facts_against(claim))
 
     def is_possible(self):
         return not self.follows(z3.BoolVal(False), VACUITY_RLIMIT)
 
+    def may_be_taken(self):
+        """Ask the full solver whether a call may take the branches that were taken so far."""
+        if self.checked_branches < len(self.taken) and not self.is_possible():
+            return False
+        self.checked_branches = len(self.taken)
+        return True
+
     def _failure_of(self, claim, label):
-        if self.follows_plainly(claim) or self.follows(claim, RLIMIT):
+        if self.follows_cheaply(claim) or self.follows(claim, RLIMIT):
             return None
         values = self.refute(claim)
         if values is not None:
@@ -151,8 +160,8 @@ class Path:
         if len(self.taken) < len(self.script):
             choice = self.script[len(self.taken)]
         else:
-            choice = not self.follows_plainly(z3.Not(condition))
-            if choice and not self.follows_plainly(condition):
+            choice = not self.follows_cheaply(z3.Not(condition))
+            if choice and not self.follows_cheaply(condition):
                 self.untaken.append([*self.taken, False])
         self.taken.append(choice)
         self.assume(condition if choice else z3.Not(condition))
@@ -206,9 +215,9 @@ class Path:
 def explore(run):
     """Call ``run`` on each possible path, and give a failure for each claim that was not shown."""
     scripts, failures = [[]], {}
-    plain_solver = PlainSolver()
+    cheap_solver = CheapSolver()
     while scripts:
-        path = Path(scripts.pop(), failures, plain_solver)
+        path = Path(scripts.pop(), failures, cheap_solver)
         with suppress(Ended):
             run(path)
         scripts += path.untaken

@@ -7,7 +7,7 @@ from tests.evidence.prover.terms import STAND_INS
 
 # Z3's own unit of work, which is the same on a busy machine.
 RLIMIT = 5_000_000
-PLAIN_RLIMIT = 1_500_000
+CHEAP_RLIMIT = 1_500_000
 VACUITY_RLIMIT = 100_000
 
 
@@ -32,15 +32,15 @@ def solver_with(facts, rlimit, seed=0):
     return solver
 
 
-class PlainSolver:
-    """Tries a cheaper proof: with no axioms for counts and sums, and unknowns for constant sets.
+class CheapSolver:
+    """A solver that omits the axioms for counts and sums, and treats constant sets as unknown.
 
     If facts contradict each other even so, they do under ``solver_with``. Most claims need no more.
     A question mostly starts with the facts of the last one, so those are not told again.
     """
 
     def __init__(self):
-        self._solver = _new_solver(PLAIN_RLIMIT, seed=0)
+        self._solver = _new_solver(CHEAP_RLIMIT, seed=0)
         #: What the solver knows. Each has a scope of its own in there.
         self._told = []
 

@@ -31,12 +31,12 @@ def failures_of(goal):
         return [Failure(Verdict.OUT_OF_DATE, str(error))]
 
 
-def _failures_on_all_paths(goal, check, reached):
+def _failures_on_all_paths(goal, check, unused):
     """``check`` runs one path, and gives true if a real call may take it to the end."""
     completed = []
 
     def run(path):
-        check(Task(path, goal, reached))
+        check(Task(path, goal, unused))
         # A lemma's proof may well end in a contradiction.
         if not completed and (isinstance(goal, Ghost) or path.is_possible()):
             completed.append(path)
@@ -47,13 +47,13 @@ def _failures_on_all_paths(goal, check, reached):
 
 def _failures_of_proof(proof):
     _require_harmless_if_unproved(proof)
-    reached = set()
-    failures = _failures_on_all_paths(proof, _check_body, reached)
+    unused = {*proof.all_notes, *proof.covers}
+    failures = _failures_on_all_paths(proof, _check_body, unused)
     if proof.notes(Kind.GIVEN):
         failures += _failures_on_all_paths(proof, _check_domain, set())
-    idle = [note for note in proof.all_notes if note not in reached]
+    idle = [note for note in proof.all_notes if note in unused]
     faults = [_never_applies(note, proof) for note in idle]
-    faults += [f"{used.__qualname__} is not used" for used in proof.covers if used not in reached]
+    faults += [f"{each.__qualname__} is not used" for each in proof.covers if each in unused]
     # Without one of its hints a proof fails on right code too, so only a refutation counts.
     if any(note.kind is not Kind.RAISES for note in idle):
         failures = [failure for failure in failures if failure.verdict is not Verdict.UNKNOWN]

@@ -283,7 +283,7 @@ def test_no_parameter_is_taken_for_a_constant_set():
 def test_running_out_of_steps_is_unknown(monkeypatch):
     proof = function("return n + len(a)") + "Proof(f, gives(lambda n, result: result >= n, 'Up'))"
     assert failures(proof) == []
-    monkeypatch.setattr(solvers, "PLAIN_RLIMIT", 1)
+    monkeypatch.setattr(solvers, "CHEAP_RLIMIT", 1)
     monkeypatch.setattr(paths, "RLIMIT", 1)
     assert list(map(str, failures(proof))) == ["unknown: Up"]
 
@@ -302,3 +302,14 @@ def test_a_note_that_never_applies_is_named(note, words):
     (failure,) = failures(f"{_NOTHING}Proof(f, {note})")
     assert failure.verdict is Verdict.OUT_OF_DATE
     assert words in failure.label
+
+
+@pytest.mark.parametrize("never", ["n in a and len(a) == 0", "a.count(n) > len(a)"])
+def test_nothing_is_used_in_a_branch_that_no_call_takes(never):
+    helper = "@ensure(lambda result: result > 0)\ndef g() -> int:\n    return 1\n"
+    calls = helper + function(f"if {never}: return g(); return 0") + "Proof(f, covers=[g])"
+    assert [failure.label for failure in failures(calls)] == ["g is not used"]
+    refusal = "raises(Refusal, lambda: False, 'Never')"
+    refuses = function(f"if {never}: raise Refusal(n); return 0") + f"Proof(f, {refusal})"
+    (failure,) = failures(refuses)
+    assert failure.label.endswith("never applies")
