@@ -97,12 +97,9 @@ def _unless_in_doubt(grade: Grade, unread: list[str]) -> Grade:
     """Return a row without marks, if a file that we cannot run might earn those that are lost."""
     if not unread or grade.total == grade.out_of:
         return grade
-    if grade.error:
-        doubt = "No file can be graded, but one may hold the work"
-    else:
-        doubt = (
-            f"The files that can be read get {grade.total} of {grade.out_of},"
-            " but another may be meant"
-        )
-    cause = f"{doubt} ({'; '.join(unread)}). Mend or remove that file, and grade again."
+    cause = (
+        f"A file that cannot be run may hold the work ({'; '.join(unread)})."
+        f" Without it, the total is {grade.total} of {grade.out_of}."
+        " Unpack, rename, shorten or remove it, and grade again."
+    )
     return not_judged_grade(grade.student, list(grade.items), NotJudged(cause))

@@ -14,7 +14,7 @@ from crabcards.exercises.table import ASSIGNMENTS
 from crabcards.grading.attempts import GradedFiles, grade_that_counts, submissions_to_try
 from crabcards.grading.choices import Choice, broken_versions, choices_in
 from crabcards.grading.job import GradeJob
-from crabcards.grading.listing import is_code, readable
+from crabcards.grading.listing import readable
 from crabcards.grading.marks import (
     Grade,
     MarkSheet,
@@ -27,7 +27,6 @@ from crabcards.grading.marks import (
 )
 from crabcards.grading.notebooks import IPythonMissingError
 from crabcards.grading.parts import is_misnamed_work
-from crabcards.grading.sources import TOO_LARGE, is_too_large
 from crabcards.grading.students import find_students
 from crabcards.grading.submissions import SubmittedFiles
 from crabcards.grading.uploads import Student
@@ -129,9 +128,7 @@ def _unread_in(submission: SubmittedFiles, assignment: Assignment) -> list[str]:
     """Return each file that may hold the work and cannot be run, with the cause."""
     unread = list(submission.errors)
     for place, file in submission.files.items():
-        if is_code(place) and is_too_large(file):
-            unread.append(f"{place}: {TOO_LARGE}")
-        elif is_misnamed_work(file, assignment):
+        if is_misnamed_work(file, assignment):
             unread.append(f"{place}: it is Python, and its name does not end in .py")
     return unread
 

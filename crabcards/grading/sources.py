@@ -11,7 +11,6 @@ from crabcards import InputError
 from crabcards.running.limits import MEGABYTE
 
 MAX_CODE_MEGABYTES = 20
-TOO_LARGE = f"it is larger than {MAX_CODE_MEGABYTES} MB"
 # Students are graded in threads, and early versions of Python 3.11 cannot parse in two at once.
 _PARSING = threading.Lock()
 

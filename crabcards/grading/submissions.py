@@ -9,7 +9,8 @@ from tempfile import mkdtemp
 from crabcards import InputError
 from crabcards.contracts import WHEN_BUILT, invariant
 from crabcards.grading.archives import MAX_UNPACKED_MEGABYTES, is_archive, unpack
-from crabcards.grading.listing import contents_of
+from crabcards.grading.listing import contents_of, is_code
+from crabcards.grading.sources import MAX_CODE_MEGABYTES, is_too_large
 from crabcards.grading.uploads import Upload
 
 _MAX_NESTED_ARCHIVES = 2
@@ -27,7 +28,7 @@ class SubmittedFiles:
 
     #: For each path within the submission, the real file.
     files: dict[Path, Path]
-    #: Why an archive could not be opened.
+    #: Why an archive could not be opened, or a file of code cannot be read.
     errors: list[str]
 
 
@@ -65,6 +66,8 @@ def submission_of(uploads: Sequence[Upload], scratch: Path) -> SubmittedFiles:
         elif item.path.is_file():
             if item.path.name.lower().endswith(_OTHER_ARCHIVES):
                 errors.append(f"{item.relative}: only a zip can be unpacked")
+            elif is_code(item.relative) and is_too_large(item.path):
+                errors.append(f"{item.relative}: it is larger than {MAX_CODE_MEGABYTES} MB")
             relative = item.relative
             while relative in files:  # An archive may have an older copy of a file beside it.
                 relative = "again" / relative

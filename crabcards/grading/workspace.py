@@ -8,7 +8,7 @@ from pathlib import Path
 from crabcards import InputError
 from crabcards.grading.listing import is_code
 from crabcards.grading.notebooks import read_notebook
-from crabcards.grading.sources import TOO_LARGE, importable, is_too_large, parse
+from crabcards.grading.sources import importable, is_too_large, parse
 from crabcards.grading.submissions import SubmittedFiles
 from crabcards.running.copies import Copy
 from crabcards.running.limits import MEGABYTE
@@ -46,7 +46,7 @@ class Workspace:
         if not is_code(relative):
             self._add_data(relative, original)
         elif is_too_large(original):
-            raise InputError(TOO_LARGE)
+            return  # The submission's errors tell of it.
         elif relative.suffix.lower() == ".ipynb":
             self._add_notebook(relative, original.read_bytes())
         else:
