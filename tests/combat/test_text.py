@@ -3,7 +3,7 @@ import re
 import sys
 import tracemalloc
 from contextlib import suppress
-from itertools import cycle, product
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -91,9 +91,8 @@ TITLES = [
 
 @pytest.mark.parametrize("form", FORMS)
 def test_each_form_in_each_encoding_and_under_each_title(tmp_path, form):
-    ways_to_save = product(["\n", "\r\n", "\r"], ["utf-8-sig", "utf-16", "cp1252"])
-    # No format sees how a file was saved, so each title need not meet each way.
-    for number, (title, (end, encoding)) in enumerate(zip(cycle(TITLES), ways_to_save)):
+    cases = product(TITLES, ["\n", "\r\n", "\r"], ["utf-8-sig", "utf-16", "cp1252"])
+    for number, (title, end, encoding) in enumerate(cases):
         file = tmp_path / f"deal{number}"  # Overwriting one file would wait for the disk each time.
         file.write_bytes((title + form).replace("\n", end).encode(encoding))
         assert read_split(file) == split([9, 0], [5, 10]), (title, end, encoding)
