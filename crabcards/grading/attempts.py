@@ -7,7 +7,7 @@ from pathlib import Path
 from crabcards.exercises.assignments import Assignment
 from crabcards.grading.listing import is_code
 from crabcards.grading.marks import Grade, common_grade, missing_in, not_judged_grade
-from crabcards.grading.parts import Outline, outline_of, parts_in
+from crabcards.grading.parts import Outline, is_misnamed_work, outline_of, parts_in
 from crabcards.grading.submissions import SubmittedFiles, submission_of
 from crabcards.grading.uploads import Student
 from crabcards.reports.outcomes import NotJudged
@@ -41,7 +41,7 @@ def submissions_to_try(
     outlines: dict[Path, Outline] = {}
     errors: list[str] = []
     parts: set[str] = set()
-    for attempt in _latest_first(student, scratch):
+    for attempt in _latest_first(student, assignment, scratch):
         has_new_files = False
         for place, file in attempt.files.items():
             outline = outline_of(file, assignment)
@@ -65,10 +65,18 @@ def submissions_to_try(
         yield SubmittedFiles(files, errors)
 
 
-def _latest_first(student: Student, scratch: Path) -> Iterator[SubmittedFiles]:
+def _latest_first(
+    student: Student, assignment: Assignment, scratch: Path
+) -> Iterator[SubmittedFiles]:
     for attempt in sorted({upload.attempt for upload in student.uploads}, reverse=True):
         uploads = [upload for upload in student.uploads if upload.attempt == attempt]
-        yield submission_of(uploads, scratch)
+        submission = submission_of(uploads, scratch)
+        misnamed = [
+            f"{place}: it is Python, and its name does not end in .py"
+            for place, file in submission.files.items()
+            if is_misnamed_work(file, assignment)
+        ]
+        yield SubmittedFiles(submission.files, submission.errors + misnamed)
 
 
 def grade_that_counts(tries: Sequence[GradedFiles]) -> Grade:

@@ -8,7 +8,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from crabcards import InputError
-from crabcards.exercises.assignments import Assignment
 from crabcards.exercises.conformance.examiner import cases_for
 from crabcards.exercises.table import ASSIGNMENTS
 from crabcards.grading.attempts import GradedFiles, grade_that_counts, submissions_to_try
@@ -26,7 +25,6 @@ from crabcards.grading.marks import (
     updated_sheet,
 )
 from crabcards.grading.notebooks import IPythonMissingError
-from crabcards.grading.parts import is_misnamed_work
 from crabcards.grading.students import find_students
 from crabcards.grading.submissions import SubmittedFiles
 from crabcards.grading.uploads import Student
@@ -116,21 +114,11 @@ def _grade_attempts(job: GradeJob, student: Student, limits: Limits) -> Grade:
     tries = []
     with TemporaryDirectory() as scratch:
         for submission in submissions_to_try(student, assignment, Path(scratch)):
-            unread = _unread_in(submission, assignment)
             grade = _grade_files(job, student, submission, limits)
-            tries.append(GradedFiles(list(submission.files), unread, grade))
+            tries.append(GradedFiles(list(submission.files), submission.errors, grade))
             if not grade.error and not missing_in(grade):
                 break
     return grade_that_counts(tries)
-
-
-def _unread_in(submission: SubmittedFiles, assignment: Assignment) -> list[str]:
-    """Return each file that may hold the work and cannot be run, with the cause."""
-    unread = list(submission.errors)
-    for place, file in submission.files.items():
-        if is_misnamed_work(file, assignment):
-            unread.append(f"{place}: it is Python, and its name does not end in .py")
-    return unread
 
 
 def _grade_files(

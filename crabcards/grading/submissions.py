@@ -28,7 +28,7 @@ class SubmittedFiles:
 
     #: For each path within the submission, the real file.
     files: dict[Path, Path]
-    #: Why an archive could not be opened, or a file of code cannot be read.
+    #: Each file that may hold the work and cannot be run, with the cause.
     errors: list[str]
 
 

@@ -21,7 +21,6 @@ SCORE = (
 OFF_BY_ONE = SCRIPT.replace("(1, 52)", "(1, 51)")
 FIRST = "attempt_2026-10-01-12-00-00"
 SECOND = "attempt_2026-10-02-12-00-00"
-TOO_LARGE = "#" * 20 * 2**20 + "\n"
 
 
 def grade(assignment, *paths, seconds=60, **options):
@@ -114,7 +113,7 @@ def test_a_broken_deck_costs_one_point(tmp_path):
     ("files", "cause"),
     [
         ({"ada.rar": ""}, "may hold the work (ada.rar: only a zip"),
-        ({"ada/suits.py": TOO_LARGE}, "it is larger than 20 MB"),
+        ({"ada/suits.py": "#" * (20 * 2**20 + 1)}, "it is larger than 20 MB"),
         ({"ada/suits.py.txt": SCRIPT}, "its name does not end in .py"),
         ({f"ada/{number}.py": "" for number in range(201)}, "more than 200 Python files"),
     ],
@@ -274,10 +273,14 @@ def test_the_latest_attempt_that_holds_the_work_counts(tmp_path):
 
 
 @pytest.mark.slow
-def test_an_earlier_file_does_not_stand_in_for_one_that_is_too_large(tmp_path):
-    files = {f"T_al_{FIRST}_a.py": OFF_BY_ONE, f"T_al_{SECOND}_a.py": TOO_LARGE + SCRIPT}
+@pytest.mark.parametrize(
+    ("name", "size", "cause"),
+    [("a.py", 20 * 2**20, "larger than 20 MB"), ("a.py.txt", 0, "does not end in .py")],
+)
+def test_an_earlier_file_does_not_stand_in_for_one_that_cannot_run(tmp_path, name, size, cause):
+    files = {f"T_al_{FIRST}_a.py": SCRIPT, f"T_al_{SECOND}_{name}": "#" * size + "\n" + OFF_BY_ONE}
     (marks,) = grade("suits", lay_out(tmp_path, files))
-    assert set(marks.items.values()) == {None} and "larger than 20 MB" in marks.notes[0]
+    assert set(marks.items.values()) == {None} and cause in marks.notes[0]
 
 
 def test_what_is_left_out_is_named_as_text(tmp_path, capsys, monkeypatch):
