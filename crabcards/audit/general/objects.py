@@ -5,6 +5,7 @@ from copy import copy
 from typing import Any
 
 from crabcards import contracts
+from crabcards.audit.values.properties import forget_cached
 from crabcards.audit.values.state import fields_of, state_of
 from crabcards.generation.calls.call import Call
 from crabcards.generation.targets.classes import constructor_of
@@ -82,5 +83,6 @@ def _copy_with(value: object, name: str, field: object) -> object:
     other = copy(value)
     if other is value:
         raise TypeError("its class allows no copy")
+    forget_cached(other)
     object.__setattr__(other, name, field)
     return other

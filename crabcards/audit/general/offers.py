@@ -15,6 +15,7 @@ from crabcards.audit.general.near_misses import near_misses
 from crabcards.audit.general.objects import REFUSED
 from crabcards.audit.general.showing import shown, with_fields
 from crabcards.audit.values.in_place import can_change, overwritten
+from crabcards.audit.values.properties import computed_anew, public_properties_of
 from crabcards.audit.values.state import (
     SEQUENCES,
     SETS,
@@ -116,7 +117,7 @@ class WatchedCall:
                 changed.insert(0, name)
             returned = None
         values["result"] = returned
-        self.is_repeatable = self.is_repeatable and self._is_accepted()
+        self.is_repeatable = self.is_repeatable and self._is_accepted(changed)
         if not self.is_repeatable:
             return None
         with contracts.without_messages():
@@ -172,6 +173,8 @@ class WatchedCall:
             return False  # The change is all that it is called for.
         if state_of(changeable, only_public=True) != self._public_state:
             return False
+        if any(_shows_a_change(old, values[name]) for name, old in self._copies.items()):
+            return False
         # A cache often comes with a lock. That cannot be copied, so the copy shares it.
         fields = [field for value in changeable.values() for field in fields_of(value).values()]
         locks = {id(field): field for field in fields if isinstance(field, _LOCKS)}
@@ -200,8 +203,10 @@ class WatchedCall:
         except CannotBuild:
             return Any
 
-    def _is_accepted(self) -> bool:
-        with self.rehearsal.running():
+    def _is_accepted(self, changed: list[str]) -> bool:
+        # A property that was cached on the right ending would hide a wrong one.
+        values = [self.rehearsal.values[name] for name in changed]
+        with computed_anew(values), self.rehearsal.running():
             try:
                 return all(map(self.rehearsal.holds, self.clauses))
             except (Exception, SystemExit):  # A clause that raises refuses, as in the real call.
@@ -216,7 +221,7 @@ class WatchedCall:
         with self._ending_with(ending, changed):
             if tuples and not changed_since(states, values):
                 return False  # No body can put another item in a tuple, and neither can we.
-            is_accepted = self._is_accepted()
+            is_accepted = self._is_accepted(changed)
         self.tried += 1
         if not is_accepted:
             self.refused += 1
@@ -250,6 +255,14 @@ class WatchedCall:
         result = texts.pop("result")
         left = " and ".join(f"{name} = {text}" for name, text in texts.items())
         return f"{result}, leaving {left}" if left else result
+
+
+def _shows_a_change(old: object, new: object) -> bool:
+    """Tell whether a public property differs. It is read on copies, since it may fill a cache."""
+    try:
+        return public_properties_of(deepcopy(old)) != public_properties_of(deepcopy(new))
+    except Exception:  # The body may have added a lock.
+        return False
 
 
 def _copies_of(values: dict[str, Any]) -> dict[str, Any]:

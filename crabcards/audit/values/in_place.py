@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from crabcards.audit.values.state import fields_of, ids_within, is_numpy
+from crabcards.audit.values.state import fields_of, is_numpy, values_within
 from crabcards.generation.calls.code import LITERALS
 
 _CONTAINERS = list, deque, bytearray, set, dict
@@ -33,7 +33,7 @@ def overwritten(
     :param spared: values that stay as they are, even if a target shares a part with them.
     """
     with ExitStack() as undo:
-        done = ids_within(spared)
+        done = set(values_within(spared))
         for target, source in zip(targets, sources, strict=True):
             _overwrite(target, source, undo, done)
         yield

@@ -13,6 +13,7 @@ from crabcards.generation.targets.origins import is_user_class
 
 SEQUENCES = list, tuple, deque, bytearray
 SETS = set, frozenset
+_PROPERTIES = cached_property, property
 
 
 def is_numpy(value: Any) -> bool:
@@ -36,13 +37,13 @@ def fields_of(value: object) -> dict[str, Any]:
     return {
         name: field
         for name, field in fields.items()
-        if not name.startswith("__") and not _is_property(cls, name)
+        if not name.startswith("__") and not isinstance(member_of(cls, name), _PROPERTIES)
     }
 
 
-def _is_property(cls: type, name: str) -> bool:
-    member = next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
-    return isinstance(member, cached_property | property)
+def member_of(cls: type, name: str) -> object:
+    """Return what a class or its nearest base defines under a name, or None."""
+    return next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
 
 
 def state_of(value: Any, around: tuple[int, ...] = (), *, only_public: bool = False) -> object:
@@ -105,15 +106,15 @@ def differs(miss: Any, value: Any) -> bool:
     return not is_equal and state_of(miss) != state_of(value)
 
 
-def ids_within(values: Collection[object]) -> set[int]:
-    """Return the ids of some values, and of all that they hold at any depth."""
-    found: set[int] = set()
+def values_within(values: Collection[object]) -> dict[int, object]:
+    """Return some values, and all that they hold at any depth, by their ids."""
+    found: dict[int, object] = {}
     waiting = list(values)
     while waiting:
         value = waiting.pop()
         if id(value) in found:
             continue
-        found.add(id(value))
+        found[id(value)] = value
         if isinstance(value, dict):
             waiting += value.values()
         elif isinstance(value, (*SEQUENCES, *SETS)):

@@ -8,6 +8,7 @@ from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from functools import cached_property
 
 import numpy as np
 from icontract import ensure, invariant, require, snapshot
@@ -349,6 +350,57 @@ class Cubes:
         """no weakness found"""
         with vars(self).setdefault("_lock", threading.Lock()):
             return self._known.setdefault(number, number**3)
+
+
+class Purse:
+    def __init__(self) -> None:
+        self._coins = 0
+        self._is_open = True
+
+    @property
+    def coins(self) -> int:
+        return self._coins
+
+    @ensure(lambda coins, result: result == coins)
+    def fill(self, coins: int) -> int:
+        """too weak"""
+        self._coins = coins
+        return coins
+
+    @ensure(lambda result: result is True)
+    def set_open(self, is_open: bool) -> bool:
+        """not judged"""
+        self._is_open = is_open
+        return True
+
+
+class Bet:
+    def __init__(self, stake: int) -> None:
+        self.stake = stake
+
+    @cached_property
+    def prize(self) -> int:
+        return 2 * self.stake
+
+    @ensure(lambda self, stake: self.prize == 2 * stake)
+    def change(self, stake: int) -> None:
+        """no weakness found"""
+        self.stake = stake
+        vars(self).pop("prize", None)
+
+    @ensure(lambda self: self.prize == 2 * self.stake)
+    def change_somehow(self, stake: int) -> None:
+        """too weak"""
+        self.stake = stake
+        vars(self).pop("prize", None)
+
+
+@ensure(lambda stake, result: result.prize == 2 * stake and result.is_placed)
+def exact_bet(stake: int) -> Bet:
+    """no weakness found"""
+    bet = Bet(stake)
+    bet.is_placed = True  # The constructor cannot make this object, so its near misses are copies.
+    return bet
 
 
 class Pile:
