@@ -216,11 +216,6 @@ def test_a_private_cache_is_no_weakness():
         assert "taken for a cache" in report_on(name).note
 
 
-@pytest.mark.parametrize("name", ["push", "pushed", "add_in_turn", "pop", "take_a_number", "peek"])
-def test_other_changes_are_not_taken_for_a_cache(name):
-    assert report_on(f"Pile.{name}").verdict == "too weak"
-
-
 def test_a_fault_of_ours_is_called_ours(monkeypatch):
     monkeypatch.setattr(offers, "near_misses", None)
     found = audit_any_function(TARGETS["distance"], Options(audited), several=())

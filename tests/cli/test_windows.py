@@ -1,7 +1,5 @@
 """On a stand-in for Windows, each command works or says that it cannot."""
 
-import pytest
-
 from tests.gallery.wrong import PLAIN
 from tests.support import EXAMPLE, python
 
@@ -16,7 +14,10 @@ for name in "SIGALRM", "SIGHUP", "SIGKILL", "SIGXCPU", "setitimer":
 sys.modules["resource"] = None
 sys.platform = "win32"
 """
-MAIN = WINDOWS.format(packages="shutil") + "from crabcards.cli import main; sys.exit(main())"
+COMMANDS = """
+from crabcards.cli import main
+print([main(arguments) for arguments in {commands}])
+"""
 GENERATED = """
 from crabcards.testing import generated_tests
 from docs.examples import pot
@@ -24,20 +25,24 @@ generated_tests(pot)("Pot.undo")
 """
 
 
-@pytest.mark.parametrize(
-    "arguments",
-    [["check", PLAIN], ["check", "--command", "x"], ["grade", "stack", PLAIN], ["audit", PLAIN]],
-)
-def test_a_command_that_runs_code_says_what_it_needs(arguments):
-    done = python("-c", MAIN, *arguments)
-    assert done.returncode == 2
-    assert done.stderr == f"crabcards: {arguments[0]} needs Linux, macOS or WSL\n"
+def statuses_and_errors_of(*commands):
+    words = [list(map(str, command)) for command in commands]
+    done = python("-c", WINDOWS.format(packages="shutil") + COMMANDS.format(commands=words))
+    return done.stdout.splitlines()[-1], done.stderr.splitlines()
 
 
-@pytest.mark.parametrize("arguments", [["combat", EXAMPLE], ["deal"], ["suits", "--test"]])
-def test_the_other_commands_work(arguments):
-    done = python("-c", MAIN, *arguments)
-    assert (done.returncode, done.stderr) == (0, "")
+def test_a_command_that_runs_code_says_what_it_needs():
+    statuses, errors = statuses_and_errors_of(
+        ["check", PLAIN], ["check", "--command", "x"], ["grade", "stack", PLAIN], ["audit", PLAIN]
+    )
+    assert statuses == "[2, 2, 2, 2]"
+    names = "check", "check", "grade", "audit"
+    assert errors == [f"crabcards: {name} needs Linux, macOS or WSL" for name in names]
+
+
+def test_the_other_commands_work():
+    statuses, errors = statuses_and_errors_of(["combat", EXAMPLE], ["deal"], ["suits", "--test"])
+    assert (statuses, errors) == ("[0, 0, 0]", [])
 
 
 def test_tests_are_generated():

@@ -113,12 +113,13 @@ def test_a_broken_deck_costs_one_point(tmp_path):
     ("files", "cause"),
     [
         ({"ada.rar": ""}, "may hold the work (ada.rar: only a zip"),
-        ({"ada/suits.py": "#" * (20 * 2**20 + 1)}, "it is larger than 20 MB"),
+        ({"ada/suits.py": "#" * 20_001}, "it is larger than 20 MB"),
         ({"ada/suits.py.txt": SCRIPT}, "its name does not end in .py"),
         ({f"ada/{number}.py": "" for number in range(201)}, "more than 200 Python files"),
     ],
 )
-def test_work_that_we_cannot_run_is_not_judged(tmp_path, files, cause):
+def test_work_that_we_cannot_run_is_not_judged(tmp_path, files, cause, monkeypatch):
+    monkeypatch.setattr("crabcards.grading.sources.MEGABYTE", 1000)
     (marks,) = grade("suits", lay_out(tmp_path, files))
     assert set(marks.items.values()) == {None} and cause in marks.notes[0]
 
