@@ -31,6 +31,7 @@ def submissions_to_try(
 
     Starting from the latest attempt, it adds one earlier attempt after another, and yields the
     files so far whenever they may hold more of the work. If none does, it yields all in the end.
+    It stops at an attempt with a file that cannot be run, since that may replace any earlier one.
 
     Say that the attempts are ``deck.py``, ``game.py`` and last ``helper.py``, which has no work.
     Then it yields ``helper.py`` with ``game.py``, and then all three.
@@ -39,7 +40,6 @@ def submissions_to_try(
     """
     files: dict[Path, Path] = {}
     outlines: dict[Path, Outline] = {}
-    errors: list[str] = []
     parts: set[str] = set()
     for attempt in _latest_first(student, assignment, scratch):
         has_new_files = False
@@ -51,23 +51,25 @@ def submissions_to_try(
                 files[place] = file
                 outlines[place] = outline
                 has_new_files = True
-        errors += attempt.errors
+        if attempt.errors:
+            yield SubmittedFiles(files, attempt.errors)
+            return
 
         parts_before = parts
         parts = parts_in(outlines.values(), assignment)
         has_new_part = parts > parts_before
         # What seemed to be a script in a later attempt may have been only its helper.
         may_have_the_script = SCRIPT in parts and has_new_files
-        may_hide_the_work = attempt.errors and not parts
-        if has_new_part or may_have_the_script or may_hide_the_work:
-            yield SubmittedFiles(dict(files), list(errors))
+        if has_new_part or may_have_the_script:
+            yield SubmittedFiles(dict(files), [])
     if not parts:
-        yield SubmittedFiles(files, errors)
+        yield SubmittedFiles(files, [])
 
 
 def _latest_first(
     student: Student, assignment: Assignment, scratch: Path
 ) -> Iterator[SubmittedFiles]:
+    """Yield the files of each attempt. Work under a wrong name is added to its errors."""
     for attempt in sorted({upload.attempt for upload in student.uploads}, reverse=True):
         uploads = [upload for upload in student.uploads if upload.attempt == attempt]
         submission = submission_of(uploads, scratch)
@@ -107,7 +109,6 @@ def _unless_in_doubt(grade: Grade, unread: list[str]) -> Grade:
         return grade
     cause = (
         f"A file that cannot be run may hold the work ({'; '.join(unread)})."
-        f" Without it, the total is {grade.total} of {grade.out_of}."
-        " Unpack, rename, shorten or remove it, and grade again."
+        " Unpack, rename, shorten or remove what is named, and grade again."
     )
     return not_judged_grade(grade.student, list(grade.items), NotJudged(cause))

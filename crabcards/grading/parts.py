@@ -21,7 +21,8 @@ class Outline:
     """What one reading of a file shows."""
 
     text: str = ""
-    is_python: bool = False
+    #: Whether it is valid Python, and more than comments.
+    has_statements: bool = False
     #: The specified names that it defines. A file that has only stubs defines none.
     defines: frozenset[str] = frozenset()
     imports: frozenset[str] = frozenset()
@@ -42,11 +43,13 @@ def parts_in(outlines: Collection[Outline], assignment: Assignment) -> set[str]:
 
 
 def is_misnamed_work(file: Path, assignment: Assignment) -> bool:
-    """Tell whether a file such as ``suits.py.txt`` is Python, with a part of the work."""
+    """Tell whether a file is named as ``a.py.txt`` is, or is a text of Python with some work."""
     if file.suffix.lower() not in ("", ".txt"):
         return False
+    if file.name.lower().endswith(".py.txt"):
+        return True
     outline = _read(file, assignment)
-    return outline.is_python and len(parts_in([outline], assignment)) > 0
+    return outline.has_statements and len(parts_in([outline], assignment)) > 0
 
 
 def _read(file: Path, assignment: Assignment) -> Outline:
@@ -64,7 +67,8 @@ def _read(file: Path, assignment: Assignment) -> Outline:
     candidate = candidate_for(file, tree, assignment)
     has_only_stubs = candidate.stubs and not candidate.written
     defines = frozenset() if has_only_stubs else candidate.defines
-    return Outline(text, is_python=True, defines=defines, imports=frozenset(imported_modules(tree)))
+    imports = frozenset(imported_modules(tree))
+    return Outline(text, has_statements=len(tree.body) > 0, defines=defines, imports=imports)
 
 
 def _tree_of(text: str) -> ast.Module | None:

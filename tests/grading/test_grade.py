@@ -260,6 +260,7 @@ def test_the_latest_attempt_that_holds_the_work_counts(tmp_path):
         f"T_packed_{FIRST}_a.py": OFF_BY_ONE,
         f"T_packed_{SECOND}_a.rar": "",
         f"T_worse_{FIRST}_a.py": SCRIPT,
+        f"T_worse_{SECOND}_notes.txt": "# I used random.randint(1, 52) for the clubs",
         f"T_worse_{SECOND}_a.py": OFF_BY_ONE,
     }
     grades = grade("suits", lay_out(tmp_path, files))
@@ -269,17 +270,25 @@ def test_the_latest_attempt_that_holds_the_work_counts(tmp_path):
         ("packed", 0, 0),
         ("worse", 3, 4),
     ]
-    assert "(a.rar: only a zip can be unpacked) gets 0 of 4" in grades[2].notes[0]
-    assert "an earlier one (a.py) gets 3 of 4" in grades[2].notes[0]
+    assert "may hold the work (a.rar: only a zip can be unpacked)" in grades[2].notes[0]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("name", "size", "cause"),
-    [("a.py", 20 * 2**20, "larger than 20 MB"), ("a.py.txt", 0, "does not end in .py")],
+    ("name", "head", "cause"),
+    [
+        ("a.py", "#" * 20 * 2**20, "larger than 20 MB"),
+        ("a.txt", "", "does not end in .py"),
+        ("a.py.txt", "Name: Al Lee", "does not end in .py"),
+    ],
+    ids=["large", "text", "text with a title"],
 )
-def test_an_earlier_file_does_not_stand_in_for_one_that_cannot_run(tmp_path, name, size, cause):
-    files = {f"T_al_{FIRST}_a.py": SCRIPT, f"T_al_{SECOND}_{name}": "#" * size + "\n" + OFF_BY_ONE}
+def test_an_earlier_file_does_not_stand_in_for_one_that_cannot_run(tmp_path, name, head, cause):
+    files = {
+        f"T_al_{FIRST}_a.py": SCRIPT,
+        f"T_al_{SECOND}_{name}": f"{head}\n{OFF_BY_ONE}",
+        f"T_al_{SECOND}_cards.py": "import random\n" + SUIT_OF,
+    }
     (marks,) = grade("suits", lay_out(tmp_path, files))
     assert set(marks.items.values()) == {None} and cause in marks.notes[0]
 

@@ -108,13 +108,3 @@ def test_an_unread_file_of_an_attempt_that_added_no_marks_still_casts_doubt():
     tries = [GradedFiles([], [], plays), GradedFiles([], ["deck.rar: not a zip"], plays)]
     assert grade_that_counts(tries[:1]) == plays
     assert grade_that_counts(tries).items == dict.fromkeys(ITEMS)
-
-
-def test_a_later_archive_casts_doubt_on_an_earlier_attempt_without_a_point():
-    unread = ["a.rar: only a zip can be unpacked"]
-    tries = [
-        GradedFiles([], unread, unreadable("Ada", ITEMS, unread[0])),
-        GradedFiles([Path("game.py")], unread, graded(work(Ended()))),
-    ]
-    assert tries[1].grade.items == dict.fromkeys(ITEMS, 0)
-    assert grade_that_counts(tries).items == dict.fromkeys(ITEMS)
