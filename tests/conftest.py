@@ -21,7 +21,7 @@ settings.load_profile("seeded")
 # Full collections of garbage are slow and find little, so let them come seldom.
 gc.set_threshold(2_000, 10, 200)
 # No test draws from NumPy's generator, so Hypothesis need not save and seed it for each example.
-# It does so only if it finds None here.
+# Hypothesis leaves it alone unless this is None.
 entropy.NP_RANDOM = "not managed"
 
 

@@ -24,7 +24,6 @@ from crabcards.running.boundary import as_raised
 # The user's code chooses the values, and so their length.
 _MAX_SHOWN = 1000
 _BROKEN = "its body violates a contract"
-_NO_CACHE = "it always gives the same result, so what it changes may be no cache"
 _UNREPEATABLE = (
     "its clauses refuse the body's own result when they are asked again. They may use up an"
     " iterator, or answer by chance"
@@ -79,8 +78,6 @@ def _report_on(
     report = partial(report, note="\n".join(_remarks(evidence)))
     if allows_several and evidence.calls > 0:
         return report(AuditVerdict.SEVERAL)
-    if evidence.has_cache and evidence.is_constant:
-        return report(AuditVerdict.NOT_JUDGED, _NO_CACHE)
     # A class's refusals count only as a last resort, or a vacuous clause would seem strong.
     if refused := evidence.refused or evidence.refused_by_class:
         bound = f"near misses refused: {refused:,}; calls: {evidence.calls:,}"
@@ -110,7 +107,8 @@ def _remarks(evidence: Evidence) -> list[str]:
         remarks.append(f"calls that raise were passed over: {evidence.crash.call} {raised}")
     if evidence.has_cache:
         remarks.append("what it changes in private fields was taken for a cache")
-    if evidence.is_constant and evidence.last_result is not None:
+    is_constant = evidence.calls > 1 and len(evidence.results) == 1
+    if is_constant and evidence.last_result is not None:
         result = clipped(shown(evidence.last_result))
         remarks.append(f"every call gave {result}, so no other result was put to the test")
     return remarks + evidence.notes

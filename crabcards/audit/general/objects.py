@@ -5,7 +5,7 @@ from copy import copy
 from typing import Any
 
 from crabcards import contracts
-from crabcards.audit.values.properties import forget_cached
+from crabcards.audit.values.cached import CachedValues
 from crabcards.audit.values.state import fields_of, state_of
 from crabcards.generation.calls.call import Call
 from crabcards.generation.targets.classes import constructor_of
@@ -50,6 +50,7 @@ class Original:
     def __init__(self, value: object) -> None:
         self.value = value
         self.fields = fields_of(value)
+        self._cached = CachedValues(value)
         # The field for each parameter, if the constructor accepts the fields as its arguments.
         self._field_by_parameter = _fields_by_parameter(type(value), self.fields)
         again = self._constructed(self.fields) if self._field_by_parameter else REFUSED
@@ -70,19 +71,21 @@ class Original:
             rebuilt = self._constructed(self.fields | {name: field})
             if rebuilt is REFUSED or self._can_be_rebuilt:
                 return rebuilt
-        return built(type(self.value), lambda: _copy_with(self.value, name, field))
+        return built(type(self.value), lambda: self._copy_with(name, field))
 
     def _constructed(self, fields: Mapping[str, Any]) -> Any:
         cls = type(self.value)
         values = {parameter: fields[name] for parameter, name in self._field_by_parameter.items()}
         call = Call(constructor_of(cls), values).arguments
-        return built(cls, lambda: cls(*call.positional, **call.named))
+        instance = built(cls, lambda: cls(*call.positional, **call.named))
+        if instance is not REFUSED:
+            self._cached.pass_on_to(instance)
+        return instance
 
-
-def _copy_with(value: object, name: str, field: object) -> object:
-    other = copy(value)
-    if other is value:
-        raise TypeError("its class allows no copy")
-    forget_cached(other)
-    object.__setattr__(other, name, field)
-    return other
+    def _copy_with(self, name: str, field: object) -> object:
+        other = copy(self.value)
+        if other is self.value:
+            raise TypeError("its class allows no copy")
+        object.__setattr__(other, name, field)
+        self._cached.pass_on_to(other)
+        return other

@@ -14,16 +14,18 @@ from crabcards import contracts
 from crabcards.audit.general.near_misses import near_misses
 from crabcards.audit.general.objects import REFUSED
 from crabcards.audit.general.showing import shown, with_fields
+from crabcards.audit.values.cached import CachedValues, computed_anew
 from crabcards.audit.values.in_place import can_change, overwritten
-from crabcards.audit.values.properties import computed_anew, public_properties_of
 from crabcards.audit.values.state import (
     SEQUENCES,
     SETS,
     changed_since,
     fields_of,
     is_numpy,
+    is_only_filled,
     state_of,
     states_of,
+    values_within,
 )
 from crabcards.contracts import ensure
 from crabcards.contracts.rehearsal import Rehearsal
@@ -91,6 +93,8 @@ class WatchedCall:
         self._states = states_of(changeable)
         self._public_state = state_of(changeable, only_public=True)
         self._copies = _copies_of(changeable)
+        #: What was cached on the right ending, and would hide a wrong one.
+        self._cached: list[CachedValues] = []
         try:
             self.rehearsal.take_snapshots()
         except (Exception, SystemExit):  # The real call will raise it too.
@@ -117,7 +121,9 @@ class WatchedCall:
                 changed.insert(0, name)
             returned = None
         values["result"] = returned
-        self.is_repeatable = self.is_repeatable and self._is_accepted(changed)
+        owners = values_within([values[name] for name in changed]).values()
+        self._cached = [cached for cached in map(CachedValues, owners) if cached.derived]
+        self.is_repeatable = self.is_repeatable and self._is_accepted()
         if not self.is_repeatable:
             return None
         with contracts.without_messages():
@@ -162,7 +168,7 @@ class WatchedCall:
         ]
 
     def _is_only_a_cache(self) -> bool:
-        """Tell whether only private fields have changed, and a second call does nothing new.
+        """Tell whether only private fields were filled, and a second call does nothing new.
 
         That call tells a cache from the state of an ``add`` or a counter. It runs on copies.
         """
@@ -173,8 +179,9 @@ class WatchedCall:
             return False  # The change is all that it is called for.
         if state_of(changeable, only_public=True) != self._public_state:
             return False
-        if any(_shows_a_change(old, values[name]) for name, old in self._copies.items()):
-            return False
+        states = states_of(changeable)
+        if not all(is_only_filled(self._states[name], states[name]) for name in states):
+            return False  # A setter replaces what was there.
         # A cache often comes with a lock. That cannot be copied, so the copy shares it.
         fields = [field for value in changeable.values() for field in fields_of(value).values()]
         locks = {id(field): field for field in fields if isinstance(field, _LOCKS)}
@@ -203,10 +210,8 @@ class WatchedCall:
         except CannotBuild:
             return Any
 
-    def _is_accepted(self, changed: list[str]) -> bool:
-        # A property that was cached on the right ending would hide a wrong one.
-        values = [self.rehearsal.values[name] for name in changed]
-        with computed_anew(values), self.rehearsal.running():
+    def _is_accepted(self) -> bool:
+        with computed_anew(self._cached), self.rehearsal.running():
             try:
                 return all(map(self.rehearsal.holds, self.clauses))
             except (Exception, SystemExit):  # A clause that raises refuses, as in the real call.
@@ -221,7 +226,7 @@ class WatchedCall:
         with self._ending_with(ending, changed):
             if tuples and not changed_since(states, values):
                 return False  # No body can put another item in a tuple, and neither can we.
-            is_accepted = self._is_accepted(changed)
+            is_accepted = self._is_accepted()
         self.tried += 1
         if not is_accepted:
             self.refused += 1
@@ -255,14 +260,6 @@ class WatchedCall:
         result = texts.pop("result")
         left = " and ".join(f"{name} = {text}" for name, text in texts.items())
         return f"{result}, leaving {left}" if left else result
-
-
-def _shows_a_change(old: object, new: object) -> bool:
-    """Tell whether a public property differs. It is read on copies, since it may fill a cache."""
-    try:
-        return public_properties_of(deepcopy(old)) != public_properties_of(deepcopy(new))
-    except Exception:  # The body may have added a lock.
-        return False
 
 
 def _copies_of(values: dict[str, Any]) -> dict[str, Any]:

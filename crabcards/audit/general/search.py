@@ -100,11 +100,6 @@ class Evidence:
     stopped: Stopped | None = None
     notes: list[str] = field(default_factory=list)
 
-    @property
-    def is_constant(self) -> bool:
-        """Whether there were several calls, and all gave the same result."""
-        return self.calls > 1 and len(self.results) == 1
-
     def add_weakness(self, call: str, weakness: Weakness | None) -> None:
         """Keep a weakness, unless one on a shorter call is known."""
         if weakness and (self.weakness is None or len(call) <= len(self.weak_call)):

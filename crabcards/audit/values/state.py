@@ -78,13 +78,37 @@ def state_of(value: Any, around: tuple[int, ...] = (), *, only_public: bool = Fa
     elif isinstance(value, Enum | type) or not is_user_class(type(value)):
         contents = repr(value)
     if type(value) in (*SEQUENCES, *SETS, dict):
-        return type(value), contents
+        return type(value), contents, frozenset()
     fields = frozenset(
         (name, of_part(field))
         for name, field in fields_of(value).items()
         if not (only_public and name.startswith("_"))
     )
     return type(value), contents, fields
+
+
+def is_only_filled(old: Any, new: Any) -> bool:
+    """Tell from two states of a value whether it still holds all that it held.
+
+    A dict or a list may have grown, and a field may be new or have been None.
+    """
+    if old in (new, state_of(None)):
+        return True
+    match old, new:
+        case (cls, old_contents, old_fields), (new_cls, contents, fields) if cls is new_cls:
+            by_name = dict(fields)
+            return _keeps(cls, old_contents, contents) and all(
+                is_only_filled(state, by_name.get(name)) for name, state in old_fields
+            )
+    return False
+
+
+def _keeps(cls: type, old_contents: Any, contents: Any) -> bool:
+    if issubclass(cls, dict):
+        return set(old_contents) <= set(contents)
+    if issubclass(cls, list):
+        contents = contents[: len(old_contents)]
+    return bool(contents == old_contents)
 
 
 def changed_since(states: Mapping[str, object], values: Mapping[str, Any]) -> list[str]:

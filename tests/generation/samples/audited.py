@@ -2,6 +2,7 @@
 
 import asyncio
 import enum
+import itertools
 import math
 import threading
 from collections import OrderedDict
@@ -339,6 +340,7 @@ def any_step(start: int) -> Step:
 class Cubes:
     def __init__(self) -> None:
         self._known: dict[int, int] = {}
+        self._first: list[int] | None = None
 
     @ensure(lambda number, result: result == number**3)
     def cube(self, number: int) -> int:
@@ -351,15 +353,19 @@ class Cubes:
         with vars(self).setdefault("_lock", threading.Lock()):
             return self._known.setdefault(number, number**3)
 
+    @require(lambda number: 0 <= number <= 20)
+    @ensure(lambda number, result: result == number**3)
+    def cube_from_table(self, number: int) -> int:
+        """no weakness found"""
+        self._first = self._first or []
+        self._first += [each**3 for each in range(len(self._first), number + 1)]
+        return self._first[number]
+
 
 class Purse:
     def __init__(self) -> None:
         self._coins = 0
-        self._is_open = True
-
-    @property
-    def coins(self) -> int:
-        return self._coins
+        self._allowed: set[str] = set()
 
     @ensure(lambda coins, result: result == coins)
     def fill(self, coins: int) -> int:
@@ -368,10 +374,13 @@ class Purse:
         return coins
 
     @ensure(lambda result: result is True)
-    def set_open(self, is_open: bool) -> bool:
-        """not judged"""
-        self._is_open = is_open
+    def allow(self, name: str) -> bool:
+        """too weak"""
+        self._allowed.add(name)
         return True
+
+
+_SERIALS = itertools.count()
 
 
 class Bet:
@@ -382,7 +391,12 @@ class Bet:
     def prize(self) -> int:
         return 2 * self.stake
 
-    @ensure(lambda self, stake: self.prize == 2 * stake)
+    @cached_property
+    def serial(self) -> int:
+        return next(_SERIALS)
+
+    @snapshot(lambda self: self.serial, name="serial")
+    @ensure(lambda self, stake, OLD: self.prize == 2 * stake and self.serial == OLD.serial)
     def change(self, stake: int) -> None:
         """no weakness found"""
         self.stake = stake
@@ -393,6 +407,14 @@ class Bet:
         """too weak"""
         self.stake = stake
         vars(self).pop("prize", None)
+
+
+@ensure(lambda bet, result: result.serial == bet.serial and result.stake > bet.stake)
+def raised(bet: Bet) -> Bet:
+    """too weak"""
+    higher = Bet(bet.stake + 1)
+    higher.serial = bet.serial
+    return higher
 
 
 @ensure(lambda stake, result: result.prize == 2 * stake and result.is_placed)
