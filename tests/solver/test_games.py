@@ -24,6 +24,7 @@ ENDLESS = (43, 19), (2, 29, 14)
 @pytest.fixture
 def few_deals(monkeypatch):
     monkeypatch.setattr(deals, "SAMPLES", {2: 2, 6: 14, 50: 1})
+    monkeypatch.setattr(deals, "_FULL_SAMPLES", {50: 3})
 
 
 def test_the_gallery_has_each_mistake_of_the_catalogue():

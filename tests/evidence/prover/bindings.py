@@ -11,6 +11,7 @@ import sys
 from contextvars import ContextVar
 from enum import EnumType
 from importlib import import_module
+from unittest.mock import Mock
 
 import crabcards
 from crabcards import contracts
@@ -72,6 +73,9 @@ def described(modules):
 
 
 if __name__ == "__main__":
+    # matplotlib is slow to import, and importing our module for plots only needs its names.
+    for name in "matplotlib.axes", "matplotlib.figure", "matplotlib.ticker":
+        sys.modules[name] = Mock()
     for module in pkgutil.walk_packages(crabcards.__path__, "crabcards."):
         if not module.name.endswith("__main__"):
             import_module(module.name)

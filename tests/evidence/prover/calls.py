@@ -24,6 +24,7 @@ from tests.evidence.prover.terms import arbitrary, conform
 from tests.evidence.prover.values import Callback, Foreign, Object, Set, Stream, kind_of
 
 _MAX_DEPTH = 30
+_bare = cache(contracts.bare)
 
 
 class OutOfDate(Exception):
@@ -238,7 +239,7 @@ class Frame(Loops):
             return built_ins.FUNCTIONS[function](self, *arguments, **keywords)
         if inspect.isclass(function):
             return self._construct(function, arguments, keywords)
-        body = contracts.bare(function)
+        body = _bare(function)
         if not inspect.isfunction(body):
             raise Unsupported(f"a call of {body.__name__}, {self.where()}")
         body_of(body, ghost=self.ghost)  # This refuses a body outside the subset.

@@ -78,6 +78,7 @@ def sort_of(annotation):
     return _record(kind.__name__, *map(sort_of, fields_of(kind).values()))
 
 
+@cache
 def sequences_of_type(item):
     return sequences_of(sort_of(item))
 
