@@ -47,7 +47,7 @@ prove: $(DEV)/.ready ## Prove the shipped code with Z3
 mutate: $(DEV)/.ready ## Count the mutants that are noticed, and store the counts (slow)
 	$(DEV)/python -m tests.evidence.mutation
 
-verify: $(DEV)/.ready ## Rerun all evidence, and store the counts of mutants (about two hours)
+verify: $(DEV)/.ready ## Rerun all evidence, and store the counts of mutants (about 90 minutes)
 	$(MAKE) test test-slow test-long
 	$(DEV)/python -m tests.evidence.prover.trials
 	$(DEV)/python -m tests.evidence.exhaustive.census
