@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from inspect import getattr_static
 from typing import Any
 
-from crabcards.audit.values.state import fields_of, member_of, state_of
+from crabcards.audit.values.state import fields_of, state_of
 
 
 class CachedValues:
@@ -19,7 +20,7 @@ class CachedValues:
         if not fields_of(owner):
             return
         for name, held in list(getattr(owner, "__dict__", {}).items()):
-            member = member_of(type(owner), name)
+            member = getattr_static(type(owner), name, None)
             if isinstance(member, cached_property):
                 kind = self.derived if _gives_again(member, owner, held) else self.others
                 kind[name] = held

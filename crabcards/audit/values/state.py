@@ -5,6 +5,7 @@ from collections import OrderedDict, deque
 from collections.abc import Collection, Mapping
 from enum import Enum
 from functools import cached_property
+from inspect import getattr_static
 from types import MemberDescriptorType
 from typing import Any
 
@@ -37,13 +38,9 @@ def fields_of(value: object) -> dict[str, Any]:
     return {
         name: field
         for name, field in fields.items()
-        if not name.startswith("__") and not isinstance(member_of(cls, name), _PROPERTIES)
+        if not name.startswith("__")
+        and not isinstance(getattr_static(cls, name, None), _PROPERTIES)
     }
-
-
-def member_of(cls: type, name: str) -> object:
-    """Return what a class or its nearest base defines under a name, or None."""
-    return next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
 
 
 def state_of(value: Any, around: tuple[int, ...] = (), *, only_public: bool = False) -> object:
@@ -94,6 +91,7 @@ def is_only_filled(old: Any, new: Any) -> bool:
     """
     if old in (new, state_of(None)):
         return True
+    # The state of a literal has only two parts, and one that differs was replaced.
     match old, new:
         case (cls, old_contents, old_fields), (new_cls, contents, fields) if cls is new_cls:
             by_name = dict(fields)
